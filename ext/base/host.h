@@ -1,0 +1,30 @@
+// SQLite's API and the standard headers that every file uses.
+#ifndef OUTLIER_BASE_HOST_H
+#define OUTLIER_BASE_HOST_H
+
+#include "sqlite3ext.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+// Marks a function shared between files. The amalgamation defines it as `static`, so that an app
+// sees one symbol; for the same reason, file-level names are unique across ext/.
+#ifndef INTERNAL
+#define INTERNAL
+SQLITE_EXTENSION_INIT3
+#endif
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+static inline int64_t min_int(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t max_int(int64_t a, int64_t b) { return a > b ? a : b; }
+
+// One instruction each, where fmin() and fmax() are calls. With a NaN they return b.
+static inline double min_real(double a, double b) { return a < b ? a : b; }
+static inline double max_real(double a, double b) { return a > b ? a : b; }
+
+#endif

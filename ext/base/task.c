@@ -1,0 +1,88 @@
+#include "base/task.h"
+
+#include "base/utf8.h"
+
+#include <stdarg.h>
+
+static const int64_t LARGEST_ALLOCATION = 2147483391;
+
+void task_end(Task *task) {
+  sqlite3_free(task->message);
+  task->message = NULL;
+}
+
+void task_fail(Task *task, const char *format, ...) {
+  if (!task_ok(task)) return;
+  va_list arguments;
+  va_start(arguments, format);
+  char *detail = task_require(task, sqlite3_vmprintf(format, arguments));
+  va_end(arguments);
+  if (!detail) return;
+  sqlite3_str *message = sqlite3_str_new(NULL);
+  sqlite3_str_appendf(message, "%s: ", task->name);
+  utf8_append_printable(message, detail, (int64_t)strlen(detail));
+  sqlite3_free(detail);
+  task->message = task_finish_text(task, message);
+  if (task->message) task->rc = SQLITE_ERROR;
+}
+
+bool task_check(Task *task, int rc) {
+  if (rc == SQLITE_OK || rc == SQLITE_ROW || rc == SQLITE_DONE || !task_ok(task)) {
+    return task_ok(task);
+  }
+  if (rc != SQLITE_NOMEM && rc != SQLITE_INTERRUPT) task_fail(task, "%s", sqlite3_errmsg(task->db));
+  if (task->rc != SQLITE_NOMEM) task->rc = rc;
+  return false;
+}
+
+void *task_require(Task *task, void *pointer) {
+  if (!pointer && task_ok(task)) task->rc = SQLITE_NOMEM;
+  return pointer;
+}
+
+char *task_finish_text(Task *task, sqlite3_str *text) {
+  int rc = sqlite3_str_errcode(text);
+  char *finished = sqlite3_str_finish(text);
+  if (task_ok(task)) task->rc = rc;
+  if (task_ok(task)) return finished ? finished : task_alloc_zeroed(task, 1, 1);
+  sqlite3_free(finished);
+  return NULL;
+}
+
+void *task_resize(Task *task, void *items, int64_t count, size_t size) {
+  if (!task_ok(task)) return NULL;
+  if (count > LARGEST_ALLOCATION / (int64_t)size) {
+    task_fail(task, "the input needs more than SQLite's limit of 2 GB in one block of memory; "
+                    "work on fewer rows or columns at a time");
+    return NULL;
+  }
+  return task_require(task, sqlite3_realloc64(items, (uint64_t)max_int(count, 1) * size));
+}
+
+void *task_alloc(Task *task, int64_t count, size_t size) {
+  return task_resize(task, NULL, count, size);
+}
+
+void *task_alloc_zeroed(Task *task, int64_t count, size_t size) {
+  void *items = task_alloc(task, count, size);
+  return items ? memset(items, 0, (size_t)count * size) : NULL;
+}
+
+void *task_reserve(Task *task, void *items, int64_t *capacity, int64_t needed, size_t size) {
+  if (items && needed <= *capacity) return items;
+  // Small arrays double; large ones grow by a quarter, so that little is held unused.
+  int64_t grown = needed + (needed * (int64_t)size < 65536 ? needed + 8 : needed / 4);
+  grown = max_int(needed, min_int(grown, LARGEST_ALLOCATION / (int64_t)size));
+  void *resized = task_resize(task, items, grown, size);
+  if (resized) *capacity = grown;
+  return resized;
+}
+
+// sqlite3_is_interrupted() is newer than the oldest host, but any statement reports an interrupt.
+// Other failures, such as an authorizer's refusal, say nothing about the work in hand.
+void task_poll(Task *task) {
+  task->work = 0;
+  if (!task_ok(task)) return;
+  int rc = sqlite3_exec(task->db, "SELECT 1", NULL, NULL, NULL);
+  if (rc == SQLITE_INTERRUPT || rc == SQLITE_NOMEM) task->rc = rc;
+}

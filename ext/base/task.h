@@ -1,0 +1,59 @@
+// One call of a SQL function: its memory, its interrupts and its first error.
+// The error sticks, so a run of calls needs one check; after it, allocations return NULL.
+#ifndef OUTLIER_BASE_TASK_H
+#define OUTLIER_BASE_TASK_H
+
+#include "base/host.h"
+
+// The most values held for one column: as doubles they fill SQLite's largest allocation.
+enum { MAX_VALUES = 250000000 };
+
+// Units of work, each a few nanoseconds, between two looks for an interrupt.
+enum { WORK_PER_POLL = 1 << 22 };
+
+typedef struct {
+  sqlite3 *db;
+  const char *name; // the SQL function, which starts every message
+  int rc;
+  char *message; // owned; NULL for errors that the code alone describes
+  int64_t work;
+} Task;
+
+static inline Task task_begin(sqlite3 *db, const char *name) {
+  return (Task){.db = db, .name = name};
+}
+static inline bool task_ok(const Task *task) { return task->rc == SQLITE_OK; }
+INTERNAL void task_end(Task *task);
+
+// Fails with "name: " and a message in the format of sqlite3_mprintf().
+INTERNAL void task_fail(Task *task, const char *format, ...);
+
+// Takes the result of an SQLite call: an error becomes the task's, with the connection's message.
+// Returns task_ok().
+INTERNAL bool task_check(Task *task, int rc);
+
+// Returns `pointer`, and takes NULL to mean that SQLite ran out of memory.
+INTERNAL void *task_require(Task *task, void *pointer);
+
+// Ends a string and returns its text, never NULL on success, for sqlite3_free().
+INTERNAL char *task_finish_text(Task *task, sqlite3_str *text);
+
+// Arrays of `count` items, for sqlite3_free(). A failed task_resize() leaves `items` as it was.
+INTERNAL void *task_alloc(Task *task, int64_t count, size_t size);
+INTERNAL void *task_alloc_zeroed(Task *task, int64_t count, size_t size);
+INTERNAL void *task_resize(Task *task, void *items, int64_t count, size_t size);
+
+// Returns `items` with room for `needed` of them, or NULL with `items` left as it was.
+INTERNAL void *task_reserve(Task *task, void *items, int64_t *capacity, int64_t needed,
+                            size_t size);
+
+INTERNAL void task_poll(Task *task);
+
+// Counts work done, and says whether to go on. Every long loop calls it.
+static inline bool task_tick(Task *task, int64_t work) {
+  task->work += work;
+  if (task->work >= WORK_PER_POLL) task_poll(task);
+  return task_ok(task);
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "base/utf8.h"
+
+int32_t utf8_next(const char **cursor, const char *end) {
+  static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
+  const unsigned char *bytes = (const unsigned char *)(*cursor)++;
+  if (bytes[0] < 0x80) return bytes[0];
+  int tail = bytes[0] >= 0xF0 ? 3 : bytes[0] >= 0xE0 ? 2 : 1;
+  if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || end - *cursor < tail) return UTF8_INVALID;
+  int32_t character = bytes[0] & (0x3F >> tail);
+  for (int i = 1; i <= tail; i++) {
+    if ((bytes[i] & 0xC0) != 0x80) return UTF8_INVALID;
+    character = character << 6 | (bytes[i] & 0x3F);
+  }
+  bool surrogate = character >= 0xD800 && character <= 0xDFFF;
+  if (character < least[tail] || character > 0x10FFFF || surrogate) return UTF8_INVALID;
+  *cursor += tail;
+  return character;
+}
+
+bool utf8_is_printable(int32_t character) {
+  bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
+  bool reorders = (character >= 0x2028 && character <= 0x202E) || // line breaks, bidi overrides
+                  (character >= 0x2066 && character <= 0x2069);
+  return !control && !reorders && character != 0xFFFE && character != 0xFFFF;
+}
+
+void utf8_append_printable(sqlite3_str *out, const char *text, int64_t length) {
+  for (const char *end = text + length; text < end;) {
+    const char *start = text;
+    if (utf8_is_printable(utf8_next(&text, end))) {
+      sqlite3_str_append(out, start, (int)(text - start));
+    } else {
+      for (; start < text; start++) sqlite3_str_appendf(out, "\\x%02X", (unsigned char)*start);
+    }
+  }
+}
+
+void utf8_append_json(sqlite3_str *out, const char *text, int64_t length) {
+  sqlite3_str_appendchar(out, 1, '"');
+  for (const char *end = text + length; text < end;) {
+    const char *start = text;
+    int32_t character = utf8_next(&text, end);
+    if (character < 0x20) {
+      sqlite3_str_appendf(out, "\\u%04x", character == UTF8_INVALID ? 0xFFFD : character);
+      continue;
+    }
+    if (character == '"' || character == '\\') sqlite3_str_appendchar(out, 1, '\\');
+    sqlite3_str_append(out, start, (int)(text - start));
+  }
+  sqlite3_str_appendchar(out, 1, '"');
+}

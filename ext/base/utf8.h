@@ -1,0 +1,22 @@
+// Users' text, which may hold any bytes, read as UTF-8.
+#ifndef OUTLIER_BASE_UTF8_H
+#define OUTLIER_BASE_UTF8_H
+
+#include "base/host.h"
+
+enum { UTF8_INVALID = -1 };
+
+// Reads the character at *cursor, which is before `end`, and moves past it. A byte that starts no
+// well-formed character gives UTF8_INVALID.
+INTERNAL int32_t utf8_next(const char **cursor, const char *end);
+
+// False for UTF8_INVALID and for characters that steer a terminal or are banned from XML.
+INTERNAL bool utf8_is_printable(int32_t character);
+
+// Appends text with the bytes of every unprintable character spelled \xNN.
+INTERNAL void utf8_append_printable(sqlite3_str *out, const char *text, int64_t length);
+
+// Appends a JSON string, quotes included. Invalid bytes become U+FFFD.
+INTERNAL void utf8_append_json(sqlite3_str *out, const char *text, int64_t length);
+
+#endif

@@ -1,0 +1,14 @@
+// The aggregate, window and scalar functions, by topic.
+#ifndef OUTLIER_FUNCTIONS_FUNCTIONS_H
+#define OUTLIER_FUNCTIONS_FUNCTIONS_H
+
+#include "values/registry.h"
+
+INTERNAL void define_number_functions(Registry *registry);
+INTERNAL void define_column_functions(Registry *registry);
+INTERNAL void define_verdict_functions(Registry *registry);
+INTERNAL void define_fit_json(Registry *registry);
+INTERNAL void define_regression_aggregates(Registry *registry);
+INTERNAL void define_regression_scalars(Registry *registry);
+
+#endif

@@ -1,0 +1,59 @@
+// The scalars that judge or replace one value by a rule's fit.
+#include "functions/functions.h"
+#include "values/fit_bytes.h"
+#include "values/result.h"
+#include "values/settings.h"
+
+enum { GIVE_VERDICT, GIVE_SCORE };
+enum { REPLACE_OUTLIERS, REPLACE_MISSING };
+
+static void judge_value(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  (void)count;
+  const Function *function = function_of(context);
+  Task task = function_task(function);
+  FitBytes bytes = read_fit_bytes(&task, arguments[0], FIT_OF_RULE);
+  double x = read_number(&task, arguments[1]);
+  if (bytes.kind) {
+    Fences fences = decode_fences(bytes);
+    Side side = fences_side(&fences, x);
+    if (side != SIDE_UNKNOWN && function->variant == GIVE_VERDICT) {
+      sqlite3_result_int(context, side_is_outlier(side));
+    } else if (side != SIDE_UNKNOWN) {
+      result_real(context, fences_score(&fences, x));
+    }
+  }
+  result_end_task(context, &task);
+}
+
+static void impute_value(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  const Function *function = function_of(context);
+  Task task = function_task(function);
+  bool for_missing = function->variant == REPLACE_MISSING;
+  FitBytes bytes = read_fit_bytes(&task, arguments[0], FIT_OF_RULE);
+  Cell cell = cell_of(&task, arguments[1]);
+  Spelling x = cell_spelling(cell, MARK_ANY);
+  if (x.what > SPELLS_MISSING) fail_unreadable(&task, cell, x.what, "");
+  How how = read_how(&task, arguments[2], "how", for_missing ? HOWS_FOR_MISSING : HOWS_FOR_OUTLIERS);
+  How how_high = count > 3 ? read_how(&task, arguments[3], "how_high", HOWS_FOR_OUTLIERS) : how;
+
+  Fences fences = bytes.kind ? decode_fences(bytes) : NO_FENCES;
+  Side side = fences_side(&fences, x.number);
+  if (bytes.kind && (for_missing ? isnan(x.number) : side_is_outlier(side))) {
+    Fit fit = decode_fit(bytes);
+    if (side == SIDE_HIGH) how = how_high;
+    double replacement = fit_replacement(&fit, how, side);
+    if (how.kind == HOW_NULL || !isnan(replacement)) x = (Spelling){.number = replacement};
+  }
+  result_spelling(context, x);
+  result_end_task(context, &task);
+}
+
+void define_verdict_functions(Registry *registry) {
+  static const Definition definitions[] = {
+      {"is_outlier", 2, 2, {.scalar = judge_value}, .variant = GIVE_VERDICT},
+      {"outlier_score", 2, 2, {.scalar = judge_value}, .variant = GIVE_SCORE},
+      {"impute", 3, 4, {.scalar = impute_value}, .variant = REPLACE_OUTLIERS},
+      {"impute_missing", 3, 3, {.scalar = impute_value}, .variant = REPLACE_MISSING},
+  };
+  define_functions(registry, definitions, COUNT_OF(definitions));
+}

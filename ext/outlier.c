@@ -1,0 +1,31 @@
+// The entry point.
+#include "outlier.h"
+
+#include "functions/functions.h"
+
+SQLITE_EXTENSION_INIT1
+
+enum { OLDEST_HOST = 3031000 };
+
+OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
+#ifndef SQLITE_CORE
+  if (sqlite3_api != api) sqlite3_api = api; // other threads may be reading it
+#endif
+  (void)api;
+  if (sqlite3_libversion_number() < OLDEST_HOST) {
+    const char *format = "outlier: SQLite %s is older than 3.31, the oldest supported; upgrade it";
+    if (error) *error = sqlite3_mprintf(format, sqlite3_libversion());
+    return SQLITE_ERROR;
+  }
+  Registry registry = registry_begin(db);
+  define_number_functions(&registry);
+  define_column_functions(&registry);
+  define_verdict_functions(&registry);
+  define_fit_json(&registry);
+  define_regression_aggregates(&registry);
+  define_regression_scalars(&registry);
+  int rc = registry.task.rc;
+  if (error && registry.task.message) *error = sqlite3_mprintf("%s", registry.task.message);
+  registry_end(&registry);
+  return rc;
+}

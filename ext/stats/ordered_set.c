@@ -1,0 +1,214 @@
+// A B+ tree. Leaves are short sorted arrays; a branch keeps each child's greatest value and the
+// running count of values. Sums are recomputed from the values, never adjusted, so none drifts.
+#include "stats/ordered_set.h"
+
+enum { LEAF_CAPACITY = 128, BRANCH_CAPACITY = 64 };
+
+typedef struct SetNode {
+  int size;
+  double sum_scale; // what `sum` was computed with; 0 when it is stale
+  Wide sum;
+  union {
+    double keys[LEAF_CAPACITY];
+    struct {
+      double branch_keys[BRANCH_CAPACITY]; // reached through `keys`
+      int32_t rank_ends[BRANCH_CAPACITY];
+      struct SetNode *children[BRANCH_CAPACITY];
+    };
+  };
+} SetNode;
+
+static int node_capacity(int height) { return height ? BRANCH_CAPACITY : LEAF_CAPACITY; }
+static double greatest_key(const SetNode *node) { return node->keys[node->size - 1]; }
+
+static int32_t rank_before(const SetNode *branch, int child) {
+  return child > 0 ? branch->rank_ends[child - 1] : 0;
+}
+
+static int32_t values_under(const SetNode *node, int height) {
+  return height ? rank_before(node, node->size) : node->size;
+}
+
+// How many keys are below x. Random keys would mispredict every branch, so there is none.
+static inline int keys_below(const SetNode *node, double x) {
+  size_t base = 0, size = (size_t)node->size;
+  for (; size > 1; size -= size / 2) {
+    size_t middle = base + size / 2;
+    base = node->keys[middle] < x ? middle : base;
+  }
+  return (int)base + (size > 0 && node->keys[base] < x);
+}
+
+static inline void shift_ranks(SetNode *branch, int from_child, int32_t change) {
+  for (int i = 0; i < BRANCH_CAPACITY; i++) branch->rank_ends[i] += i >= from_child ? change : 0;
+}
+
+static inline void move_entries(SetNode *to, int at, const SetNode *from, int begin, int height) {
+  size_t count = (size_t)(from->size - begin);
+  memmove(to->keys + at, from->keys + begin, count * sizeof(double));
+  if (height) memmove(to->children + at, from->children + begin, count * sizeof(SetNode *));
+}
+
+// Rebuilds what a branch knows of its children, after their number changed.
+static void describe_children(SetNode *node, int height) {
+  node->sum_scale = 0;
+  for (int i = 0; height && i < node->size; i++) {
+    node->keys[i] = greatest_key(node->children[i]);
+    node->rank_ends[i] = rank_before(node, i) + values_under(node->children[i], height - 1);
+  }
+}
+
+static SetNode *new_node(Task *task, int height) {
+  if (height) return task_alloc_zeroed(task, 1, sizeof(SetNode));
+  SetNode *leaf = task_alloc(task, 1, sizeof(SetNode));
+  if (leaf) leaf->size = 0;
+  return leaf;
+}
+
+static bool split_child(Task *task, SetNode *branch, int height, int index) {
+  SetNode *left = branch->children[index], *right = new_node(task, height - 1);
+  if (!right) return false;
+  int kept = left->size / 2;
+  move_entries(right, 0, left, kept, height - 1);
+  right->size = left->size - kept;
+  left->size = kept;
+  describe_children(left, height - 1);
+  describe_children(right, height - 1);
+  move_entries(branch, index + 2, branch, index + 1, height);
+  branch->children[index + 1] = right;
+  branch->size++;
+  describe_children(branch, height);
+  return true;
+}
+
+// Folds a small child into a neighbour, if it is empty or they leave room to spare.
+static void merge_child(SetNode *branch, int height, int index) {
+  int first = index > 0 ? index - 1 : 0;
+  SetNode *left = branch->children[first], *right = branch->children[first + 1];
+  bool roomy = left->size + right->size <= node_capacity(height - 1) * 3 / 4;
+  if (!roomy && branch->children[index]->size > 0) return;
+  move_entries(left, left->size, right, 0, height - 1);
+  left->size += right->size;
+  describe_children(left, height - 1);
+  sqlite3_free(right);
+  move_entries(branch, first + 1, branch, first + 2, height);
+  branch->size--;
+  describe_children(branch, height);
+}
+
+static bool make_room_in_root(OrderedSet *set, Task *task) {
+  if (!set->root) return (set->root = new_node(task, 0)) != NULL;
+  if (set->root->size < node_capacity(set->height)) return true;
+  SetNode *root = new_node(task, set->height + 1);
+  if (!root) return false;
+  root->children[root->size++] = set->root;
+  set->root = root;
+  return split_child(task, root, ++set->height, 0);
+}
+
+void ordered_set_insert(OrderedSet *set, Task *task, double x) {
+  if (!make_room_in_root(set, task)) return;
+  SetNode *node = set->root;
+  for (int height = set->height; height > 0; height--) {
+    int index = (int)min_int(keys_below(node, x), node->size - 1);
+    if (node->children[index]->size == node_capacity(height - 1)) {
+      if (!split_child(task, node, height, index)) return;
+      index += node->keys[index] < x;
+    }
+    node->keys[index] = max_real(node->keys[index], x);
+    node->sum_scale = 0;
+    shift_ranks(node, index, 1);
+    node = node->children[index];
+  }
+  int index = keys_below(node, x);
+  move_entries(node, index + 1, node, index, 0);
+  node->keys[index] = x;
+  node->size++;
+  node->sum_scale = 0;
+}
+
+static void remove_under(SetNode *node, int height, double x) {
+  int index = keys_below(node, x);
+  node->sum_scale = 0;
+  if (height == 0) {
+    move_entries(node, index, node, index + 1, 0);
+    node->size--;
+    return;
+  }
+  SetNode *child = node->children[index];
+  remove_under(child, height - 1, x);
+  shift_ranks(node, index, -1);
+  if (child->size > 0) node->keys[index] = greatest_key(child);
+  if (child->size >= node_capacity(height - 1) / 4) return;
+  if (node->size > 1) {
+    merge_child(node, height, index);
+  } else if (child->size == 0) {
+    sqlite3_free(child);
+    node->size = 0;
+  }
+}
+
+void ordered_set_remove(OrderedSet *set, double x) {
+  remove_under(set->root, set->height, x);
+  for (; set->height > 0 && set->root->size == 1; set->height--) {
+    SetNode *root = set->root;
+    set->root = root->children[0];
+    sqlite3_free(root);
+  }
+}
+
+static void free_node(SetNode *node, int height) {
+  for (int i = 0; height && i < node->size; i++) free_node(node->children[i], height - 1);
+  sqlite3_free(node);
+}
+
+void ordered_set_clear(OrderedSet *set) {
+  if (set->root) free_node(set->root, set->height);
+  *set = (OrderedSet){0};
+}
+
+SortedRun ordered_set_run(const OrderedSet *set, int64_t rank) {
+  const SetNode *node = set->root;
+  int64_t first_rank = 0;
+  for (int height = set->height; height > 0; height--) {
+    // A window asks for the same ranks row after row, so here branches predict well.
+    int index = 0;
+    while (index + 8 < node->size && node->rank_ends[index + 7] <= rank - first_rank) index += 8;
+    while (node->rank_ends[index] <= rank - first_rank) index++;
+    first_rank += rank_before(node, index);
+    node = node->children[index];
+  }
+  return (SortedRun){node->keys, first_rank, node->size};
+}
+
+RangeSum range_sum(const double *values, int64_t count, double low, double high, double scale) {
+  RangeSum range = {0};
+  for (int64_t i = 0; i < count; i++) {
+    if (values[i] < low || values[i] > high) continue;
+    range.sum = wide_add(range.sum, (Wide){values[i] * scale, 0});
+    range.count++;
+  }
+  return range;
+}
+
+// No value under `node` is below `floor`.
+static RangeSum sum_under(SetNode *node, int height, double floor, double low, double high,
+                          double scale) {
+  bool whole = !(floor < low || greatest_key(node) > high);
+  if (whole && node->sum_scale == scale) return (RangeSum){values_under(node, height), node->sum};
+  RangeSum range = height ? (RangeSum){0} : range_sum(node->keys, node->size, low, high, scale);
+  for (int i = 0; height && i < node->size && !(floor > high); floor = node->keys[i++]) {
+    if (node->keys[i] < low) continue;
+    RangeSum part = sum_under(node->children[i], height - 1, floor, low, high, scale);
+    range = (RangeSum){range.count + part.count, wide_add(range.sum, part.sum)};
+  }
+  if (whole) {
+    node->sum = range.sum;
+    node->sum_scale = scale;
+  }
+  return range;
+}
+
+RangeSum ordered_set_sum(OrderedSet *set, double low, double high, double scale) {
+  return sum_under(set->root, set->height, -INFINITY, low, high, scale);
+}

@@ -1,0 +1,11 @@
+// The skew-adjusted box plot of Hubert and Vandervieren (2008): the whiskers stretch by
+// exp(3 |MC|) on the long side and shrink by exp(-4 |MC|) on the short one.
+#include "stats/medcouple.h"
+#include "stats/rule.h"
+
+Fences adjbox_fences(Sample *sample, double k) {
+  double skew = sample_medcouple(sample);
+  Fences box = hinge_fences(sample, 0);
+  return fences_of_box(box.low, box.high, k * exp((skew < 0 ? -3 : -4) * skew),
+                       k * exp((skew < 0 ? 4 : 3) * skew));
+}

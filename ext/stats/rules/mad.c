@@ -1,0 +1,7 @@
+// The median, give or take k MADs, scaled as in R to estimate a normal standard deviation.
+#include "stats/rule.h"
+
+Fences mad_fences(Sample *sample, double k) {
+  double median = sample_quantile(sample, 0.5);
+  return fences_about(median, 1.4826 * sample_mad(sample, median), k);
+}

@@ -1,0 +1,83 @@
+#include "values/cell.h"
+
+#include "base/decimal.h"
+#include "base/utf8.h"
+
+Spelling cell_spelling(Cell cell, int mark) {
+  switch (cell.type) {
+  case SQLITE_TEXT:
+    return read_spelling(cell.bytes, cell.length, mark);
+  case SQLITE_INTEGER:
+    return (Spelling){.is_integer = true, .integer = cell.integer, .number = (double)cell.integer};
+  case SQLITE_FLOAT:
+    return (Spelling){.number = cell.real};
+  default:
+    return (Spelling){.what = cell.type == SQLITE_NULL ? SPELLS_MISSING : SPELLS_NOTHING,
+                      .number = NAN};
+  }
+}
+
+// Whole characters only. A NUL, which would end the message, is spelled out.
+static void show_text(Cell cell, CellText *shown) {
+  char *out = shown->text;
+  const char *next = cell.bytes, *end = next + cell.length;
+  *out++ = '\'';
+  while (next < end && out - shown->text <= 60) {
+    const char *start = next;
+    int32_t character = utf8_next(&next, end);
+    size_t length = character ? (size_t)(next - start) : 4;
+    out = (char *)memcpy(out, character ? start : "\\x00", length) + length;
+  }
+  sqlite3_snprintf(8, out, next < end ? "...'" : "'");
+}
+
+CellText cell_text(Cell cell) {
+  CellText shown = {"NULL"};
+  int size = sizeof shown.text;
+  if (cell.type == SQLITE_TEXT) {
+    show_text(cell, &shown);
+  } else if (cell.type == SQLITE_INTEGER) {
+    sqlite3_snprintf(size, shown.text, "%lld", (long long)cell.integer);
+  } else if (cell.type == SQLITE_FLOAT) {
+    sqlite3_snprintf(size, shown.text, "%s", decimal_text(cell.real).text);
+  } else if (cell.type == SQLITE_BLOB) {
+    char hex[33] = "";
+    for (ptrdiff_t i = 0; i < min_int(cell.length, 16); i++) {
+      sqlite3_snprintf(3, hex + 2 * i, "%02X", (unsigned char)cell.bytes[i]);
+    }
+    sqlite3_snprintf(size, shown.text, "x'%s%s'", hex, cell.length > 16 ? "..." : "");
+  }
+  return shown;
+}
+
+void fail_unreadable(Task *task, Cell cell, Spells what, const char *place) {
+  if (what == SPELLS_TWO_NUMBERS) {
+    task_fail(task,
+              "%s%s has two readings; use to_number(x, ',') if the comma is a decimal mark, or "
+              "to_number(x, '.') if it groups thousands",
+              cell_text(cell).text, place);
+  } else {
+    task_fail(task, "%s%s is not a number; correct it, or use try_number(x) to treat it as missing",
+              cell_text(cell).text, place);
+  }
+}
+
+void fail_mixed_marks(Task *task, Cell cell, const char *place) {
+  task_fail(task,
+            "%s%s mixes decimal commas and decimal points in one column; say which is the decimal "
+            "mark with to_number(x, ',') or to_number(x, '.')",
+            cell_text(cell).text, place);
+}
+
+double read_other_cell(Task *task, Cell cell, unsigned char *marks) {
+  Spelling spelling = cell_spelling(cell, MARK_ANY);
+  *marks |= spelling.mark;
+  if (spelling.what > SPELLS_MISSING) fail_unreadable(task, cell, spelling.what, "");
+  if (*marks == MARK_BOTH) fail_mixed_marks(task, cell, "");
+  return spelling.number;
+}
+
+const char *read_text(Task *task, sqlite3_value *value) {
+  if (sqlite3_value_type(value) == SQLITE_NULL) return NULL;
+  return task_require(task, (void *)sqlite3_value_text(value));
+}

@@ -1,0 +1,70 @@
+// The one reader of cells: any SQL value to a double, with NaN for missing.
+#ifndef OUTLIER_VALUES_CELL_H
+#define OUTLIER_VALUES_CELL_H
+
+#include "base/task.h"
+#include "values/spelling.h"
+
+// An SQL value with its bytes borrowed; text is UTF-8.
+typedef struct {
+  int type;
+  int length;
+  union {
+    int64_t integer;
+    double real;
+    const char *bytes;
+  };
+} Cell;
+
+// Gives NULL when SQLite runs out of memory.
+static inline Cell cell_of(Task *task, sqlite3_value *value) {
+  Cell cell = {.type = sqlite3_value_type(value)};
+  if (cell.type == SQLITE_FLOAT) {
+    cell.real = sqlite3_value_double(value);
+  } else if (cell.type == SQLITE_INTEGER) {
+    cell.integer = sqlite3_value_int64(value);
+  } else if (cell.type != SQLITE_NULL) {
+    bool text = cell.type == SQLITE_TEXT;
+    int blob_length = text ? 0 : sqlite3_value_bytes(value); // an empty blob has no pointer
+    cell.bytes = text          ? (const char *)sqlite3_value_text(value)
+                 : blob_length ? sqlite3_value_blob(value)
+                               : "";
+    if (!cell.bytes) return task_require(task, NULL), (Cell){.type = SQLITE_NULL};
+    cell.length = text ? sqlite3_value_bytes(value) : blob_length;
+  }
+  return cell;
+}
+
+INTERNAL Spelling cell_spelling(Cell cell, int mark);
+
+// A cell as a message shows it: an SQL literal, cut short if long.
+typedef struct {
+  char text[200];
+} CellText;
+
+INTERNAL CellText cell_text(Cell cell);
+
+// Fails with why a cell is no number. `place` is "", or words such as " in column x".
+INTERNAL void fail_unreadable(Task *task, Cell cell, Spells what, const char *place);
+INTERNAL void fail_mixed_marks(Task *task, Cell cell, const char *place);
+
+INTERNAL double read_other_cell(Task *task, Cell cell, unsigned char *marks);
+
+// Reads a value, or fails. `marks` collects the decimal marks of its column.
+static inline double read_cell(Task *task, sqlite3_value *value, unsigned char *marks) {
+  Cell cell = cell_of(task, value);
+  if (cell.type == SQLITE_FLOAT) return cell.real;
+  if (cell.type == SQLITE_INTEGER) return (double)cell.integer;
+  return read_other_cell(task, cell, marks);
+}
+
+// The same for a value that belongs to no column.
+static inline double read_number(Task *task, sqlite3_value *value) {
+  unsigned char marks = MARK_ANY;
+  return read_cell(task, value, &marks);
+}
+
+// Any value as text ending in NUL; NULL for SQL's NULL, and on failure.
+INTERNAL const char *read_text(Task *task, sqlite3_value *value);
+
+#endif

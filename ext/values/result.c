@@ -1,0 +1,45 @@
+#include "values/result.h"
+
+#include "base/decimal.h"
+
+bool result_failure(sqlite3_context *context, const Task *task) {
+  if (task->rc == SQLITE_NOMEM) {
+    sqlite3_result_error_nomem(context);
+  } else if (!task_ok(task)) {
+    sqlite3_result_error(context, task->message ? task->message : sqlite3_errstr(task->rc), -1);
+    sqlite3_result_error_code(context, task->rc);
+  }
+  return !task_ok(task);
+}
+
+void result_cell(sqlite3_context *context, Cell cell) {
+  if (cell.type == SQLITE_INTEGER) sqlite3_result_int64(context, cell.integer);
+  if (cell.type == SQLITE_FLOAT) sqlite3_result_double(context, cell.real);
+  if (cell.type == SQLITE_TEXT) {
+    sqlite3_result_text(context, cell.bytes, cell.length, SQLITE_TRANSIENT);
+  }
+  if (cell.type == SQLITE_BLOB) {
+    sqlite3_result_blob(context, cell.bytes, cell.length, SQLITE_TRANSIENT);
+  }
+}
+
+void result_spelling(sqlite3_context *context, Spelling spelling) {
+  if (spelling.is_integer) {
+    sqlite3_result_int64(context, spelling.integer);
+  } else {
+    result_real(context, spelling.number);
+  }
+}
+
+void result_string(sqlite3_context *context, Task *task, sqlite3_str *text) {
+  char *finished = task_finish_text(task, text);
+  if (finished) sqlite3_result_text(context, finished, -1, sqlite3_free);
+}
+
+void append_json_numbers(sqlite3_str *json, const double *values, int count) {
+  for (int i = 0; i < count; i++) {
+    sqlite3_str_appendall(json, i ? "," : "[");
+    sqlite3_str_appendall(json, decimal_text(values[i]).text);
+  }
+  sqlite3_str_appendall(json, "]");
+}

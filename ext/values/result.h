@@ -1,0 +1,32 @@
+// Setting the result of an SQL function or of a column.
+#ifndef OUTLIER_VALUES_RESULT_H
+#define OUTLIER_VALUES_RESULT_H
+
+#include "values/cell.h"
+
+// If the task failed, makes that the result. Returns whether it did.
+INTERNAL bool result_failure(sqlite3_context *context, const Task *task);
+
+// The last step of a scalar function: reports any failure and ends the task.
+static inline void result_end_task(sqlite3_context *context, Task *task) {
+  if (!task_ok(task) && result_failure(context, task)) task_end(task);
+}
+
+// A result is NULL unless set, which is what these leave for NaN or an unknown verdict (below 0).
+static inline void result_real(sqlite3_context *context, double x) {
+  if (!isnan(x)) sqlite3_result_double(context, x);
+}
+static inline void result_verdict(sqlite3_context *context, int verdict) {
+  if (verdict >= 0) sqlite3_result_int(context, verdict);
+}
+
+INTERNAL void result_cell(sqlite3_context *context, Cell cell);
+INTERNAL void result_spelling(sqlite3_context *context, Spelling spelling);
+
+// Ends the string. On failure the task has the error.
+INTERNAL void result_string(sqlite3_context *context, Task *task, sqlite3_str *text);
+
+// Appends a JSON array of numbers, with null for NaN.
+INTERNAL void append_json_numbers(sqlite3_str *json, const double *values, int count);
+
+#endif

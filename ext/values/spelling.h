@@ -1,0 +1,27 @@
+// What a piece of text says as a number.
+#ifndef OUTLIER_VALUES_SPELLING_H
+#define OUTLIER_VALUES_SPELLING_H
+
+#include "base/host.h"
+
+// Decimal marks, as bits, so that a column can collect those that its cells show.
+enum { MARK_ANY = 0, MARK_POINT = 1, MARK_COMMA = 2, MARK_BOTH = 3 };
+
+typedef enum { SPELLS_NUMBER, SPELLS_MISSING, SPELLS_TWO_NUMBERS, SPELLS_NOTHING } Spells;
+
+typedef struct {
+  Spells what;
+  int mark;        // the decimal mark that the text shows, if any
+  bool is_integer; // no decimal mark or exponent, and within 64 bits
+  bool is_code;    // digits with a leading zero, like 02139
+  int64_t integer;
+  double number; // NaN unless SPELLS_NUMBER
+} Spelling;
+
+// `mark` is the decimal mark, or MARK_ANY to accept either.
+INTERNAL Spelling read_spelling(const char *text, int64_t length, int mark);
+
+// Narrows text to what lies between its blanks.
+INTERNAL void trim_blanks(const char **text, const char **end);
+
+#endif
