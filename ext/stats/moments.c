@@ -68,3 +68,30 @@ MeanSd moments_mean_sd(const Moments *moments) {
   return (MeanSd){wide_round(wide_divide(total, n)) * unscale,
                   sqrt(max_real(variance, 0)) * unscale};
 }
+
+static inline void add_if_within(double *high_part, double *low_part, double *count, double x,
+                                 double low, double high, double scale) {
+  double within = (x < low) | (x > high) ? 0 : 1;
+  Wide sum = wide_add((Wide){*high_part, *low_part}, (Wide){x * scale * within, 0});
+  *high_part = sum.high, *low_part = sum.low;
+  *count += within;
+}
+
+RangeSum range_sum(const double *values, int64_t count, double low, double high, double scale) {
+  enum { LANES = 4 };
+  double sum[2][LANES] = {{0}}, counts[LANES] = {0};
+  int64_t i = 0;
+  for (; i + LANES <= count; i += LANES) {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < LANES; lane++) {
+      add_if_within(&sum[0][lane], &sum[1][lane], &counts[lane], values[i + lane], low, high, scale);
+    }
+  }
+  for (; i < count; i++) add_if_within(sum[0], sum[1], counts, values[i], low, high, scale);
+  RangeSum range = {0};
+  for (int lane = 0; lane < LANES; lane++) {
+    range.count += (int64_t)counts[lane];
+    range.sum = wide_add(range.sum, (Wide){sum[0][lane], sum[1][lane]});
+  }
+  return range;
+}

@@ -47,4 +47,14 @@ INTERNAL Moments moments_of(Task *task, const double *values, int64_t count, dou
 
 INTERNAL MeanSd moments_mean_sd(const Moments *moments);
 
+// The values of a closed range: how many, and the sum of each times a scale.
+typedef struct {
+  int64_t count;
+  Wide sum;
+} RangeSum;
+
+// A NaN bound excludes nothing.
+INTERNAL RangeSum range_sum(const double *values, int64_t count, double low, double high,
+                            double scale);
+
 #endif

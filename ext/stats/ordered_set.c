@@ -9,7 +9,7 @@ typedef struct SetNode {
   double sum_scale; // what `sum` was computed with; 0 when it is stale
   Wide sum;
   union {
-    double keys[LEAF_CAPACITY];
+    double keys[LEAF_CAPACITY]; // infinity where unused
     struct {
       double branch_keys[BRANCH_CAPACITY]; // reached through `keys`
       int32_t rank_ends[BRANCH_CAPACITY];
@@ -29,14 +29,18 @@ static int32_t values_under(const SetNode *node, int height) {
   return height ? rank_before(node, node->size) : node->size;
 }
 
-// How many keys are below x. Random keys would mispredict every branch, so there is none.
-static inline int keys_below(const SetNode *node, double x) {
-  size_t base = 0, size = (size_t)node->size;
-  for (; size > 1; size -= size / 2) {
-    size_t middle = base + size / 2;
-    base = node->keys[middle] < x ? middle : base;
-  }
-  return (int)base + (size > 0 && node->keys[base] < x);
+static inline size_t strides_below(const double *keys, size_t stride, size_t probes, double x) {
+  size_t below = 0;
+  for (size_t i = 1; i <= probes; i++) below += keys[i * stride - 1] < x;
+  return below * stride;
+}
+
+// How many keys are below x. Random keys would mispredict every branch and bisection would wait on
+// each load in turn, so this takes three rounds of independent comparisons.
+static inline int keys_below(const SetNode *node, int height, double x) {
+  size_t below = strides_below(node->keys, 16, (size_t)node_capacity(height) / 16 - 1, x);
+  below += strides_below(node->keys + below, 4, 3, x);
+  return (int)(below + strides_below(node->keys + below, 1, 4, x));
 }
 
 static inline void shift_ranks(SetNode *branch, int from_child, int32_t change) {
@@ -49,9 +53,10 @@ static inline void move_entries(SetNode *to, int at, const SetNode *from, int be
   if (height) memmove(to->children + at, from->children + begin, count * sizeof(SetNode *));
 }
 
-// Rebuilds what a branch knows of its children, after their number changed.
-static void describe_children(SetNode *node, int height) {
+// Rebuilds all that follows from a node's entries, after their number changed.
+static void refresh_node(SetNode *node, int height) {
   node->sum_scale = 0;
+  for (int i = node->size; i < node_capacity(height); i++) node->keys[i] = INFINITY;
   for (int i = 0; height && i < node->size; i++) {
     node->keys[i] = greatest_key(node->children[i]);
     node->rank_ends[i] = rank_before(node, i) + values_under(node->children[i], height - 1);
@@ -59,10 +64,9 @@ static void describe_children(SetNode *node, int height) {
 }
 
 static SetNode *new_node(Task *task, int height) {
-  if (height) return task_alloc_zeroed(task, 1, sizeof(SetNode));
-  SetNode *leaf = task_alloc(task, 1, sizeof(SetNode));
-  if (leaf) leaf->size = 0;
-  return leaf;
+  SetNode *node = task_alloc_zeroed(task, 1, sizeof *node);
+  if (node) refresh_node(node, height);
+  return node;
 }
 
 static bool split_child(Task *task, SetNode *branch, int height, int index) {
@@ -72,12 +76,12 @@ static bool split_child(Task *task, SetNode *branch, int height, int index) {
   move_entries(right, 0, left, kept, height - 1);
   right->size = left->size - kept;
   left->size = kept;
-  describe_children(left, height - 1);
-  describe_children(right, height - 1);
+  refresh_node(left, height - 1);
+  refresh_node(right, height - 1);
   move_entries(branch, index + 2, branch, index + 1, height);
   branch->children[index + 1] = right;
   branch->size++;
-  describe_children(branch, height);
+  refresh_node(branch, height);
   return true;
 }
 
@@ -89,11 +93,11 @@ static void merge_child(SetNode *branch, int height, int index) {
   if (!roomy && branch->children[index]->size > 0) return;
   move_entries(left, left->size, right, 0, height - 1);
   left->size += right->size;
-  describe_children(left, height - 1);
+  refresh_node(left, height - 1);
   sqlite3_free(right);
   move_entries(branch, first + 1, branch, first + 2, height);
   branch->size--;
-  describe_children(branch, height);
+  refresh_node(branch, height);
 }
 
 static bool make_room_in_root(OrderedSet *set, Task *task) {
@@ -110,7 +114,7 @@ void ordered_set_insert(OrderedSet *set, Task *task, double x) {
   if (!make_room_in_root(set, task)) return;
   SetNode *node = set->root;
   for (int height = set->height; height > 0; height--) {
-    int index = (int)min_int(keys_below(node, x), node->size - 1);
+    int index = (int)min_int(keys_below(node, height, x), node->size - 1);
     if (node->children[index]->size == node_capacity(height - 1)) {
       if (!split_child(task, node, height, index)) return;
       index += node->keys[index] < x;
@@ -120,22 +124,28 @@ void ordered_set_insert(OrderedSet *set, Task *task, double x) {
     shift_ranks(node, index, 1);
     node = node->children[index];
   }
-  int index = keys_below(node, x);
+  int index = keys_below(node, 0, x);
   move_entries(node, index + 1, node, index, 0);
   node->keys[index] = x;
   node->size++;
   node->sum_scale = 0;
 }
 
+static inline void remove_from_leaf(SetNode *leaf, double x) {
+  int index = keys_below(leaf, 0, x);
+  move_entries(leaf, index, leaf, index + 1, 0);
+  leaf->keys[--leaf->size] = INFINITY;
+  leaf->sum_scale = 0;
+}
+
 static void remove_under(SetNode *node, int height, double x) {
-  int index = keys_below(node, x);
-  node->sum_scale = 0;
   if (height == 0) {
-    move_entries(node, index, node, index + 1, 0);
-    node->size--;
+    remove_from_leaf(node, x);
     return;
   }
+  int index = keys_below(node, height, x);
   SetNode *child = node->children[index];
+  node->sum_scale = 0;
   remove_under(child, height - 1, x);
   shift_ranks(node, index, -1);
   if (child->size > 0) node->keys[index] = greatest_key(child);
@@ -145,6 +155,7 @@ static void remove_under(SetNode *node, int height, double x) {
   } else if (child->size == 0) {
     sqlite3_free(child);
     node->size = 0;
+    refresh_node(node, height);
   }
 }
 
@@ -181,25 +192,18 @@ SortedRun ordered_set_run(const OrderedSet *set, int64_t rank) {
   return (SortedRun){node->keys, first_rank, node->size};
 }
 
-RangeSum range_sum(const double *values, int64_t count, double low, double high, double scale) {
-  RangeSum range = {0};
-  for (int64_t i = 0; i < count; i++) {
-    if (values[i] < low || values[i] > high) continue;
-    range.sum = wide_add(range.sum, (Wide){values[i] * scale, 0});
-    range.count++;
-  }
-  return range;
-}
-
 // No value under `node` is below `floor`.
 static RangeSum sum_under(SetNode *node, int height, double floor, double low, double high,
                           double scale) {
-  bool whole = !(floor < low || greatest_key(node) > high);
-  if (whole && node->sum_scale == scale) return (RangeSum){values_under(node, height), node->sum};
   RangeSum range = height ? (RangeSum){0} : range_sum(node->keys, node->size, low, high, scale);
+  bool whole = !(floor < low || greatest_key(node) > high);
   for (int i = 0; height && i < node->size && !(floor > high); floor = node->keys[i++]) {
     if (node->keys[i] < low) continue;
-    RangeSum part = sum_under(node->children[i], height - 1, floor, low, high, scale);
+    SetNode *child = node->children[i];
+    RangeSum part = {node->rank_ends[i] - rank_before(node, i), child->sum};
+    if (child->sum_scale != scale || floor < low || node->keys[i] > high) {
+      part = sum_under(child, height - 1, floor, low, high, scale);
+    }
     range = (RangeSum){range.count + part.count, wide_add(range.sum, part.sum)};
   }
   if (whole) {

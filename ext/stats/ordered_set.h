@@ -4,18 +4,12 @@
 #define OUTLIER_STATS_ORDERED_SET_H
 
 #include "base/task.h"
-#include "base/wide.h"
+#include "stats/moments.h"
 
 typedef struct {
   struct SetNode *root;
   int height; // levels above the leaves
 } OrderedSet;
-
-// The values of a closed range: how many, and the sum of each times a scale.
-typedef struct {
-  int64_t count;
-  Wide sum;
-} RangeSum;
 
 // After a failed insertion, the set is only good for ordered_set_clear().
 INTERNAL void ordered_set_insert(OrderedSet *set, Task *task, double x);
@@ -31,11 +25,7 @@ typedef struct {
 // The run that holds a rank.
 INTERNAL SortedRun ordered_set_run(const OrderedSet *set, int64_t rank);
 
-// The set is not empty.
+// As range_sum(). The set is not empty.
 INTERNAL RangeSum ordered_set_sum(OrderedSet *set, double low, double high, double scale);
-
-// The same for an array in any order.
-INTERNAL RangeSum range_sum(const double *values, int64_t count, double low, double high,
-                            double scale);
 
 #endif

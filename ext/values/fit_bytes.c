@@ -1,41 +1,17 @@
 #include "values/fit_bytes.h"
 
-enum { FIT_VERSION = 1, FIT_HEADER = 8 };
-static const unsigned char FIT_MAGIC[4] = {'O', 'F', 'I', 'T'};
-
-// 0 if there is no such fit.
-static int64_t doubles_in_fit(int kind, int detail) {
-  if (kind == FIT_OF_RULE && rule_by_number(detail)) return FIT_DOUBLES;
-  bool model = kind == FIT_OF_MODEL && detail >= 1 && detail <= MAX_MODEL_COLUMNS + 1;
-  return model ? model_doubles(detail) : 0;
-}
-
-static void fail_not_a_fit(Task *task, Cell cell, FitKind wanted) {
+void fail_not_a_fit(Task *task, sqlite3_value *value, FitKind wanted) {
+  Cell cell = cell_of(task, value);
+  bool ours = cell.type == SQLITE_BLOB && cell.length > 4 && memcmp(cell.bytes, FIT_MAGIC, 4) == 0;
+  if (ours && (unsigned char)cell.bytes[4] > FIT_VERSION) {
+    task_fail(task, "the fit has format version %d, and this release reads up to %d; upgrade it",
+              (unsigned char)cell.bytes[4], FIT_VERSION);
+  }
   const char *makers = wanted == FIT_OF_RULE    ? "a rule, such as iqr_fit(x)"
                        : wanted == FIT_OF_MODEL ? "ols_fit(y, x1, ...)"
                                                 : "ols_fit() or a rule, such as iqr_fit(x)";
   task_fail(task, "the first argument must be a whole fit from %s, not %s", makers,
             cell_text(cell).text);
-}
-
-FitBytes read_fit_bytes(Task *task, sqlite3_value *value, FitKind wanted) {
-  Cell cell = cell_of(task, value);
-  if (cell.type == SQLITE_BLOB && cell.length >= FIT_HEADER &&
-      memcmp(cell.bytes, FIT_MAGIC, sizeof FIT_MAGIC) == 0) {
-    const unsigned char *bytes = (const unsigned char *)cell.bytes;
-    int version = bytes[4], kind = bytes[5], detail = bytes[6] | bytes[7] << 8;
-    int64_t doubles = doubles_in_fit(kind, detail);
-    if (version == FIT_VERSION && doubles && cell.length == FIT_HEADER + 8 * doubles &&
-        kind & wanted) {
-      return (FitBytes){(FitKind)kind, detail, bytes + FIT_HEADER};
-    }
-    if (version > FIT_VERSION) {
-      task_fail(task, "the fit has format version %d, and this release reads up to %d; upgrade it",
-                version, FIT_VERSION);
-    }
-  }
-  if (cell.type != SQLITE_NULL) fail_not_a_fit(task, cell, wanted);
-  return (FitBytes){0};
 }
 
 bool decode_model(Task *task, FitBytes bytes, DecodedModel *out) {
@@ -63,8 +39,9 @@ static void result_fit_bytes(sqlite3_context *context, Task *task, FitKind kind,
   int64_t count = doubles_in_fit(kind, detail), length = FIT_HEADER + 8 * count;
   unsigned char *bytes = task_alloc(task, length, 1);
   if (!bytes) return;
-  memcpy(bytes, FIT_MAGIC, sizeof FIT_MAGIC);
-  memcpy(bytes + 4, (unsigned char[]){FIT_VERSION, kind, detail, detail >> 8}, 4);
+  unsigned char header[FIT_HEADER] = FIT_MAGIC;
+  memcpy(header + 4, (unsigned char[]){FIT_VERSION, kind, detail, detail >> 8}, 4);
+  memcpy(bytes, header, FIT_HEADER);
   for (int64_t i = 0; i < count; i++) encode_double(bytes + FIT_HEADER + 8 * i, numbers[i]);
   sqlite3_result_blob(context, bytes, (int)length, sqlite3_free);
 }

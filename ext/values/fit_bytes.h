@@ -16,8 +16,33 @@ typedef struct {
   const unsigned char *numbers;
 } FitBytes;
 
+enum { FIT_VERSION = 1, FIT_HEADER = 8 };
+enum { FIT_DOUBLES = sizeof(Fit) / sizeof(double), FENCE_DOUBLES = sizeof(Fences) / sizeof(double) };
+#define FIT_MAGIC "OFIT"
+
+// 0 if there is no such fit.
+static inline int64_t doubles_in_fit(int kind, int detail) {
+  if (kind == FIT_OF_RULE && rule_by_number(detail)) return FIT_DOUBLES;
+  bool model = kind == FIT_OF_MODEL && detail >= 1 && detail <= MAX_MODEL_COLUMNS + 1;
+  return model ? model_doubles(detail) : 0;
+}
+
+INTERNAL void fail_not_a_fit(Task *task, sqlite3_value *value, FitKind wanted);
+
 // FIT_NONE for NULL, and with a failure for anything but a fit of the wanted kind.
-INTERNAL FitBytes read_fit_bytes(Task *task, sqlite3_value *value, FitKind wanted);
+static inline FitBytes read_fit_bytes(Task *task, sqlite3_value *value, FitKind wanted) {
+  int type = sqlite3_value_type(value), length = type == SQLITE_BLOB ? sqlite3_value_bytes(value) : 0;
+  const unsigned char *bytes = length >= FIT_HEADER ? sqlite3_value_blob(value) : NULL;
+  if (bytes && memcmp(bytes, FIT_MAGIC, 4) == 0 && bytes[4] == FIT_VERSION) {
+    int kind = bytes[5] & wanted, detail = bytes[6] | bytes[7] << 8;
+    int64_t doubles = kind == bytes[5] ? doubles_in_fit(kind, detail) : 0;
+    if (doubles && length == FIT_HEADER + 8 * doubles) {
+      return (FitBytes){(FitKind)kind, detail, bytes + FIT_HEADER};
+    }
+  }
+  if (type != SQLITE_NULL) fail_not_a_fit(task, value, wanted);
+  return (FitBytes){0};
+}
 
 static inline void decode_doubles(double *out, const unsigned char *bytes, int64_t count) {
   for (int64_t i = 0; i < count; i++, bytes += 8) {
@@ -28,8 +53,6 @@ static inline void decode_doubles(double *out, const unsigned char *bytes, int64
     memcpy(&out[i], &bits, sizeof bits);
   }
 }
-
-enum { FIT_DOUBLES = sizeof(Fit) / sizeof(double), FENCE_DOUBLES = sizeof(Fences) / sizeof(double) };
 
 typedef union {
   Fit fit;

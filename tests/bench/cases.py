@@ -1,0 +1,93 @@
+"""What the benchmark times: each query, its floor, and its limit at a million rows."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    table: str
+    sql: str
+    floor: str
+    limit: float | None = None
+    job: str | None = None  # what the peers are asked to do for comparison
+    shows_memory: bool = False
+
+
+def aggregate(call: str, table: str, limit: float | None, job: str | None = None) -> Case:
+    sql, floor = f"SELECT {call} FROM {table}", f"SELECT sum(x) FROM {table}"
+    return Case(f"aggregate {call}, {table}", table, sql, floor, limit, job, shows_memory=True)
+
+
+def window(call: str, width: int, limit: float | None, job: str | None = None,
+           table: str = "normal", floor: str = "sum(x)") -> Case:
+    def query(calls: str) -> str:
+        names = [f"{call} OVER w AS v{i}" for i, call in enumerate(calls.split(" + "))]
+        counts = [f"count(v{i})" for i in range(len(names))]
+        return (f"SELECT {', '.join(counts)} FROM (SELECT {', '.join(names)} FROM {table} "
+                f"WINDOW w AS (ORDER BY rowid ROWS {width} PRECEDING))")
+
+    return Case(f"window {call} over {width}, {table}", table, query(call), query(floor), limit, job)
+
+
+def tiny_groups(call: str) -> Case:
+    query = "SELECT count(v) FROM (SELECT {} AS v FROM tiny GROUP BY g)"
+    return Case(f"groups of five {call}", "tiny", query.format(call), query.format("sum(x)"))
+
+
+def over_sum(name: str, table: str, sql: str, limit: float | None, job: str | None = None) -> Case:
+    return Case(name, table, sql, f"SELECT sum(x) FROM {table}", limit, job, shows_memory=True)
+
+
+def over_four_sums(name: str, sql: str, limit: float | None, job: str | None = None) -> Case:
+    floor = "SELECT sum(y), sum(a), sum(b), sum(c) FROM model"
+    return Case(name, "model", sql, floor, limit, job, shows_memory=True)
+
+
+SHAPES = ["sorted", "tied", "skewed"]
+FIT = "(SELECT iqr_fit(x) FROM normal)"
+
+CASES = [
+    aggregate("iqr_low(x)", "normal", 1.25, "quartiles"),
+    *(aggregate("iqr_low(x)", table, 1.25) for table in SHAPES),
+    *(aggregate("iqr_low(x)", table, 1.5) for table in ["text", "long_text"]),
+    aggregate("quantile(x, 0.9)", "normal", 1.25, "quantile"),
+    aggregate("sigma_low(x)", "normal", 1.15, "sigma"),
+    aggregate("mad_high(x)", "normal", 1.5, "mad"),
+    *(aggregate("mad_high(x)", table, 1.5) for table in SHAPES),
+    *(aggregate(f"{call}(x)", "normal", None) for call in ["iqr_fit", "adjbox_low", "gesd_low"]),
+    over_sum("scalar is_outlier", "normal",
+             f"SELECT count(*) FROM normal WHERE is_outlier({FIT}, x)", 3.5, "outliers"),
+    over_sum("scalar impute", "normal", f"SELECT sum(impute({FIT}, x, 'cap')) FROM normal", None),
+    over_four_sums("aggregate ols_fit", "SELECT ols_fit(y, a, b, c) FROM model", 1.25, "ols"),
+    over_four_sums("aggregate cooks_d", "SELECT cooks_d(y, a, b, c) FROM model", None),
+    window("iqr_outlier(x)", 100, 1.5, "trailing_iqr_100"),
+    window("iqr_outlier(x)", 100000, 1.6, "trailing_iqr_100000"),
+    *(window("iqr_outlier(x)", 100000, 1.6, table=table) for table in SHAPES),
+    window("sigma_outlier(x)", 10000, 1.25, "trailing_sigma_10000"),
+    window("mad_outlier(x)", 10000, 2),
+    window("iqr_fit(x)", 10000, None),
+    window("cooks_d(y, a, b, c)", 10000, None, table="model",
+           floor="sum(y) + sum(a) + sum(b) + sum(c)"),
+    *(tiny_groups(f"{call}(x)") for call in ["iqr_low", "sigma_low", "mad_high", "iqr_fit"]),
+    *(over_sum(f"table outlier_cells, {table}", table,
+               f"SELECT count(*) FROM outlier_cells('{table}', 'x')", limit, job)
+      for table, limit, job in [("normal", 1.5, "outliers"), ("sorted", 1.5, None),
+                                ("tied", 1.5, None), ("skewed", None, None), ("text", None, None)]),
+    over_sum("table outlier_cells, 1,000 groups", "grouped",
+             "SELECT count(*) FROM outlier_cells('grouped', 'x') WHERE group_by = 'g'",
+             2.5, "grouped_outliers"),
+    over_sum("table outlier_cells, groups of five", "tiny",
+             "SELECT count(*) FROM outlier_cells('tiny', 'x') WHERE group_by = 'g'", None),
+    over_sum("table iqr, 5,000 on either side", "series",
+             "SELECT count(*) FROM outlier_cells('series', 'x') "
+             "WHERE order_by = 't' AND window_radius = 5000", 7, "centred_iqr_5000"),
+    over_sum("table Hampel, 50 on either side", "series",
+             "SELECT count(*) FROM outlier_cells('series', 'x', 'mad') "
+             "WHERE order_by = 't' AND window_radius = 50", 8, "hampel_50"),
+    over_four_sums("table ols_influence",
+                   "SELECT sum(high_cooks_d) FROM ols_influence('model', 'y', 'a, b, c')",
+                   2.25, "influence"),
+    Case("table outlier_summary, 100 columns", "wide", "SELECT * FROM outlier_summary('wide')",
+         f"SELECT {', '.join(f'sum(c{i})' for i in range(100))} FROM wide"),
+]

@@ -1,0 +1,76 @@
+"""Seeded tables for the benchmark, built once for each size and kept in build/."""
+
+import math
+import random
+import sqlite3
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+Rows = Iterator[tuple[object, ...]]
+
+
+def gaussian(rng: random.Random, rows: int) -> Iterator[float]:
+    return (rng.gauss(50, 10) for _ in range(rows))
+
+
+def model_rows(rng: random.Random, rows: int) -> Rows:
+    for _ in range(rows):
+        a, b, c = gaussian(rng, 3)
+        yield 3 + 2 * a - b + c / 2 + rng.gauss(0, 5), a, b, c
+
+
+def points(rng: random.Random, rows: int, columns: int, clusters: int = 1) -> Rows:
+    centres = [[rng.uniform(-10, 10) for _ in range(columns)] for _ in range(clusters)]
+    return (tuple(rng.gauss(mean, 1) for mean in rng.choice(centres)) for _ in range(rows))
+
+
+def numbered(count: int) -> str:
+    return ", ".join(f"c{i} REAL" for i in range(count))
+
+
+def series(rng: random.Random, rows: int) -> Rows:
+    return ((i, 5 * math.sin(i / 20000) + x) for i, x in enumerate(gaussian(rng, rows)))
+
+
+# name: (columns, rows for a given size). The tables of points have a fifth of the size.
+TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
+    "normal": ("x REAL", lambda r, n: zip(gaussian(r, n))),
+    "sorted": ("x REAL", lambda r, n: zip(sorted(gaussian(r, n)))),
+    "tied": ("x INTEGER", lambda r, n: ((round(x / 5),) for x in gaussian(r, n))),
+    "skewed": ("x REAL", lambda r, n: ((r.lognormvariate(0, 2),) for _ in range(n))),
+    "text": ("x TEXT", lambda r, n: ((f"{x:.2f}",) for x in gaussian(r, n))),
+    "long_text": ("x TEXT", lambda r, n: ((repr(x),) for x in gaussian(r, n))),
+    "grouped": ("g INT, x REAL", lambda r, n: ((r.randrange(1000), x) for x in gaussian(r, n))),
+    "tiny": ("g INT, x REAL", lambda r, n: ((i // 5, x) for i, x in enumerate(gaussian(r, n)))),
+    "series": ("t INT, x REAL", series),
+    "model": ("y REAL, a REAL, b REAL, c REAL", model_rows),
+    "wide": (numbered(100), lambda r, n: points(r, n // 10, 100)),
+    "points": (numbered(4), lambda r, n: points(r, n // 5, 4)),
+    "points16": (numbered(16), lambda r, n: points(r, n // 5, 16)),
+    "clustered": (numbered(4), lambda r, n: points(r, n // 5, 4, clusters=10)),
+}
+
+
+def connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None)
+    db.enable_load_extension(True)
+    db.load_extension(str(ROOT / "outlier"))
+    return db
+
+
+def database(rows: int, tables: set[str]) -> Path:
+    """The file for a size, with at least these tables in it."""
+    path = ROOT / "build" / f"bench-{rows}.db"
+    db = sqlite3.connect(path)
+    for name in tables - {name for (name,) in db.execute("SELECT name FROM sqlite_master")}:
+        columns, make = TABLES[name]
+        marks = ", ".join("?" for _ in columns.split(","))
+        with db:
+            db.execute("BEGIN")
+            db.execute(f"CREATE TABLE {name}({columns})")
+            db.executemany(f"INSERT INTO {name} VALUES({marks})", make(random.Random(name), rows))
+            if name == "tiny":  # so that GROUP BY times the function, not SQLite's sorter
+                db.execute("CREATE INDEX tiny_by_group ON tiny(g, x)")
+    db.close()
+    return path

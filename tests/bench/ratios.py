@@ -1,0 +1,63 @@
+"""Times each query against its floor, and the peers against the same floor."""
+
+import argparse
+import ctypes
+import importlib
+import sqlite3
+from pathlib import Path
+
+from cases import CASES, Case
+from datasets import connect, database
+from peers import PEERS, NotInstalled
+from timing import best_times
+
+
+def peak_bytes(db: sqlite3.Connection, sql: str) -> int:
+    """What a query adds to SQLite's allocations at its peak."""
+    library = ctypes.CDLL(getattr(importlib.import_module("_sqlite3"), "__file__", None))
+    library.sqlite3_memory_used.restype = library.sqlite3_memory_highwater.restype = ctypes.c_int64
+    library.sqlite3_memory_highwater(1)
+    before = library.sqlite3_memory_used()
+    db.execute(sql).fetchall()
+    return int(library.sqlite3_memory_highwater(0) - before)
+
+
+def peer_ratios(case: Case, path: Path, floor: float, absent: set[str]) -> list[str]:
+    ratios = []
+    for name, peer in PEERS.items():
+        try:
+            seconds = peer(case.job, path, case.table) if case.job and name not in absent else None
+        except NotInstalled:
+            absent.add(name)
+            continue
+        if seconds is not None:
+            ratios.append(f"{name} {seconds / floor:.2f}")
+    return ratios
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="?", default="", help="time the cases whose name holds this")
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--no-peers", action="store_true")
+    args = parser.parse_args()
+    cases = [case for case in CASES if args.only in case.name]
+    path = database(args.rows, {case.table for case in cases})
+    db = connect(path)
+    absent: set[str] = set()
+    print(f"SQLite {sqlite3.sqlite_version}, {args.rows:,} rows; times as multiples of the floor")
+    print(f"{'':48}{'ms':>8}{'ratio':>7}{'limit':>7}{'':5}{'B/row':>6}  peers")
+    for case in cases:
+        seconds, floor = best_times([lambda: db.execute(case.sql).fetchall(),
+                                     lambda: db.execute(case.floor).fetchall()])
+        verdict = "OVER" if case.limit and seconds / floor > case.limit else ""
+        memory = f"{peak_bytes(db, case.sql) / args.rows:.1f}" if case.shows_memory else ""
+        peers = [] if args.no_peers else peer_ratios(case, path, floor, absent)
+        print(f"{case.name:48}{seconds * 1000:8.1f}{seconds / floor:7.2f}{case.limit or '':>7}"
+              f"{verdict:>5}{memory:>6}  {', '.join(peers)}", flush=True)
+    if absent:
+        print(f"Skipped, because not installed: {', '.join(sorted(absent))}")
+
+
+if __name__ == "__main__":
+    main()
