@@ -2,6 +2,7 @@
 #include "outlier.h"
 
 #include "functions/functions.h"
+#include "tables/tables.h"
 
 SQLITE_EXTENSION_INIT1
 
@@ -24,6 +25,13 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_fit_json(&registry);
   define_regression_aggregates(&registry);
   define_regression_scalars(&registry);
+  define_row_reader(&registry);
+  define_group_reader(&registry);
+  define_outlier_summary(&registry);
+  define_outlier_cells(&registry);
+  define_ols_influence(&registry);
+  define_apply_and_undo(&registry);
+  define_outlier_quarantine(&registry);
   int rc = registry.task.rc;
   if (error && registry.task.message) *error = sqlite3_mprintf("%s", registry.task.message);
   registry_end(&registry);

@@ -30,7 +30,12 @@ bool task_check(Task *task, int rc) {
   if (rc == SQLITE_OK || rc == SQLITE_ROW || rc == SQLITE_DONE || !task_ok(task)) {
     return task_ok(task);
   }
-  if (rc != SQLITE_NOMEM && rc != SQLITE_INTERRUPT) task_fail(task, "%s", sqlite3_errmsg(task->db));
+  if (rc != SQLITE_NOMEM && rc != SQLITE_INTERRUPT) {
+    const char *cause = sqlite3_errmsg(task->db);
+    size_t named = strlen(task->name); // a call nested in itself has said the name already
+    bool repeats = strncmp(cause, task->name, named) == 0 && strncmp(cause + named, ": ", 2) == 0;
+    task_fail(task, "%s", repeats ? cause + named + 2 : cause);
+  }
   if (task->rc != SQLITE_NOMEM) task->rc = rc;
   return false;
 }
@@ -76,6 +81,14 @@ void *task_reserve(Task *task, void *items, int64_t *capacity, int64_t needed, s
   void *resized = task_resize(task, items, grown, size);
   if (resized) *capacity = grown;
   return resized;
+}
+
+bool check_value_count(Task *task, int64_t count) {
+  if (count > MAX_VALUES) {
+    task_fail(task, "more than the limit of 250 million values for one column; work on fewer rows "
+                    "at a time");
+  }
+  return task_ok(task);
 }
 
 // sqlite3_is_interrupted() is newer than the oldest host, but any statement reports an interrupt.

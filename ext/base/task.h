@@ -47,6 +47,9 @@ INTERNAL void *task_resize(Task *task, void *items, int64_t count, size_t size);
 INTERNAL void *task_reserve(Task *task, void *items, int64_t *capacity, int64_t needed,
                             size_t size);
 
+// Fails past MAX_VALUES. Returns task_ok().
+INTERNAL bool check_value_count(Task *task, int64_t count);
+
 INTERNAL void task_poll(Task *task);
 
 // Counts work done, and says whether to go on. Every long loop calls it.

@@ -10,7 +10,9 @@ typedef struct {
   double k, n, missing, outliers, mean, sd, median, q1, q3, p05, p95, inlier_mean;
 } Fit;
 
+// The sample is not empty. fit_statistics() completes a fit that has its fences.
 INTERNAL Fit fit_sample(const RuleSetting *setting, Sample *sample, int64_t missing);
+INTERNAL void fit_statistics(Fit *fit, Sample *sample);
 
 // Ways to replace a value. The order is that of how_name().
 typedef enum {
@@ -29,6 +31,10 @@ typedef struct {
   HowKind kind;
   double number; // for HOW_NUMBER
 } How;
+
+static inline bool how_needs_statistics(How how) {
+  return how.kind <= HOW_MEDIAN || how.kind == HOW_CAP;
+}
 
 // NULL for HOW_NUMBER.
 INTERNAL const char *how_name(HowKind kind);

@@ -15,10 +15,7 @@ void queue_end(Queue *queue) {
 bool queue_make_room(Queue *queue, Task *task) {
   int64_t held = queue->end - queue->begin, capacity = queue->limit - queue->kept_from;
   size_t row_size = (size_t)queue->width * sizeof(double);
-  if (held >= MAX_VALUES) {
-    task_fail(task, "more than the limit of 250 million values in one group; use smaller groups");
-    return false;
-  }
+  if (!check_value_count(task, held + 1)) return false;
   if (queue->begin > queue->kept_from) {
     memmove(queue->storage, queue_row(queue, queue->begin), (size_t)held * row_size);
     queue->kept_from = queue->begin;

@@ -15,13 +15,6 @@ const Rule *rule_by_number(int number) { return number < COUNT_OF(RULES) ? &RULE
 
 int rule_number(const Rule *rule) { return (int)(rule - RULES); }
 
-const Rule *rule_by_name(const char *name) {
-  for (int i = 0; i < COUNT_OF(RULES); i++) {
-    if (sqlite3_stricmp(RULES[i].name, name) == 0) return &RULES[i];
-  }
-  return NULL;
-}
-
 // Near the largest double a difference can overflow where the result does not; halves never do.
 static double half_spread(const Fences *fences) {
   bool box = fences->anchor_low < fences->anchor_high;

@@ -30,9 +30,6 @@ typedef struct {
 INTERNAL const Rule *rule_by_number(int number);
 INTERNAL int rule_number(const Rule *rule);
 
-// In any letter case; NULL if there is none.
-INTERNAL const Rule *rule_by_name(const char *name);
-
 // A rule at its default k, without bounds.
 static inline RuleSetting rule_default(const Rule *rule) {
   return (RuleSetting){rule, rule->default_k, NAN, NAN};

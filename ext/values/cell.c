@@ -3,6 +3,23 @@
 #include "base/decimal.h"
 #include "base/utf8.h"
 
+int cell_compare(Cell a, Cell b) {
+  static const int classes[] = {
+      [SQLITE_NULL] = 0, [SQLITE_INTEGER] = 1, [SQLITE_FLOAT] = 1, [SQLITE_TEXT] = 2, [SQLITE_BLOB] = 3};
+  if (classes[a.type] != classes[b.type] || a.type == SQLITE_NULL) {
+    return classes[a.type] - classes[b.type];
+  }
+  if (cell_has_bytes(a)) {
+    int order = memcmp(a.bytes, b.bytes, (size_t)min_int(a.length, b.length));
+    return order ? order : a.length - b.length;
+  }
+  if (a.type == SQLITE_INTEGER && b.type == SQLITE_INTEGER) {
+    return (a.integer > b.integer) - (a.integer < b.integer);
+  }
+  double x = cell_spelling(a, MARK_ANY).number, y = cell_spelling(b, MARK_ANY).number;
+  return (x > y) - (x < y);
+}
+
 Spelling cell_spelling(Cell cell, int mark) {
   switch (cell.type) {
   case SQLITE_TEXT:

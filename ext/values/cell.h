@@ -16,6 +16,34 @@ typedef struct {
   };
 } Cell;
 
+#define NULL_CELL ((Cell){.type = SQLITE_NULL})
+
+static inline Cell integer_cell(int64_t x) { return (Cell){SQLITE_INTEGER, .integer = x}; }
+static inline Cell real_cell(double x) { return (Cell){SQLITE_FLOAT, .real = x}; }
+static inline Cell text_cell(const char *text) {
+  return (Cell){SQLITE_TEXT, (int)strlen(text), .bytes = text};
+}
+static inline bool cell_has_bytes(Cell cell) {
+  return cell.type == SQLITE_TEXT || cell.type == SQLITE_BLOB;
+}
+
+// A REAL that equals an INTEGER becomes it, so that equal numbers look alike.
+static inline Cell cell_as_whole(Cell cell) {
+  bool whole = cell.type == SQLITE_FLOAT && cell.real >= -0x1p63 && cell.real < 0x1p63 &&
+               (double)(int64_t)cell.real == cell.real;
+  return whole ? integer_cell((int64_t)cell.real) : cell;
+}
+
+// The same type and the same value or bytes.
+static inline bool cells_identical(Cell a, Cell b) {
+  if (a.type != b.type) return false;
+  if (cell_has_bytes(a)) return a.length == b.length && !memcmp(a.bytes, b.bytes, (size_t)a.length);
+  return a.type == SQLITE_FLOAT ? a.real == b.real : a.type == SQLITE_NULL || a.integer == b.integer;
+}
+
+// As ORDER BY sorts under the BINARY collation: negative if a comes first.
+INTERNAL int cell_compare(Cell a, Cell b);
+
 // Gives NULL when SQLite runs out of memory.
 static inline Cell cell_of(Task *task, sqlite3_value *value) {
   Cell cell = {.type = sqlite3_value_type(value)};
@@ -29,7 +57,7 @@ static inline Cell cell_of(Task *task, sqlite3_value *value) {
     cell.bytes = text          ? (const char *)sqlite3_value_text(value)
                  : blob_length ? sqlite3_value_blob(value)
                                : "";
-    if (!cell.bytes) return task_require(task, NULL), (Cell){.type = SQLITE_NULL};
+    if (!cell.bytes) return task_require(task, NULL), NULL_CELL;
     cell.length = text ? sqlite3_value_bytes(value) : blob_length;
   }
   return cell;

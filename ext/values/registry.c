@@ -1,5 +1,7 @@
 #include "values/registry.h"
 
+#include "values/result.h"
+
 static int note_function(void *taken, int count, char **row, char **names) {
   (void)names;
   if (count > 4) sqlite3_str_appendf(taken, " %s/%s ", row[0], row[4]);
@@ -56,4 +58,14 @@ void define_function(Registry *registry, Definition definition) {
 
 void define_functions(Registry *registry, const Definition *definitions, int count) {
   for (int i = 0; i < count; i++) define_function(registry, definitions[i]);
+}
+
+void *internal_argument(sqlite3_context *context, int count, sqlite3_value **arguments,
+                        const char *type) {
+  void *pointer = count > 0 ? sqlite3_value_pointer(arguments[0], type) : NULL;
+  if (pointer) return pointer;
+  Task task = function_task(function_of(context));
+  task_fail(&task, "this is part of the table functions; call one of those instead");
+  result_end_task(context, &task);
+  return NULL;
 }

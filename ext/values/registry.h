@@ -52,4 +52,9 @@ static inline Task function_task(const Function *function) {
   return task_begin(function->db, function->name);
 }
 
+// For a function that only our own SQL calls: its first argument, a pointer bound under `type`.
+// Called from anywhere else, it gets NULL and its result is an error.
+INTERNAL void *internal_argument(sqlite3_context *context, int count, sqlite3_value **arguments,
+                                 const char *type);
+
 #endif

@@ -12,12 +12,9 @@ static inline void result_end_task(sqlite3_context *context, Task *task) {
   if (!task_ok(task) && result_failure(context, task)) task_end(task);
 }
 
-// A result is NULL unless set, which is what these leave for NaN or an unknown verdict (below 0).
+// A result is NULL unless set, which is what this leaves for NaN.
 static inline void result_real(sqlite3_context *context, double x) {
   if (!isnan(x)) sqlite3_result_double(context, x);
-}
-static inline void result_verdict(sqlite3_context *context, int verdict) {
-  if (verdict >= 0) sqlite3_result_int(context, verdict);
 }
 
 INTERNAL void result_cell(sqlite3_context *context, Cell cell);

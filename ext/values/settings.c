@@ -4,7 +4,7 @@
 #include "stats/factor.h"
 
 double read_parameter(Task *task, sqlite3_value *value, Parameter parameter) {
-  Cell cell = value ? cell_of(task, value) : (Cell){.type = SQLITE_NULL};
+  Cell cell = value ? cell_of(task, value) : NULL_CELL;
   if (cell.type == SQLITE_NULL && !parameter.required) return parameter.fallback;
   double x = cell_spelling(cell, MARK_ANY).number;
   if (x >= parameter.least && x <= parameter.greatest && (!parameter.whole || x == floor(x))) {

@@ -1,0 +1,102 @@
+// outlier_quarantine(source, plan, into): moves the plan's rows to a new table.
+#include "tables/plan.h"
+#include "values/statement.h"
+
+// Gives the name of a table whose rows a foreign key would delete or overwrite along with a row of
+// ours; those rows would be lost. NULL if no foreign key can do that.
+static sqlite3_stmt *prepare_dependents(Task *task, const Plan *plan) {
+  const Source *table = &plan->table;
+  sqlite3_stmt *keys = statement_prepare(
+      task,
+      "SELECT m.name, group_concat(printf('s.\"%%w\" = c.\"%%w\"', coalesce(f.\"to\", (SELECT name "
+      "FROM pragma_table_info(?1, ?2) WHERE pk = f.seq + 1)), f.\"from\"), ' AND ') "
+      "FROM \"%w\".sqlite_master AS m, pragma_foreign_key_list(m.name, ?2) AS f "
+      "WHERE m.type = 'table' AND f.\"table\" = ?1 COLLATE NOCASE "
+      "AND f.on_delete NOT IN ('NO ACTION', 'RESTRICT') AND (SELECT * FROM pragma_foreign_keys) "
+      "GROUP BY m.name, f.id",
+      table->schema);
+  statement_bind(task, keys, 1, text_cell(table->name));
+  statement_bind(task, keys, 2, text_cell(table->schema));
+  sqlite3_str *cases = sqlite3_str_new(NULL);
+  while (statement_step(task, keys)) {
+    const char *child = statement_text(task, keys, 0);
+    sqlite3_str_appendf(cases, " WHEN EXISTS (SELECT 1 FROM \"%w\".\"%w\" AS c WHERE %s) THEN %Q",
+                        table->schema, child, statement_text(task, keys, 1), child);
+  }
+  sqlite3_finalize(keys);
+  char *text = task_finish_text(task, cases);
+  sqlite3_stmt *dependents = NULL;
+  if (text && *text) {
+    dependents = statement_prepare(task, "SELECT CASE%s END FROM %s AS s %s", text, table->sql, plan->where);
+  }
+  sqlite3_free(text);
+  return dependents;
+}
+
+// Without a schema of its own, the new table goes beside the source, and so lasts as long as it.
+// It has the source's columns and affinities but no constraints, and the rows keep their rowids.
+static sqlite3_stmt *create_quarantine(Task *task, const Plan *plan, sqlite3_value *into) {
+  const Source *table = &plan->table;
+  char *schema, *name;
+  read_table_name(task, into, "new table", &schema, &name);
+  const char *place = schema ? schema : table->schema;
+  statement_run(task, statement_prepare(task, "CREATE TABLE \"%w\".\"%w\" AS SELECT * FROM %s WHERE 0",
+                                        place, name, table->sql));
+  sqlite3_stmt *created = statement_prepare(task, "SELECT * FROM \"%w\".\"%w\"", place, name);
+  const char *rowid = table->rowid == NO_COLUMN ? NULL : table->columns[table->rowid].name;
+  sqlite3_str *sql = sqlite3_str_new(NULL);
+  sqlite3_str_appendf(sql, "INSERT INTO \"%w\".\"%w\"(", place, name);
+  for (int i = 0; i < sqlite3_column_count(created); i++) {
+    sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : "", task_require(task, (void *)sqlite3_column_name(created, i)));
+  }
+  sqlite3_str_appendf(sql, rowid ? ", %s) SELECT *, %s" : ") SELECT *", rowid, rowid);
+  sqlite3_str_appendf(sql, " FROM %s %s", table->sql, plan->where);
+  sqlite3_finalize(created);
+  sqlite3_free(schema);
+  sqlite3_free(name);
+  return statement_from_string(task, sql);
+}
+
+static void change_one_row(Plan *plan, sqlite3_stmt *statement, int32_t row) {
+  plan_step(plan, statement, row);
+  sqlite3_reset(statement);
+  if (sqlite3_changes(plan->task->db) == 1) return;
+  plan_fail_at(plan, row, "was kept or removed by a trigger, or is several rows");
+}
+
+static void move_rows(Plan *plan, sqlite3_value *into) {
+  Task *task = plan->task;
+  for (int64_t i = 0; i < plan->count && task_ok(task); i++) {
+    PlanEntry entry = plan->entries[i];
+    Cell value = entry.column == NO_COLUMN ? NULL_CELL : cell_log_at(&plan->values, i, 0);
+    plan_expect(plan, entry, value, EXACTLY, STALE_PLAN);
+  }
+  sqlite3_stmt *copy = create_quarantine(task, plan, into);
+  sqlite3_stmt *dependents = prepare_dependents(task, plan);
+  sqlite3_stmt *removal = statement_prepare(task, "DELETE FROM %s %s", plan->table.sql, plan->where);
+  for (int32_t row = 0; row < plan->keys.count && task_ok(task); row++) {
+    if (dependents && plan_step(plan, dependents, row) && *statement_text(task, dependents, 0)) {
+      plan_fail_at(plan, row, "has rows in %s that ON DELETE would take or change; move those first",
+                   statement_text(task, dependents, 0));
+    }
+    sqlite3_reset(dependents);
+    change_one_row(plan, copy, row);
+    change_one_row(plan, removal, row);
+  }
+  sqlite3_finalize(copy);
+  sqlite3_finalize(dependents);
+  sqlite3_finalize(removal);
+}
+
+static void quarantine(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  (void)count;
+  Task task = function_task(function_of(context));
+  Plan plan = {0};
+  if (plan_open(&task, &plan, arguments, true)) move_rows(&plan, arguments[2]);
+  plan_close(context, &plan, plan.keys.count);
+}
+
+void define_outlier_quarantine(Registry *registry) {
+  Callbacks callbacks = {.scalar = quarantine, .direct_only = true};
+  define_function(registry, (Definition){"outlier_quarantine", 3, 3, .callbacks = callbacks});
+}

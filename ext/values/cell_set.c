@@ -1,0 +1,87 @@
+#include "values/cell_set.h"
+
+// Open addressing, at most half full.
+typedef struct CellSlot {
+  uint32_t hash;
+  int32_t number_after; // the tuple's number plus 1; 0 in an empty slot
+} CellSlot;
+
+static inline uint32_t tuple_hash(const CellSet *set, const Cell *tuple) {
+  uint64_t hash = 0;
+  for (int i = 0; i < set->width; i++) hash = cell_hash(hash, tuple[i]);
+  return (uint32_t)hash;
+}
+
+static inline bool tuples_equal(const Cell *a, const Cell *b, int width) {
+  for (int i = 0; i < width; i++) {
+    if (!cells_identical(cell_as_whole(a[i]), cell_as_whole(b[i]))) return false;
+  }
+  return true;
+}
+
+// The tuple's slot, or the empty one where it belongs.
+static inline CellSlot *find_slot(const CellSet *set, const Cell *tuple, uint32_t hash) {
+  for (uint32_t i = hash;; i++) {
+    CellSlot *slot = &set->slots[i & set->slot_mask];
+    if (!slot->number_after) return slot;
+    if (slot->hash != hash) continue;
+    if (tuples_equal(cell_set_tuple(set, slot->number_after - 1), tuple, set->width)) return slot;
+  }
+}
+
+int32_t cell_set_find(const CellSet *set, const Cell *tuple) {
+  return set->slots ? find_slot(set, tuple, tuple_hash(set, tuple))->number_after - 1 : -1;
+}
+
+static bool grow_slots(Task *task, CellSet *set) {
+  uint32_t mask = set->slots ? set->slot_mask * 2 + 1 : 15;
+  CellSlot *slots = task_alloc_zeroed(task, (int64_t)mask + 1, sizeof *slots);
+  if (!slots) return false;
+  for (uint32_t i = 0; set->slots && i <= set->slot_mask; i++) {
+    if (!set->slots[i].number_after) continue;
+    uint32_t place = set->slots[i].hash;
+    while (slots[place & mask].number_after) place++;
+    slots[place & mask] = set->slots[i];
+  }
+  sqlite3_free(set->slots);
+  set->slots = slots;
+  set->slot_mask = mask;
+  return true;
+}
+
+static bool keep_tuple(Task *task, CellSet *set, const Cell *tuple) {
+  Cell *tuples = task_reserve(task, set->tuples, &set->capacity, set->count + 1,
+                              (size_t)set->width * sizeof(Cell));
+  if (!tuples) return false;
+  set->tuples = tuples;
+  Cell *kept = tuples + set->count++ * set->width;
+  for (int i = 0; i < set->width; i++) {
+    kept[i] = tuple[i];
+    if (!cell_has_bytes(tuple[i])) continue;
+    char *bytes = task_alloc_zeroed(task, (int64_t)tuple[i].length + 1, 1);
+    kept[i].bytes = bytes ? memcpy(bytes, tuple[i].bytes, (size_t)tuple[i].length) : NULL;
+    set->has_text |= tuple[i].type == SQLITE_TEXT;
+  }
+  return task_ok(task);
+}
+
+int32_t cell_set_add(Task *task, CellSet *set, const Cell *tuple) {
+  // Small sets are kept sparser still, since a second probe is a mispredicted branch.
+  int64_t wanted = set->count * (set->count < 4096 ? 8 : 2);
+  if (wanted >= set->slot_mask && !grow_slots(task, set)) return -1;
+  uint32_t hash = tuple_hash(set, tuple);
+  CellSlot *slot = find_slot(set, tuple, hash);
+  if (!slot->number_after && keep_tuple(task, set, tuple)) {
+    *slot = (CellSlot){hash, (int32_t)set->count};
+  }
+  return slot->number_after - 1;
+}
+
+void cell_set_end(CellSet *set) {
+  for (int64_t i = 0; i < set->count * set->width; i++) {
+    if (cell_has_bytes(set->tuples[i])) sqlite3_free((void *)set->tuples[i].bytes);
+  }
+  sqlite3_free(set->tuples);
+  sqlite3_free(set->slots);
+  *set = (CellSet){.width = set->width};
+}

@@ -1,0 +1,33 @@
+// Numbers distinct tuples of cells from 0, in the order in which they first come.
+// Cells are equal as in SQL under the BINARY collation, except that NULL equals NULL.
+#ifndef OUTLIER_VALUES_CELL_SET_H
+#define OUTLIER_VALUES_CELL_SET_H
+
+#include "base/hash.h"
+#include "values/cell.h"
+
+// Starts zeroed but for its width.
+typedef struct {
+  int width;
+  bool has_text;
+  int64_t count, capacity;
+  Cell *tuples; // own their bytes, which end in a NUL
+  struct CellSlot *slots;
+  uint32_t slot_mask;
+} CellSet;
+
+static inline uint64_t cell_hash(uint64_t hash, Cell cell) {
+  if (cell_has_bytes(cell)) return hash_bytes(hash, cell.bytes, (size_t)cell.length);
+  return hash_mix(hash ^ (cell.type == SQLITE_NULL ? 0 : (uint64_t)cell_as_whole(cell).integer));
+}
+
+static inline const Cell *cell_set_tuple(const CellSet *set, int64_t number) {
+  return set->tuples + number * set->width;
+}
+
+// The tuple's number; -1 if it is absent, or could not be added.
+INTERNAL int32_t cell_set_find(const CellSet *set, const Cell *tuple);
+INTERNAL int32_t cell_set_add(Task *task, CellSet *set, const Cell *tuple);
+INTERNAL void cell_set_end(CellSet *set);
+
+#endif
