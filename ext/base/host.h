@@ -18,6 +18,13 @@
 SQLITE_EXTENSION_INIT3
 #endif
 
+// Keeps a rare or bulky path from slowing the hot function that calls it.
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 static inline int64_t min_int(int64_t a, int64_t b) { return a < b ? a : b; }

@@ -159,17 +159,20 @@ static void answer_question(ColumnState *state, Sample *sample) {
   }
 }
 
-// Selection reorders its array, so it gets a copy when the order of the rows still matters.
+// Selecting in place needs no more memory, but loses the order of the rows.
 static void answer_by_selection(ColumnState *state, bool keep_order) {
   Frame *frame = &state->frame;
   double *values = frame_values(frame);
-  double *array = keep_order ? task_alloc(frame->task, frame_count(frame), sizeof *array) : values;
-  if (!array) return;
-  if (keep_order || frame->skipped) copy_finite(array, values, frame_rows(frame));
+  Scratch scratch = {0};
   Sample sample;
-  sample_of_array(&sample, frame->task, array, frame_count(frame));
+  if (keep_order) {
+    sample_of_column(&sample, frame->task, values, frame_rows(frame), &scratch);
+  } else {
+    if (frame->skipped) copy_finite(values, values, frame_rows(frame));
+    sample_of_array(&sample, frame->task, values, frame_count(frame));
+  }
   answer_question(state, &sample);
-  if (keep_order) sqlite3_free(array);
+  sqlite3_free(scratch.values);
 }
 
 // `state` is NULL if no row came.

@@ -36,15 +36,19 @@ static inline size_t strides_below(const double *keys, size_t stride, size_t pro
 }
 
 // How many keys are below x. Random keys would mispredict every branch and bisection would wait on
-// each load in turn, so this takes three rounds of independent comparisons.
+// each load in turn, so this takes up to three rounds of independent comparisons.
 static inline int keys_below(const SetNode *node, int height, double x) {
-  size_t below = strides_below(node->keys, 16, (size_t)node_capacity(height) / 16 - 1, x);
-  below += strides_below(node->keys + below, 4, 3, x);
+  size_t below = 0;
+  if (node->size > 16) below = strides_below(node->keys, 16, (size_t)node_capacity(height) / 16 - 1, x);
+  if (node->size > 4) below += strides_below(node->keys + below, 4, 3, x);
   return (int)(below + strides_below(node->keys + below, 1, 4, x));
 }
 
 static inline void shift_ranks(SetNode *branch, int from_child, int32_t change) {
-  for (int i = 0; i < BRANCH_CAPACITY; i++) branch->rank_ends[i] += i >= from_child ? change : 0;
+  for (int begin = 0, size = branch->size; begin < size; begin += 16) {
+    int32_t *ends = branch->rank_ends + begin;
+    for (int i = 0; i < 16; i++) ends[i] += i >= from_child - begin ? change : 0;
+  }
 }
 
 static inline void move_entries(SetNode *to, int at, const SetNode *from, int begin, int height) {
@@ -69,7 +73,7 @@ static SetNode *new_node(Task *task, int height) {
   return node;
 }
 
-static bool split_child(Task *task, SetNode *branch, int height, int index) {
+OUT_OF_LINE static bool split_child(Task *task, SetNode *branch, int height, int index) {
   SetNode *left = branch->children[index], *right = new_node(task, height - 1);
   if (!right) return false;
   int kept = left->size / 2;
@@ -86,7 +90,7 @@ static bool split_child(Task *task, SetNode *branch, int height, int index) {
 }
 
 // Folds a small child into a neighbour, if it is empty or they leave room to spare.
-static void merge_child(SetNode *branch, int height, int index) {
+OUT_OF_LINE static void merge_child(SetNode *branch, int height, int index) {
   int first = index > 0 ? index - 1 : 0;
   SetNode *left = branch->children[first], *right = branch->children[first + 1];
   bool roomy = left->size + right->size <= node_capacity(height - 1) * 3 / 4;

@@ -4,26 +4,47 @@
 #ifndef OUTLIER_STATS_SAMPLE_H
 #define OUTLIER_STATS_SAMPLE_H
 
+#include "stats/band.h"
 #include "stats/frame.h"
-#include "stats/selection.h"
 
 enum { DEFAULT_QUANTILE_TYPE = 7 };
+
+// Memory that samples borrow one after another. Starts zeroed; `values` is for sqlite3_free().
+typedef struct {
+  double *values;
+  int64_t capacity;
+} Scratch;
+
+// Room for `count` values, with nothing kept of the old ones; NULL on failure.
+INTERNAL double *scratch_room(Task *task, Scratch *scratch, int64_t count);
 
 typedef struct {
   Task *task;
   int64_t count;
-  Frame *frame;     // NULL for an array
-  SortedRun run;    // the values last found
-  MeanSd mean_sd;   // valid if has_mean_sd
+  Frame *frame;  // NULL for an array
+  SortedRun run; // the values last found
+  MeanSd mean_sd;
   bool has_mean_sd;
-  Selection selection;
+
+  // A column that must stay as it is: a rank or two come from bands, and then it is copied.
+  const double *column; // NULL once copied
+  int64_t rows;
+  Scratch *scratch;
+  int bands_left;
+  Band band;
+
+  Selection selection; // of the array, or of the band's inner values
 } Sample;
 
 // Copies the finite values to `out`, which may be `values`, and counts them.
 INTERNAL int64_t copy_finite(double *out, const double *values, int64_t count);
 
-// The sample borrows the array and reorders it.
+// The sample borrows an array of finite values, and reorders it.
 INTERNAL void sample_of_array(Sample *sample, Task *task, double *values, int64_t count);
+
+// The finite values of a column that it leaves unchanged.
+INTERNAL void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
+                               Scratch *scratch);
 INTERNAL void sample_of_frame(Sample *sample, Frame *frame);
 
 INTERNAL double sample_find(Sample *sample, int64_t rank);
@@ -50,7 +71,7 @@ INTERNAL double sample_mad(Sample *sample, double median);
 INTERNAL MeanSd sample_mean_sd(Sample *sample);
 
 // Counts the values of an array that are outside the bounds.
-INTERNAL int64_t sample_outside(const Sample *sample, double low, double high);
+INTERNAL int64_t sample_outside(Sample *sample, double low, double high);
 
 // Counts the values that are not outside the bounds, and finds their mean.
 INTERNAL int64_t sample_within(Sample *sample, double low, double high, double *mean);

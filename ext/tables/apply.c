@@ -13,16 +13,6 @@ typedef struct {
 
 // OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely on
 // theirs; so it is used only on a table that may have one.
-static bool may_resolve_conflicts(Task *task, const Source *table) {
-  sqlite3_stmt *found = statement_prepare(task,
-                                          "SELECT 1 FROM \"%w\".sqlite_master WHERE type = 'table' "
-                                          "AND name = %Q COLLATE NOCASE AND instr(lower(sql), 'conflict')",
-                                          table->schema, table->name);
-  bool may = statement_step(task, found);
-  sqlite3_finalize(found);
-  return may;
-}
-
 static sqlite3_stmt *prepare_update(Plan *plan, int column) {
   const SourceColumn *target = &plan->table.columns[column];
   bool is_address = plan->table.rowid == NO_COLUMN ? target->is_primary : target->is_rowid;
@@ -32,7 +22,7 @@ static sqlite3_stmt *prepare_update(Plan *plan, int column) {
               target->name);
   }
   return statement_prepare(plan->task, "UPDATE %s %s SET \"%w\" = ?1 %s",
-                           may_resolve_conflicts(plan->task, &plan->table) ? "OR ABORT" : "",
+                           plan->table.may_resolve_conflicts ? "OR ABORT" : "",
                            plan->table.sql, target->name, plan->where);
 }
 

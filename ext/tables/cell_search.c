@@ -10,7 +10,7 @@ typedef struct {
   const ScanColumn *column;
   int column_number, distinct;
   GroupRows group;
-  double *scratch;
+  Scratch scratch;
 
   // What the next cell is judged by. The full fit waits until a replacement needs it.
   Sample sample;
@@ -54,14 +54,15 @@ static void judge_cell(CellSearch *search, int32_t position, double x) {
 }
 
 static void search_whole_group(CellSearch *search) {
-  sample_of_group(&search->sample, search->task, search->column, search->group, search->scratch);
+  sample_of_group(&search->sample, search->task, search->column, search->group, &search->scratch);
   fit_fences(search);
-  double low = search->fit.fences.low, high = search->fit.fences.high;
+  double low = max_real(-DBL_MAX, search->fit.fences.low);
+  double high = min_real(DBL_MAX, search->fit.fences.high);
   const double *values = search->column->values;
   GroupRows group = search->group;
   for (int32_t position = 0; position < group.count; position++) {
     double x = values[group_row(group, position)];
-    if (x > low && x < high) continue;
+    if (x >= low && x <= high) continue;
     if (!task_tick(search->task, 8)) return;
     judge_cell(search, position, x);
   }
@@ -125,7 +126,6 @@ static void replace_along_order(const CellSearch *search, int64_t first) {
 void find_cells(Task *task, const Scan *scan, const CellQuery *query, FoundCells *found) {
   CellSearch search = {task, query, .found = found};
   bool windowed = query->radius >= 0 || query->lookback >= 0;
-  if (!windowed) search.scratch = task_alloc(task, scan->largest_group, sizeof(double));
   for (int i = 0; i < scan->column_count; i++) {
     search.column = &scan->columns[i];
     search.column_number = i;
@@ -137,5 +137,5 @@ void find_cells(Task *task, const Scan *scan, const CellQuery *query, FoundCells
       if (scan->order_by != NO_COLUMN && found->count > first) replace_along_order(&search, first);
     }
   }
-  sqlite3_free(search.scratch);
+  sqlite3_free(search.scratch.values);
 }

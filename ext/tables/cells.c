@@ -71,6 +71,7 @@ static void keep_found_rows(Task *task, CellsResult *result) {
   cell_log_end(&scan->keys);
   sqlite3_free(scan->group_of);
   scan->keys = keys;
+  scan->counts_keys = false;
   scan->group_of = group_of;
   result->base.count = result->found.count;
 }

@@ -1,16 +1,18 @@
 #include "tables/column_fit.h"
 
 void sample_of_group(Sample *sample, Task *task, const ScanColumn *column, GroupRows group,
-                     double *scratch) {
-  const double *values = column->values + group.begin;
-  if (group.rows) {
-    for (int32_t i = 0; i < group.count && task_tick(task, 2); i++) {
-      scratch[i] = column->values[group_row(group, i)];
-    }
-    values = scratch;
+                     Scratch *scratch) {
+  if (!group.rows) {
+    sample_of_column(sample, task, column->values + group.begin, group.count, scratch);
+    return;
   }
-  int64_t count = task_tick(task, group.count) ? copy_finite(scratch, values, group.count) : 0;
-  sample_of_array(sample, task, scratch, count);
+  double *values = scratch_room(task, scratch, group.count);
+  int64_t count = 0;
+  for (int32_t i = 0; values && i < group.count && task_tick(task, 2); i++) {
+    values[count] = column->values[group_row(group, i)];
+    if (isfinite(values[count])) count++;
+  }
+  sample_of_array(sample, task, values, count);
 }
 
 int few_distinct_values(const Scan *scan, const ScanColumn *column) {

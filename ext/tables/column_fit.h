@@ -5,9 +5,8 @@
 #include "stats/rule.h"
 #include "tables/scan.h"
 
-// `scratch` has room for the group, and holds the sample's values.
 INTERNAL void sample_of_group(Sample *sample, Task *task, const ScanColumn *column, GroupRows group,
-                              double *scratch);
+                              Scratch *scratch);
 
 // Counts the distinct finite values of a whole column, but only up to 3.
 INTERNAL int few_distinct_values(const Scan *scan, const ScanColumn *column);

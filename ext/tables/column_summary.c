@@ -5,13 +5,15 @@
 
 // No sample is more extreme than one value apart from others all equal, so a rule that lets that
 // pass cannot fire. Returns the fewest values at which it can, or one more than `most`.
-static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t most, double *scratch) {
+static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t most, Scratch *scratch) {
   int64_t low = 1, high = most + 1;
   while (low < high && task_ok(task)) {
     int64_t count = min_int(2 * low, low + (high - low) / 2);
-    for (int64_t i = 0; i < count; i++) scratch[i] = i == 0;
+    double *values = scratch_room(task, scratch, count);
+    if (!values) break;
+    for (int64_t i = 0; i < count; i++) values[i] = i == 0;
     Sample sample;
-    sample_of_array(&sample, task, scratch, count);
+    sample_of_array(&sample, task, values, count);
     if (rule_fences(setting, &sample).high < 1) {
       high = count;
     } else {
@@ -22,7 +24,7 @@ static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t mo
 }
 
 static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, const ScanColumn *column,
-                                     int distinct, GroupRows group, double *scratch) {
+                                     int distinct, GroupRows group, Scratch *scratch) {
   ColumnSummary summary = {.two_values = distinct == 2};
   double *figures = summary.figures;
   for (int i = 0; i < FIGURE_COUNT; i++) figures[i] = figure_is_count(i) ? 0 : NAN;
@@ -56,20 +58,19 @@ static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, con
 ColumnSummary *summarize_columns(Task *task, const Scan *scan, const RuleSetting *setting) {
   ColumnSummary *summaries =
       task_alloc(task, (int64_t)scan->group_count * scan->column_count, sizeof *summaries);
-  double *scratch = task_alloc(task, scan->largest_group, sizeof(double));
-  if (!scratch) return summaries;
-  int64_t fewest = fewest_to_fire(task, setting, scan->largest_group, scratch);
+  Scratch scratch = {0};
+  int64_t fewest = fewest_to_fire(task, setting, scan->largest_group, &scratch);
   for (int i = 0; summaries && i < scan->column_count; i++) {
     int distinct = few_distinct_values(scan, &scan->columns[i]);
     for (int32_t group = 0; group < scan->group_count && task_tick(task, 64); group++) {
       ColumnSummary *summary = &summaries[(int64_t)group * scan->column_count + i];
       *summary = summarize_group(task, setting, &scan->columns[i], distinct,
-                                 scan_group(scan, group), scratch);
+                                 scan_group(scan, group), &scratch);
       summary->too_few =
           summary->figures[FIGURE_N] < (double)fewest && summary->figures[FIGURE_OUTLIERS] == 0;
     }
   }
-  sqlite3_free(scratch);
+  sqlite3_free(scratch.values);
   return summaries;
 }
 

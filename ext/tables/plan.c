@@ -57,10 +57,10 @@ static void read_entries(Task *task, Plan *plan, sqlite3_value *name, bool whole
     PlanEntry entry = {cell_set_add(task, &plan->keys, &row_id), NO_COLUMN};
     if (fields > PLAN_VALUE) {
       entry.column = source_column(task, &plan->table, statement_text(task, rows, PLAN_COL));
-      cell_log_add(task, &plan->values, statement_cell(task, rows, PLAN_VALUE));
+      cell_log_add_value(task, &plan->values, sqlite3_column_value(rows, PLAN_VALUE));
     }
     if (fields > PLAN_REPLACEMENT) {
-      cell_log_add(task, &plan->replacements, statement_cell(task, rows, PLAN_REPLACEMENT));
+      cell_log_add_value(task, &plan->replacements, sqlite3_column_value(rows, PLAN_REPLACEMENT));
     }
     PlanEntry *entries = task_reserve(task, plan->entries, &capacity, plan->count + 1, sizeof entry);
     if (!entries) break;

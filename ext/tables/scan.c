@@ -16,9 +16,9 @@ static void choose_roles(Task *task, Scan *scan, const Options *options, ScanPur
   scan->order_by = source_one_column(task, source, options->given[OPTION_ORDER_BY], "order_by");
   scan->group_by = source_columns(task, source, options->given[OPTION_GROUP_BY]);
   scan->group_values.width = scan->group_by.count;
-  if (scan->group_by.count > MAX_GROUP_COLUMNS) {
+  if (scan->group_by.count > MAX_TUPLE_WIDTH) {
     task_fail(task, "group_by has more than the limit of %d columns; leave some out",
-              MAX_GROUP_COLUMNS);
+              MAX_TUPLE_WIDTH);
   }
 }
 

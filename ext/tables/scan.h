@@ -11,8 +11,6 @@
 #include "values/instant.h"
 
 
-enum { MAX_GROUP_COLUMNS = 100 };
-
 // An unreadable cell is a NaN with its sign bit set; a missing one is any other NaN.
 static inline bool is_unreadable(double x) { return isnan(x) && signbit(x); }
 
@@ -47,6 +45,8 @@ typedef struct {
 
   int key; // a column of the source, or NO_COLUMN
   CellLog keys;
+  bool counts_keys; // the keys are not in `keys` but count up from `first_key`
+  int64_t first_key;
 
   int column_count;
   ScanColumn *columns;
@@ -97,7 +97,12 @@ static inline Cell scan_stored_cell(ScanColumn *column, int64_t row) {
 
 // A row's key; without one, its position from 1.
 static inline Cell scan_key(Scan *scan, int64_t row) {
-  return scan->key == NO_COLUMN ? integer_cell(row + 1) : cell_log_at(&scan->keys, row, 0);
+  return scan->counts_keys ? integer_cell(scan->first_key + row) : cell_log_at(&scan->keys, row, 0);
+}
+
+// Then the rows come in the order of their keys.
+static inline bool scan_is_by_rowid(const Scan *scan) {
+  return scan->source.is_stored && scan->key != NO_COLUMN && scan->source.columns[scan->key].is_rowid;
 }
 
 // The steps of scan_run() that have files of their own.

@@ -105,7 +105,7 @@ static bool tied_row_is_first(void *context, int32_t a, int32_t b) {
   Scan *scan = context;
   double low_a = scan->instants[a].low, low_b = scan->instants[b].low;
   if (low_a != low_b) return low_a < low_b;
-  if (scan->key == scan->source.rowid) return a < b; // a table is read in the order of its rowids
+  if (scan_is_by_rowid(scan)) return a < b;
   Cell key = scan_key(scan, a);
   return cell_compare(key, scan_key(scan, b)) < 0;
 }
@@ -119,7 +119,16 @@ static bool group_is_in_order(Task *task, Scan *scan, GroupRows group) {
   return true;
 }
 
+static void check_instants(Task *task, Scan *scan) {
+  for (int64_t row = 0; row < scan->rows && task_tick(task, 1); row++) {
+    if (!isnan(scan->instants[row].high)) continue;
+    task_fail(task, "the order_by column %s is missing in row %s; fill it in, or leave the row out",
+              scan->source.columns[scan->order_by].name, cell_text(scan_key(scan, row)).text);
+  }
+}
+
 static void order_groups(Task *task, Scan *scan) {
+  check_instants(task, scan);
   Ranked *ranked = NULL;
   for (int32_t g = 0; g < scan->group_count && task_ok(task); g++) {
     GroupRows group = scan_group(scan, g);

@@ -44,13 +44,14 @@ static bool resize_rows(RowReader *reader, int64_t capacity) {
   return task_ok(task);
 }
 
-static bool make_room_for_row(RowReader *reader) {
+OUT_OF_LINE static bool make_room_for_row(RowReader *reader) {
   check_value_count(reader->task, reader->rows + 1);
   int64_t more = reader->rows < 8192 ? reader->rows + 64 : reader->rows / 4;
   return resize_rows(reader, min_int(reader->rows + more, MAX_VALUES));
 }
 
-static double read_other_value(Task *task, ScanColumn *column, Cell cell) {
+OUT_OF_LINE static double read_other_value(Task *task, ScanColumn *column, sqlite3_value *value) {
+  Cell cell = cell_of(task, value);
   Spelling spelling = cell_spelling(cell, MARK_ANY);
   column->marks |= spelling.mark;
   column->has_code |= spelling.is_code;
@@ -65,28 +66,19 @@ static double read_other_value(Task *task, ScanColumn *column, Cell cell) {
 }
 
 static inline double read_value(Task *task, ScanColumn *column, sqlite3_value *value) {
-  Cell cell = cell_of(task, value);
-  if (cell.type == SQLITE_FLOAT) {
-    cell_log_add_tag(task, &column->stored, LOG_SOME_REAL);
-    return cell.real;
-  }
-  if (cell.type == SQLITE_INTEGER && fabs((double)cell.integer) < 0x1p53) {
-    cell_log_add_tag(task, &column->stored, LOG_SOME_INTEGER);
-    return (double)cell.integer;
-  }
-  return read_other_value(task, column, cell);
+  int type = sqlite3_value_type(value);
+  if (type > SQLITE_FLOAT) return read_other_value(task, column, value);
+  double x = sqlite3_value_double(value);
+  if (type == SQLITE_INTEGER && fabs(x) >= 0x1p53) return read_other_value(task, column, value);
+  cell_log_add_tag(task, &column->stored, type == SQLITE_FLOAT ? LOG_SOME_REAL : LOG_SOME_INTEGER);
+  return x;
 }
 
-static void read_order(RowReader *reader, sqlite3_value *value) {
+OUT_OF_LINE static void read_order(RowReader *reader, sqlite3_value *value) {
   Task *task = reader->task;
   Scan *scan = reader->scan;
   Cell cell = cell_of(task, value);
-  Wide instant = read_instant(task, &reader->instants, cell, reader->order_place);
-  if (isnan(instant.high) && task_ok(task)) {
-    task_fail(task, "%s%s leaves row %s without a place in the order; fill it in or leave it out",
-              cell_text(cell).text, reader->order_place, cell_text(scan_key(scan, reader->rows)).text);
-  }
-  scan->instants[reader->rows] = instant;
+  scan->instants[reader->rows] = read_instant(task, &reader->instants, cell, reader->order_place);
 }
 
 // Returns the arguments that remain.
@@ -95,16 +87,14 @@ static inline sqlite3_value **read_leading(RowReader *reader, sqlite3_value **ar
   Scan *scan = reader->scan;
   if (reader->key_is_rowid) {
     cell_log_add_integer(task, &scan->keys, sqlite3_value_int64(*arguments++));
-  } else if (scan->key != NO_COLUMN) {
-    cell_log_add(task, &scan->keys, cell_of(task, *arguments++));
+  } else if (!scan->counts_keys) {
+    cell_log_add_value(task, &scan->keys, *arguments++);
   }
-  if (scan->order_by != NO_COLUMN) read_order(reader, *arguments++);
-  if (scan->group_by.count > 0) {
-    Cell tuple[MAX_GROUP_COLUMNS];
-    for (int i = 0; i < scan->group_by.count; i++) tuple[i] = cell_of(task, *arguments++);
-    scan->group_of[reader->rows] = cell_set_add(task, &scan->group_values, tuple);
+  if (scan->instants) read_order(reader, *arguments++);
+  if (scan->group_of) {
+    scan->group_of[reader->rows] = cell_set_add_values(task, &scan->group_values, arguments);
   }
-  return arguments;
+  return arguments + scan->group_by.count;
 }
 
 static void read_row(sqlite3_context *context, int count, sqlite3_value **arguments) {
@@ -163,7 +153,7 @@ static int write_calls(Task *task, Scan *scan, RowReader *readers, sqlite3_str *
     sqlite3_str_appendf(sql, "%s " ROW_READER "(?", reader->leads ? "SELECT" : ",");
     int used = 1;
     if (reader->leads) {
-      used += append_argument(sql, scan, scan->key);
+      used += append_argument(sql, scan, scan->counts_keys ? NO_COLUMN : scan->key);
       used += append_argument(sql, scan, scan->order_by);
       for (int i = 0; i < scan->group_by.count; i++) {
         used += append_argument(sql, scan, scan->group_by.columns[i]);
@@ -179,13 +169,12 @@ static int write_calls(Task *task, Scan *scan, RowReader *readers, sqlite3_str *
   return count;
 }
 
-void scan_read_rows(Task *task, Scan *scan) {
-  check_nesting(task);
+static void read_all_rows(Task *task, Scan *scan) {
   RowReader *readers = task_alloc(task, scan->column_count + 1, sizeof *readers);
   if (!readers) return;
   sqlite3_str *sql = sqlite3_str_new(NULL);
   int count = write_calls(task, scan, readers, sql);
-  readers->key_is_rowid = scan->key != NO_COLUMN && scan->key == scan->source.rowid;
+  readers->key_is_rowid = !scan->counts_keys && scan->key == scan->source.rowid;
   if (scan->order_by != NO_COLUMN) {
     const char *name = scan->source.columns[scan->order_by].name;
     readers->order_place = task_require(task, sqlite3_mprintf(" (order_by column %s)", name));
@@ -200,4 +189,39 @@ void scan_read_rows(Task *task, Scan *scan) {
   instant_reader_end(&readers->instants);
   sqlite3_free(readers->order_place);
   sqlite3_free(readers);
+}
+
+// Gives a row, the least and greatest rowid, if the table is long and a few stretches spread over it
+// have no gap.
+static sqlite3_stmt *prepare_rowid_run(Task *task, const Source *table) {
+  const char *rowid = table->columns[table->rowid].name;
+  return statement_prepare(
+      task,
+      "WITH RECURSIVE probes(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM probes WHERE i < 31) "
+      "SELECT least, greatest FROM (SELECT (SELECT min(%s) FROM %s) AS least, "
+      "(SELECT max(%s) FROM %s) AS greatest LIMIT 1) AS ends "
+      "WHERE greatest - least BETWEEN 50000 AND %d AND 32 * 128 = "
+      "(SELECT count(*) FROM probes CROSS JOIN %s AS s WHERE s.%s "
+      "BETWEEN ends.least + (ends.greatest - ends.least) / 32 * probes.i "
+      "AND ends.least + (ends.greatest - ends.least) / 32 * probes.i + 127)",
+      rowid, table->sql, rowid, table->sql, MAX_VALUES, table->sql, rowid);
+}
+
+// Fetching each rowid adds a quarter to a scan, and an imported table has them without gaps. Then
+// they are counted instead; if the count shows a gap after all, they get a pass of their own.
+void scan_read_rows(Task *task, Scan *scan) {
+  check_nesting(task);
+  sqlite3_stmt *run = scan_is_by_rowid(scan) ? prepare_rowid_run(task, &scan->source) : NULL;
+  bool guessed = run && statement_step(task, run); // left open, so that all reads see one snapshot
+  scan->counts_keys = guessed || scan->key == NO_COLUMN;
+  scan->first_key = guessed ? sqlite3_column_int64(run, 0) : 1;
+  read_all_rows(task, scan);
+  if (guessed && sqlite3_column_int64(run, 1) - scan->first_key != scan->rows - 1) {
+    Scan rowids = {scan->source, .key = scan->key, .order_by = NO_COLUMN, .columns = scan->columns};
+    read_all_rows(task, &rowids);
+    scan->keys = rowids.keys;
+    scan->counts_keys = false;
+    if (rowids.rows != scan->rows) task_fail(task, "%s changed while it was read", scan->source.name);
+  }
+  sqlite3_finalize(run);
 }

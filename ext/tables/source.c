@@ -108,6 +108,19 @@ static void find_keys(Task *task, Source *source) {
   sqlite3_finalize(keys);
 }
 
+static void read_definition(Task *task, Source *source) {
+  sqlite3_stmt *definition =
+      statement_prepare(task,
+                        "SELECT rootpage, instr(lower(sql), 'conflict') FROM \"%w\".sqlite_master "
+                        "WHERE type = 'table' AND name = %Q COLLATE NOCASE",
+                        source->schema, source->name);
+  if (statement_step(task, definition)) {
+    source->is_stored = sqlite3_column_int(definition, 0) != 0;
+    source->may_resolve_conflicts = sqlite3_column_int(definition, 1) != 0;
+  }
+  sqlite3_finalize(definition);
+}
+
 bool source_open(Task *task, Source *source, sqlite3_value *value, const char *role) {
   *source = (Source){.rowid = NO_COLUMN};
   read_table_name(task, value, role, &source->schema, &source->name);
@@ -123,7 +136,9 @@ bool source_open(Task *task, Source *source, sqlite3_value *value, const char *r
   if (!task_ok(task)) return false;
   source->sql = task_require(task, sqlite3_mprintf("\"%w\".\"%w\"", source->schema, source->name));
   source->is_view = !table_has(task, source, NULL);
-  if (!source->is_view) find_keys(task, source);
+  if (source->is_view) return task_ok(task);
+  read_definition(task, source);
+  find_keys(task, source);
   return task_ok(task);
 }
 

@@ -20,6 +20,8 @@ typedef struct {
   char *schema, *name; // the name as the user gave it
   char *sql;           // both, quoted
   bool is_view;
+  bool is_stored;            // an ordinary table, not a view or a virtual one
+  bool may_resolve_conflicts; // its definition has the word CONFLICT
   int count;             // of the declared columns
   int rowid;             // `count`, as the rowid is listed after them; or NO_COLUMN
   SourceColumn *columns;

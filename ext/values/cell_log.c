@@ -3,22 +3,24 @@
 enum { LONGEST_LOG_HEADER = 11 };
 
 // Starts an entry, and returns where its payload goes; NULL on failure.
-static unsigned char *begin_entry(Task *task, CellLog *log, int tag, int64_t payload) {
-  unsigned char *bytes = task_reserve(task, log->bytes, &log->byte_capacity,
-                                      log->end.offset + LONGEST_LOG_HEADER + payload, 1);
-  if (!bytes) return NULL;
-  log->bytes = bytes;
-  if (log->end.index % LOG_PAGE == 0) {
-    int64_t page = log->end.index / LOG_PAGE;
+static inline unsigned char *begin_entry(Task *task, CellLog *log, int tag, int64_t payload) {
+  int64_t index = log->used - log->payload, needed = log->used + LONGEST_LOG_HEADER + payload + LOG_PAGE;
+  if (needed > log->byte_capacity) {
+    unsigned char *bytes = task_reserve(task, log->bytes, &log->byte_capacity, needed, 1);
+    if (!bytes) return NULL;
+    log->bytes = bytes;
+  }
+  if (index % LOG_PAGE == 0) {
+    int64_t page = index / LOG_PAGE;
     int32_t *pages = task_reserve(task, log->pages, &log->page_capacity, page + 1, sizeof *pages);
     if (!pages) return NULL;
     log->pages = pages;
-    pages[page] = (int32_t)log->end.offset;
-    log->end.integer = 0;
+    pages[page] = (int32_t)log->used;
+    log->last_integer = 0;
+    log->tags_until = log->used + LOG_PAGE;
   }
-  log->end.index++;
-  bytes[log->end.offset++] = (unsigned char)tag;
-  return bytes + log->end.offset;
+  log->bytes[log->used++] = (unsigned char)tag;
+  return log->bytes + log->used;
 }
 
 void cell_log_add_tag_slowly(Task *task, CellLog *log, int tag) { begin_entry(task, log, tag, 0); }
@@ -47,14 +49,21 @@ void cell_log_add(Task *task, CellLog *log, Cell cell) {
   if (cell.type == SQLITE_FLOAT) {
     out = (unsigned char *)memcpy(out, &cell.real, sizeof(double)) + sizeof(double);
   } else if (cell.type == SQLITE_INTEGER) {
-    uint64_t step = (uint64_t)cell.integer - log->end.integer;
+    uint64_t step = (uint64_t)cell.integer - log->last_integer;
     out = put_varint(out, step << 1 ^ (0 - (step >> 63))); // the sign goes last
-    log->end.integer += step;
+    log->last_integer += step;
   } else if (cell.type != SQLITE_NULL) {
     out = put_varint(out, (uint64_t)cell.length);
     out = (unsigned char *)memcpy(out, cell.bytes, (size_t)cell.length) + cell.length;
   }
-  log->end.offset = out - log->bytes;
+  int64_t payload = out - (log->bytes + log->used);
+  log->used += payload;
+  log->payload += payload;
+  log->tags_until += payload;
+}
+
+void cell_log_add_value(Task *task, CellLog *log, sqlite3_value *value) {
+  cell_log_add(task, log, cell_of(task, value));
 }
 
 static inline Cell read_entry(const CellLog *log, LogPlace *place, double number) {
@@ -89,7 +98,16 @@ Cell cell_log_at(CellLog *log, int64_t index, double number) {
   if (place.index > index || place.index <= page * LOG_PAGE) {
     place = (LogPlace){page * LOG_PAGE, log->pages[page], 0};
   }
-  while (place.index < index) read_entry(log, &place, 0);
+  while (place.index < index) {
+    int tag = log->bytes[place.offset];
+    if (tag >= LOG_REAL && tag < LOG_STEP) {
+      read_entry(log, &place, 0);
+    } else { // no payload
+      place.integer += (uint64_t)max_int(tag - LOG_STEP, 0);
+      place.index++;
+      place.offset++;
+    }
+  }
   Cell cell = read_entry(log, &place, number);
   log->reader = place;
   return cell;

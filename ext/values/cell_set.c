@@ -12,9 +12,15 @@ static inline uint32_t tuple_hash(const CellSet *set, const Cell *tuple) {
   return (uint32_t)hash;
 }
 
+OUT_OF_LINE static bool same_number(const Cell *a, const Cell *b) {
+  Cell x = cell_as_whole(*a), y = cell_as_whole(*b);
+  return cells_identical(x, y);
+}
+
 static inline bool tuples_equal(const Cell *a, const Cell *b, int width) {
   for (int i = 0; i < width; i++) {
-    if (!cells_identical(cell_as_whole(a[i]), cell_as_whole(b[i]))) return false;
+    bool equal = a[i].type == b[i].type ? cells_identical(a[i], b[i]) : same_number(&a[i], &b[i]);
+    if (!equal) return false;
   }
   return true;
 }
@@ -33,7 +39,7 @@ int32_t cell_set_find(const CellSet *set, const Cell *tuple) {
   return set->slots ? find_slot(set, tuple, tuple_hash(set, tuple))->number_after - 1 : -1;
 }
 
-static bool grow_slots(Task *task, CellSet *set) {
+OUT_OF_LINE static bool grow_slots(Task *task, CellSet *set) {
   uint32_t mask = set->slots ? set->slot_mask * 2 + 1 : 15;
   CellSlot *slots = task_alloc_zeroed(task, (int64_t)mask + 1, sizeof *slots);
   if (!slots) return false;
@@ -49,7 +55,7 @@ static bool grow_slots(Task *task, CellSet *set) {
   return true;
 }
 
-static bool keep_tuple(Task *task, CellSet *set, const Cell *tuple) {
+OUT_OF_LINE static bool keep_tuple(Task *task, CellSet *set, const Cell *tuple) {
   Cell *tuples = task_reserve(task, set->tuples, &set->capacity, set->count + 1,
                               (size_t)set->width * sizeof(Cell));
   if (!tuples) return false;
@@ -77,11 +83,39 @@ int32_t cell_set_add(Task *task, CellSet *set, const Cell *tuple) {
   return slot->number_after - 1;
 }
 
+OUT_OF_LINE static int32_t add_any_values(Task *task, CellSet *set, sqlite3_value **values) {
+  Cell tuple[MAX_TUPLE_WIDTH];
+  for (int i = 0; i < set->width; i++) tuple[i] = cell_of(task, values[i]);
+  return cell_set_add(task, set, tuple);
+}
+
+// Most groups are told by one integer, which a cache indexed by its low bits finds without hashing.
+typedef struct RecentInteger {
+  int64_t integer;
+  int32_t number_after;
+} RecentInteger;
+
+int32_t cell_set_add_values(Task *task, CellSet *set, sqlite3_value **tuple) {
+  enum { RECENT_INTEGERS = 2048 };
+  if (set->width > 1 || sqlite3_value_type(*tuple) != SQLITE_INTEGER) {
+    return add_any_values(task, set, tuple);
+  }
+  if (!set->recent) set->recent = task_alloc_zeroed(task, RECENT_INTEGERS, sizeof *set->recent);
+  if (!set->recent) return -1;
+  int64_t integer = sqlite3_value_int64(*tuple);
+  RecentInteger *recent = &set->recent[(uint64_t)integer % RECENT_INTEGERS];
+  if (recent->integer != integer || !recent->number_after) {
+    *recent = (RecentInteger){integer, add_any_values(task, set, tuple) + 1};
+  }
+  return recent->number_after - 1;
+}
+
 void cell_set_end(CellSet *set) {
   for (int64_t i = 0; i < set->count * set->width; i++) {
     if (cell_has_bytes(set->tuples[i])) sqlite3_free((void *)set->tuples[i].bytes);
   }
   sqlite3_free(set->tuples);
   sqlite3_free(set->slots);
+  sqlite3_free(set->recent);
   *set = (CellSet){.width = set->width};
 }

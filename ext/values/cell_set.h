@@ -6,6 +6,8 @@
 #include "base/hash.h"
 #include "values/cell.h"
 
+enum { MAX_TUPLE_WIDTH = 100 };
+
 // Starts zeroed but for its width.
 typedef struct {
   int width;
@@ -14,6 +16,7 @@ typedef struct {
   Cell *tuples; // own their bytes, which end in a NUL
   struct CellSlot *slots;
   uint32_t slot_mask;
+  struct RecentInteger *recent;
 } CellSet;
 
 static inline uint64_t cell_hash(uint64_t hash, Cell cell) {
@@ -28,6 +31,7 @@ static inline const Cell *cell_set_tuple(const CellSet *set, int64_t number) {
 // The tuple's number; -1 if it is absent, or could not be added.
 INTERNAL int32_t cell_set_find(const CellSet *set, const Cell *tuple);
 INTERNAL int32_t cell_set_add(Task *task, CellSet *set, const Cell *tuple);
+INTERNAL int32_t cell_set_add_values(Task *task, CellSet *set, sqlite3_value **tuple);
 INTERNAL void cell_set_end(CellSet *set);
 
 #endif
