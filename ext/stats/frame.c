@@ -5,6 +5,7 @@ void frame_begin(Frame *frame, Task *task) {
   queue_begin(&frame->queue, 1);
   frame->skipped = frame->infinite = frame->ordered_end = frame->mad_hint = 0;
   frame->ordered = (OrderedSet){0};
+  frame->leaving = NAN;
   frame->suffixes = NULL;
   frame->suffix_capacity = 0;
   frame->seam = 0;
@@ -16,6 +17,12 @@ void frame_end(Frame *frame) {
   sqlite3_free(frame->suffixes);
 }
 
+static void exchange_in_frame(Frame *frame, double entering) {
+  if (isnan(frame->leaving) && isnan(entering)) return;
+  ordered_set_exchange(&frame->ordered, frame->task, frame->leaving, entering);
+  frame->leaving = NAN;
+}
+
 void frame_pop(Frame *frame) {
   if (!task_ok(frame->task)) return;
   int64_t row = frame->queue.begin++;
@@ -24,7 +31,8 @@ void frame_pop(Frame *frame) {
     frame->skipped--;
     frame->infinite -= !isnan(x);
   } else if (row < frame->ordered_end) {
-    ordered_set_remove(&frame->ordered, x);
+    exchange_in_frame(frame, NAN);
+    frame->leaving = x;
   }
 }
 
@@ -32,10 +40,12 @@ OrderedSet *frame_ordered(Frame *frame) {
   int64_t row = max_int(frame->ordered_end, frame->queue.begin);
   for (; row < frame->queue.end && task_tick(frame->task, 16); row++) {
     double x = *queue_row(&frame->queue, row);
-    if (isfinite(x)) ordered_set_insert(&frame->ordered, frame->task, x);
+    if (isfinite(x)) exchange_in_frame(frame, x);
   }
   frame->ordered_end = row;
-  return task_ok(frame->task) ? &frame->ordered : NULL;
+  if (!task_ok(frame->task)) return NULL;
+  exchange_in_frame(frame, NAN);
+  return &frame->ordered;
 }
 
 // Puts the seam just past the newest finite value, which becomes the shift.

@@ -15,6 +15,7 @@ typedef struct {
 
   OrderedSet ordered; // of the rows before `ordered_end`
   int64_t ordered_end;
+  double leaving;   // a dropped value still in `ordered`, or NaN
   int64_t mad_hint; // where the last search for the MAD ended
 
   // Nothing is ever subtracted from moments. A frame's are those of the rows from its start to

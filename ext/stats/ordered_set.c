@@ -4,6 +4,9 @@
 
 enum { LEAF_CAPACITY = 128, BRANCH_CAPACITY = 64 };
 
+// A split takes at least 16 splits of the level below, so 2^63 insertions stay under this.
+enum { MAX_SET_HEIGHT = 16 };
+
 typedef struct SetNode {
   int size;
   double sum_scale; // what `sum` was computed with; 0 when it is stale
@@ -91,6 +94,12 @@ OUT_OF_LINE static bool split_child(Task *task, SetNode *branch, int height, int
 
 // Folds a small child into a neighbour, if it is empty or they leave room to spare.
 OUT_OF_LINE static void merge_child(SetNode *branch, int height, int index) {
+  if (branch->size == 1) {
+    if (branch->children[0]->size > 0) return;
+    sqlite3_free(branch->children[--branch->size]);
+    refresh_node(branch, height);
+    return;
+  }
   int first = index > 0 ? index - 1 : 0;
   SetNode *left = branch->children[first], *right = branch->children[first + 1];
   bool roomy = left->size + right->size <= node_capacity(height - 1) * 3 / 4;
@@ -104,72 +113,84 @@ OUT_OF_LINE static void merge_child(SetNode *branch, int height, int index) {
   refresh_node(branch, height);
 }
 
-static bool make_room_in_root(OrderedSet *set, Task *task) {
-  if (!set->root) return (set->root = new_node(task, 0)) != NULL;
-  if (set->root->size < node_capacity(set->height)) return true;
-  SetNode *root = new_node(task, set->height + 1);
-  if (!root) return false;
-  root->children[root->size++] = set->root;
-  set->root = root;
-  return split_child(task, root, ++set->height, 0);
-}
+// The way to the first value that is at least x: a node and an entry of it at each height.
+typedef struct {
+  SetNode *nodes[MAX_SET_HEIGHT + 1];
+  int entries[MAX_SET_HEIGHT + 1];
+} SetPath;
 
-void ordered_set_insert(OrderedSet *set, Task *task, double x) {
-  if (!make_room_in_root(set, task)) return;
+static inline void find_path(const OrderedSet *set, double x, SetPath *path) {
   SetNode *node = set->root;
   for (int height = set->height; height > 0; height--) {
     int index = (int)min_int(keys_below(node, height, x), node->size - 1);
-    if (node->children[index]->size == node_capacity(height - 1)) {
-      if (!split_child(task, node, height, index)) return;
-      index += node->keys[index] < x;
-    }
-    node->keys[index] = max_real(node->keys[index], x);
-    node->sum_scale = 0;
-    shift_ranks(node, index, 1);
+    path->nodes[height] = node;
+    path->entries[height] = index;
     node = node->children[index];
   }
-  int index = keys_below(node, 0, x);
-  move_entries(node, index + 1, node, index, 0);
-  node->keys[index] = x;
-  node->size++;
-  node->sum_scale = 0;
+  path->nodes[0] = node;
+  path->entries[0] = keys_below(node, 0, x);
 }
 
-static inline void remove_from_leaf(SetNode *leaf, double x) {
-  int index = keys_below(leaf, 0, x);
-  move_entries(leaf, index, leaf, index + 1, 0);
-  leaf->keys[--leaf->size] = INFINITY;
+// Splits the topmost of the full nodes at the end of a path.
+OUT_OF_LINE static bool split_on_path(OrderedSet *set, Task *task, const SetPath *path) {
+  int height = 1;
+  while (height <= set->height && path->nodes[height]->size == BRANCH_CAPACITY) height++;
+  if (height <= set->height) return split_child(task, path->nodes[height], height, path->entries[height]);
+  SetNode *root = new_node(task, height);
+  if (!root) return false;
+  root->children[root->size++] = set->root;
+  *set = (OrderedSet){root, height};
+  return split_child(task, root, height, 0);
+}
+
+static inline void insert_on_path(const OrderedSet *set, const SetPath *path, double x) {
+  for (int height = set->height; height > 0; height--) {
+    SetNode *branch = path->nodes[height];
+    int index = path->entries[height];
+    branch->keys[index] = max_real(branch->keys[index], x);
+    branch->sum_scale = 0;
+    shift_ranks(branch, index, 1);
+  }
+  SetNode *leaf = path->nodes[0];
+  move_entries(leaf, path->entries[0] + 1, leaf, path->entries[0], 0);
+  leaf->keys[path->entries[0]] = x;
+  leaf->size++;
   leaf->sum_scale = 0;
 }
 
-static void remove_under(SetNode *node, int height, double x) {
-  if (height == 0) {
-    remove_from_leaf(node, x);
-    return;
+static inline void remove_on_path(OrderedSet *set, const SetPath *path) {
+  SetNode *child = path->nodes[0];
+  move_entries(child, path->entries[0], child, path->entries[0] + 1, 0);
+  child->keys[--child->size] = INFINITY;
+  child->sum_scale = 0;
+  for (int height = 1; height <= set->height; child = path->nodes[height++]) {
+    SetNode *branch = path->nodes[height];
+    int index = path->entries[height];
+    branch->sum_scale = 0;
+    shift_ranks(branch, index, -1);
+    if (child->size > 0) branch->keys[index] = greatest_key(child);
+    if (child->size < node_capacity(height - 1) / 4) merge_child(branch, height, index);
   }
-  int index = keys_below(node, height, x);
-  SetNode *child = node->children[index];
-  node->sum_scale = 0;
-  remove_under(child, height - 1, x);
-  shift_ranks(node, index, -1);
-  if (child->size > 0) node->keys[index] = greatest_key(child);
-  if (child->size >= node_capacity(height - 1) / 4) return;
-  if (node->size > 1) {
-    merge_child(node, height, index);
-  } else if (child->size == 0) {
-    sqlite3_free(child);
-    node->size = 0;
-    refresh_node(node, height);
-  }
-}
-
-void ordered_set_remove(OrderedSet *set, double x) {
-  remove_under(set->root, set->height, x);
   for (; set->height > 0 && set->root->size == 1; set->height--) {
     SetNode *root = set->root;
     set->root = root->children[0];
     sqlite3_free(root);
   }
+}
+
+void ordered_set_exchange(OrderedSet *set, Task *task, double leaving, double entering) {
+  if (!set->root && !(set->root = new_node(task, 0))) return;
+  SetPath in, out;
+  bool enters = !isnan(entering), leaves = !isnan(leaving);
+  while (enters) {
+    find_path(set, entering, &in);
+    if (in.nodes[0]->size < LEAF_CAPACITY) break;
+    if (!split_on_path(set, task, &in)) return;
+  }
+  if (leaves) find_path(set, leaving, &out);
+  if (enters) insert_on_path(set, &in, entering);
+  if (enters && leaves) out.entries[0] += (in.nodes[0] == out.nodes[0]) & (entering < leaving);
+  if (leaves) remove_on_path(set, &out);
 }
 
 static void free_node(SetNode *node, int height) {
@@ -182,7 +203,7 @@ void ordered_set_clear(OrderedSet *set) {
   *set = (OrderedSet){0};
 }
 
-SortedRun ordered_set_run(const OrderedSet *set, int64_t rank) {
+void ordered_set_find_run(const OrderedSet *set, int64_t rank, SortedRun *run) {
   const SetNode *node = set->root;
   int64_t first_rank = 0;
   for (int height = set->height; height > 0; height--) {
@@ -193,7 +214,7 @@ SortedRun ordered_set_run(const OrderedSet *set, int64_t rank) {
     first_rank += rank_before(node, index);
     node = node->children[index];
   }
-  return (SortedRun){node->keys, first_rank, node->size};
+  *run = (SortedRun){node->keys, first_rank, node->size};
 }
 
 // No value under `node` is below `floor`.

@@ -11,9 +11,9 @@ typedef struct {
   int height; // levels above the leaves
 } OrderedSet;
 
-// After a failed insertion, the set is only good for ordered_set_clear().
-INTERNAL void ordered_set_insert(OrderedSet *set, Task *task, double x);
-INTERNAL void ordered_set_remove(OrderedSet *set, double x); // x is in the set
+// Removes a value that is in the set and inserts another; either may be NaN, for none. Doing both at
+// once lets their searches overlap. After a failure, the set is only good for ordered_set_clear().
+INTERNAL void ordered_set_exchange(OrderedSet *set, Task *task, double leaving, double entering);
 INTERNAL void ordered_set_clear(OrderedSet *set);
 
 // Consecutive values of the set, valid until it changes.
@@ -22,8 +22,8 @@ typedef struct {
   int64_t first_rank, count;
 } SortedRun;
 
-// The run that holds a rank.
-INTERNAL SortedRun ordered_set_run(const OrderedSet *set, int64_t rank);
+// Finds the run that holds a rank.
+INTERNAL void ordered_set_find_run(const OrderedSet *set, int64_t rank, SortedRun *run);
 
 // As range_sum(). The set is not empty.
 INTERNAL RangeSum ordered_set_sum(OrderedSet *set, double low, double high, double scale);

@@ -91,7 +91,7 @@ static double find_in_array(Sample *sample, int64_t rank) {
 double sample_find(Sample *sample, int64_t rank) {
   if (!sample->frame) return find_in_array(sample, rank);
   if (!sample->run.values && !frame_ordered(sample->frame)) return NAN;
-  sample->run = ordered_set_run(&sample->frame->ordered, rank);
+  ordered_set_find_run(&sample->frame->ordered, rank, &sample->run);
   return sample->run.values[rank - sample->run.first_rank];
 }
 
