@@ -9,8 +9,8 @@
 typedef struct {
   const Function *function; // NULL until the first row
   Task task;
-  bool is_window;       // xValue was called, so xFinal is only the clean-up
-  int64_t rows_valued;  // rows stepped by the last xValue
+  bool is_window;      // xValue was called, so xFinal is only the clean-up
+  int64_t rows_valued; // rows stepped by the last xValue
 } Aggregate;
 
 // The state for xStep; NULL when out of memory. *is_new is set on the first row.

@@ -50,8 +50,10 @@ static Parameters read_parameters(ColumnState *state, int count, sqlite3_value *
     return (Parameters){{setting.k, setting.low, setting.high}};
   }
   if (function->variant != ASK_QUANTILE) return (Parameters){{0}};
-  double p = read_parameter(task, given[0], (Parameter){"p", 0, 1, "from 0 to 1", .required = true});
-  Parameter type = {"type", 1, 9, "a whole number from 1 to 9", DEFAULT_QUANTILE_TYPE, .whole = true};
+  double p =
+      read_parameter(task, given[0], (Parameter){"p", 0, 1, "from 0 to 1", .required = true});
+  Parameter type = {"type",       1, 9, "a whole number from 1 to 9", DEFAULT_QUANTILE_TYPE,
+                    .whole = true};
   return (Parameters){{p, read_parameter(task, given[1], type)}};
 }
 
@@ -60,8 +62,8 @@ static void check_parameters(ColumnState *state, int count, sqlite3_value **argu
   for (int i = 0; i < count - 1; i++) {
     int type = sqlite3_value_type(arguments[i + 1]);
     double value = type <= SQLITE_FLOAT ? sqlite3_value_double(arguments[i + 1]) : 0;
-    as_before &= type == state->given_types[i] && value == state->given_values[i] &&
-                 type != SQLITE_TEXT;
+    as_before &=
+        type == state->given_types[i] && value == state->given_values[i] && type != SQLITE_TEXT;
     state->given_types[i] = type;
     state->given_values[i] = value;
   }

@@ -95,8 +95,8 @@ static void regression_final(sqlite3_context *context) {
 }
 
 void define_regression_aggregates(Registry *registry) {
-  const Callbacks window = {NULL, regression_step, regression_final, regression_value,
-                            regression_inverse, false};
+  const Callbacks window = {
+      NULL, regression_step, regression_final, regression_value, regression_inverse, false};
   const Definition definitions[] = {
       {"ols_fit", ANY_ARGUMENTS, ANY_ARGUMENTS, window, .variant = WHOLE_MODEL},
       {"leverage", ANY_ARGUMENTS, ANY_ARGUMENTS, window, .variant = MEASURE_LEVERAGE},

@@ -42,7 +42,10 @@ void define_regression_scalars(Registry *registry) {
       [MEASURE_RSTUDENT] = "ols_rstudent", [MEASURE_COOKS_D] = "ols_cooks_d",
       [MEASURE_DFFITS] = "ols_dffits"};
   for (int measure = 0; measure < COUNT_OF(names); measure++) {
-    define_function(registry, (Definition){names[measure], ANY_ARGUMENTS, ANY_ARGUMENTS,
-                                           {.scalar = measure_row}, .variant = measure});
+    define_function(registry, (Definition){names[measure],
+                                           ANY_ARGUMENTS,
+                                           ANY_ARGUMENTS,
+                                           {.scalar = measure_row},
+                                           .variant = measure});
   }
 }

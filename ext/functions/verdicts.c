@@ -33,7 +33,8 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
   Cell cell = cell_of(&task, arguments[1]);
   Spelling x = cell_spelling(cell, MARK_ANY);
   if (x.what > SPELLS_MISSING) fail_unreadable(&task, cell, x.what, "");
-  How how = read_how(&task, arguments[2], "how", for_missing ? HOWS_FOR_MISSING : HOWS_FOR_OUTLIERS);
+  How how =
+      read_how(&task, arguments[2], "how", for_missing ? HOWS_FOR_MISSING : HOWS_FOR_OUTLIERS);
   How how_high = count > 3 ? read_how(&task, arguments[3], "how_high", HOWS_FOR_OUTLIERS) : how;
 
   Fences fences = bytes.kind ? decode_fences(bytes) : NO_FENCES;

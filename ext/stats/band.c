@@ -5,7 +5,8 @@
 enum { BAND_PROBES = 4096, BAND_STRETCH = 1024 };
 
 // Four standard errors either side of the share, in a sample spread over the array.
-static Band guess_band(Task *task, const double *values, int64_t rows, double share, double *probes) {
+static Band guess_band(Task *task, const double *values, int64_t rows, double share,
+                       double *probes) {
   int64_t stride = rows / BAND_PROBES, count = 0;
   for (int64_t i = 0; i < BAND_PROBES; i++) {
     probes[count] = values[i * stride + (int64_t)(hash_mix((uint64_t)i) % (uint64_t)stride)];

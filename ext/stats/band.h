@@ -19,6 +19,7 @@ static inline bool band_holds(const Band *band, int64_t rank) {
 
 // Guesses bounds around `share` of the way up, and copies the values between them to `inner`, which
 // has band_room(). An unlucky guess gives a band that misses the rank, or holds none.
-INTERNAL Band band_gather(Task *task, const double *values, int64_t rows, double share, double *inner);
+INTERNAL Band band_gather(Task *task, const double *values, int64_t rows, double share,
+                          double *inner);
 
 #endif

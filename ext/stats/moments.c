@@ -84,7 +84,8 @@ RangeSum range_sum(const double *values, int64_t count, double low, double high,
   for (; i + LANES <= count; i += LANES) {
 #pragma GCC unroll 1
     for (int lane = 0; lane < LANES; lane++) {
-      add_if_within(&sum[0][lane], &sum[1][lane], &counts[lane], values[i + lane], low, high, scale);
+      add_if_within(&sum[0][lane], &sum[1][lane], &counts[lane], values[i + lane], low, high,
+                    scale);
     }
   }
   for (; i < count; i++) add_if_within(sum[0], sum[1], counts, values[i], low, high, scale);

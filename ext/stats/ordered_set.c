@@ -2,10 +2,10 @@
 // running count of values. Sums are recomputed from the values, never adjusted, so none drifts.
 #include "stats/ordered_set.h"
 
-enum { LEAF_CAPACITY = 128, BRANCH_CAPACITY = 64 };
+enum { LEAF_CAPACITY = 128, BRANCH_CAPACITY = 16 };
 
-// A split takes at least 16 splits of the level below, so 2^63 insertions stay under this.
-enum { MAX_SET_HEIGHT = 16 };
+// A split takes at least 4 splits of the level below, so 2^63 insertions stay under this.
+enum { MAX_SET_HEIGHT = 32 };
 
 typedef struct SetNode {
   int size;
@@ -40,18 +40,14 @@ static inline size_t strides_below(const double *keys, size_t stride, size_t pro
 
 // How many keys are below x. Random keys would mispredict every branch and bisection would wait on
 // each load in turn, so this takes up to three rounds of independent comparisons.
-static inline int keys_below(const SetNode *node, int height, double x) {
-  size_t below = 0;
-  if (node->size > 16) below = strides_below(node->keys, 16, (size_t)node_capacity(height) / 16 - 1, x);
+static inline int keys_below(const SetNode *node, double x) {
+  size_t below = node->size > 16 ? strides_below(node->keys, 16, LEAF_CAPACITY / 16 - 1, x) : 0;
   if (node->size > 4) below += strides_below(node->keys + below, 4, 3, x);
   return (int)(below + strides_below(node->keys + below, 1, 4, x));
 }
 
 static inline void shift_ranks(SetNode *branch, int from_child, int32_t change) {
-  for (int begin = 0, size = branch->size; begin < size; begin += 16) {
-    int32_t *ends = branch->rank_ends + begin;
-    for (int i = 0; i < 16; i++) ends[i] += i >= from_child - begin ? change : 0;
-  }
+  for (int i = 0; i < BRANCH_CAPACITY; i++) branch->rank_ends[i] += i >= from_child ? change : 0;
 }
 
 static inline void move_entries(SetNode *to, int at, const SetNode *from, int begin, int height) {
@@ -122,20 +118,21 @@ typedef struct {
 static inline void find_path(const OrderedSet *set, double x, SetPath *path) {
   SetNode *node = set->root;
   for (int height = set->height; height > 0; height--) {
-    int index = (int)min_int(keys_below(node, height, x), node->size - 1);
+    int index = (int)min_int(keys_below(node, x), node->size - 1);
     path->nodes[height] = node;
     path->entries[height] = index;
     node = node->children[index];
   }
   path->nodes[0] = node;
-  path->entries[0] = keys_below(node, 0, x);
+  path->entries[0] = keys_below(node, x);
 }
 
 // Splits the topmost of the full nodes at the end of a path.
 OUT_OF_LINE static bool split_on_path(OrderedSet *set, Task *task, const SetPath *path) {
   int height = 1;
   while (height <= set->height && path->nodes[height]->size == BRANCH_CAPACITY) height++;
-  if (height <= set->height) return split_child(task, path->nodes[height], height, path->entries[height]);
+  if (height <= set->height)
+    return split_child(task, path->nodes[height], height, path->entries[height]);
   SetNode *root = new_node(task, height);
   if (!root) return false;
   root->children[root->size++] = set->root;
@@ -209,7 +206,6 @@ void ordered_set_find_run(const OrderedSet *set, int64_t rank, SortedRun *run) {
   for (int height = set->height; height > 0; height--) {
     // A window asks for the same ranks row after row, so here branches predict well.
     int index = 0;
-    while (index + 8 < node->size && node->rank_ends[index + 7] <= rank - first_rank) index += 8;
     while (node->rank_ends[index] <= rank - first_rank) index++;
     first_rank += rank_before(node, index);
     node = node->children[index];

@@ -11,8 +11,9 @@ typedef struct {
   int height; // levels above the leaves
 } OrderedSet;
 
-// Removes a value that is in the set and inserts another; either may be NaN, for none. Doing both at
-// once lets their searches overlap. After a failure, the set is only good for ordered_set_clear().
+// Removes a value that is in the set and inserts another; either may be NaN, for none. Doing both
+// at once lets their searches overlap. After a failure, the set is only good for
+// ordered_set_clear().
 INTERNAL void ordered_set_exchange(OrderedSet *set, Task *task, double leaving, double entering);
 INTERNAL void ordered_set_clear(OrderedSet *set);
 

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   const char *name;
   double default_k, least_k, greatest_k;
-  const char *k_range; // the same in words
+  const char *k_range;                        // the same in words
   Fences (*fences)(Sample *sample, double k); // given at least one value
 } Rule;
 

@@ -11,19 +11,20 @@ typedef struct {
   int mark;
 } ColumnWriter;
 
-// OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely on
-// theirs; so it is used only on a table that may have one.
+// OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely
+// on theirs; so it is used only on a table that may have one.
 static sqlite3_stmt *prepare_update(Plan *plan, int column) {
   const SourceColumn *target = &plan->table.columns[column];
   bool is_address = plan->table.rowid == NO_COLUMN ? target->is_primary : target->is_rowid;
   if (column == plan->key || is_address) {
-    task_fail(plan->task, "%s identifies the rows, so a change to it could not be undone; take it "
-                          "out of the plan",
+    task_fail(plan->task,
+              "%s identifies the rows, so a change to it could not be undone; take it "
+              "out of the plan",
               target->name);
   }
   return statement_prepare(plan->task, "UPDATE %s %s SET \"%w\" = ?1 %s",
-                           plan->table.may_resolve_conflicts ? "OR ABORT" : "",
-                           plan->table.sql, target->name, plan->where);
+                           plan->table.may_resolve_conflicts ? "OR ABORT" : "", plan->table.sql,
+                           target->name, plan->where);
 }
 
 static int decimal_mark_of_column(Plan *plan, int column) {
@@ -85,7 +86,8 @@ static void write_plan(Plan *plan, ColumnWriter *writers, bool undo) {
     int64_t i = undo ? plan->count - 1 - done : done;
     PlanEntry entry = plan->entries[i];
     ColumnWriter *writer = &writers[entry.column];
-    Cell value = cell_log_at(&plan->values, i, 0), replacement = cell_log_at(&plan->replacements, i, 0);
+    Cell value = cell_log_at(&plan->values, i, 0),
+         replacement = cell_log_at(&plan->replacements, i, 0);
     if (undo) {
       plan_expect(plan, entry, replacement, AS_WRITTEN,
                   "the plan is not applied, or the cell has changed since");

@@ -26,7 +26,8 @@ static void call_free(Call *call) {
 static bool same_options(Task *task, const Options *a, const Options *b) {
   for (int i = 0; i < OPTION_COUNT; i++) {
     if (!a->given[i] != !b->given[i]) return false;
-    if (a->given[i] && !cells_identical(option_cell(task, a, i), option_cell(task, b, i))) return false;
+    if (a->given[i] && !cells_identical(option_cell(task, a, i), option_cell(task, b, i)))
+      return false;
   }
   return true;
 }
@@ -82,7 +83,8 @@ static bool build_chains(Task *task, Call *call) {
   call->chain_mask = (uint32_t)size - 1;
   // Keys are read fastest forwards, and chains run forwards if they are linked backwards.
   for (int64_t row = 0; row < count && task_tick(task, 8); row++) {
-    call->chain_links[row] = (int32_t)(loose_hash(scan_key(&call->result->scan, row)) & call->chain_mask);
+    call->chain_links[row] =
+        (int32_t)(loose_hash(scan_key(&call->result->scan, row)) & call->chain_mask);
   }
   for (int64_t row = count - 1; row >= 0 && task_tick(task, 8); row--) {
     int32_t *head = &call->chain_heads[call->chain_links[row]];

@@ -7,8 +7,8 @@
 typedef struct Call {
   struct Call *next;
   const TableFunction *function;
-  int mention;   // which xBestIndex planned it
-  uint64_t hash; // of the options
+  int mention;     // which xBestIndex planned it
+  uint64_t hash;   // of the options
   Options options; // owned
   TableResult *result;
 

@@ -48,9 +48,14 @@ static void judge_cell(CellSearch *search, int32_t position, double x) {
       task_reserve(search->task, found->cells, &found->capacity, found->count + 1, sizeof *cells);
   if (!cells) return;
   found->cells = cells;
-  cells[found->count++] = (FoundCell){group_row(search->group, position), position,
-                                      search->column_number, side, fences_score(fences, x),
-                                      fences->low, fences->high, replacement_for(search, side)};
+  cells[found->count++] = (FoundCell){group_row(search->group, position),
+                                      position,
+                                      search->column_number,
+                                      side,
+                                      fences_score(fences, x),
+                                      fences->low,
+                                      fences->high,
+                                      replacement_for(search, side)};
 }
 
 static void search_whole_group(CellSearch *search) {
@@ -87,7 +92,8 @@ static void search_windows(CellSearch *search) {
     if (looks_back && position < before) search->sample.count = 0;
     fit_fences(search);
     double x = value_at(search, position);
-    if (!(x > search->fit.fences.low && x < search->fit.fences.high)) judge_cell(search, position, x);
+    if (!(x > search->fit.fences.low && x < search->fit.fences.high))
+      judge_cell(search, position, x);
   }
   frame_end(&frame);
 }
@@ -105,7 +111,8 @@ static double between_inliers(const CellSearch *search, HowKind kind, int64_t be
 
 // An inlier is a finite value that is not among the group's found cells, which start at `first`.
 static void replace_along_order(const CellSearch *search, int64_t first) {
-  FoundCell *next = search->found->cells + first, *end = search->found->cells + search->found->count;
+  FoundCell *next = search->found->cells + first,
+            *end = search->found->cells + search->found->count;
   FoundCell *waiting = next;
   int64_t before = -1, count = search->group.count;
   for (int64_t position = 0; waiting < end && task_tick(search->task, 2); position++) {

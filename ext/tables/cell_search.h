@@ -26,7 +26,9 @@ typedef struct {
 } FoundCells;
 
 static inline How how_for_side(const CellQuery *query, Side side) {
-  return side == SIDE_LOW ? query->how_low : side == SIDE_HIGH ? query->how_high : query->how_missing;
+  return side == SIDE_LOW    ? query->how_low
+         : side == SIDE_HIGH ? query->how_high
+                             : query->how_missing;
 }
 
 static inline bool how_needs_order(How how) { return HOWS_ALONG_ORDER >> how.kind & 1; }

@@ -22,7 +22,8 @@ typedef struct {
   CellLog values;
 } CellsResult;
 
-static How how_option(Task *task, const Options *options, Option option, int allowed, How fallback) {
+static How how_option(Task *task, const Options *options, Option option, int allowed,
+                      How fallback) {
   if (!options->given[option]) return fallback;
   How how = read_how(task, options->given[option], option_name(option), allowed | HOWS_ALONG_ORDER);
   if (how_needs_order(how) && !option_is_set(options, OPTION_ORDER_BY)) {
@@ -33,8 +34,11 @@ static How how_option(Task *task, const Options *options, Option option, int all
 }
 
 static int64_t window_option(Task *task, const Options *options, Option option) {
-  Parameter rows = {.least = 1, .greatest = INFINITY, "a whole number of rows, at least 1",
-                    .fallback = -1, .whole = true};
+  Parameter rows = {.least = 1,
+                    .greatest = INFINITY,
+                    "a whole number of rows, at least 1",
+                    .fallback = -1,
+                    .whole = true};
   double size = option_number(task, options, option, rows);
   if (size >= 0 && !option_is_set(options, OPTION_ORDER_BY)) {
     task_fail(task, "%s needs the rows in order; add AND order_by = '...'", option_name(option));
@@ -46,7 +50,8 @@ static CellQuery read_cell_query(Task *task, const Options *options) {
   CellQuery query = {.setting = option_rule_setting(task, options)};
   query.how_low = how_option(task, options, OPTION_HOW, HOWS_FOR_OUTLIERS, (How){.kind = HOW_CLIP});
   query.how_high = how_option(task, options, OPTION_HOW_HIGH, HOWS_FOR_OUTLIERS, query.how_low);
-  query.how_missing = how_option(task, options, OPTION_HOW_MISSING, HOWS_FOR_MISSING, query.how_low);
+  query.how_missing =
+      how_option(task, options, OPTION_HOW_MISSING, HOWS_FOR_MISSING, query.how_low);
   query.lists_missing = options->given[OPTION_HOW_MISSING];
   query.radius = window_option(task, options, OPTION_WINDOW_RADIUS);
   query.lookback = window_option(task, options, OPTION_WINDOW_LOOKBACK);
@@ -60,7 +65,8 @@ static CellQuery read_cell_query(Task *task, const Options *options) {
 static void keep_found_rows(Task *task, CellsResult *result) {
   Scan *scan = &result->base.scan;
   CellLog keys = {0};
-  int32_t *group_of = scan->group_of ? task_alloc(task, result->found.count, sizeof(int32_t)) : NULL;
+  int32_t *group_of =
+      scan->group_of ? task_alloc(task, result->found.count, sizeof(int32_t)) : NULL;
   for (int64_t i = 0; i < result->found.count && task_tick(task, 32); i++) {
     const FoundCell *cell = &result->found.cells[i];
     cell_log_add(task, &keys, scan_key(scan, cell->row));
@@ -127,6 +133,9 @@ void define_outlier_cells(Registry *registry) {
       .has_row_id = true,
       .options = OPTION_BIT(ARG_COLUMNS) | OPTION_BIT(ARG_RULE) | OPTION_BIT(ARG_K) |
                  OPTION_RANGE(OPTION_ORDER_BY, OPTION_WINDOW_LOOKBACK),
-      sizeof(CellsResult), compute_cells, give_cells_column, release_cells};
+      sizeof(CellsResult),
+      compute_cells,
+      give_cells_column,
+      release_cells};
   define_table_function(registry, &function);
 }

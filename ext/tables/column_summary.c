@@ -5,7 +5,8 @@
 
 // No sample is more extreme than one value apart from others all equal, so a rule that lets that
 // pass cannot fire. Returns the fewest values at which it can, or one more than `most`.
-static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t most, Scratch *scratch) {
+static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t most,
+                              Scratch *scratch) {
   int64_t low = 1, high = most + 1;
   while (low < high && task_ok(task)) {
     int64_t count = min_int(2 * low, low + (high - low) / 2);
@@ -23,8 +24,9 @@ static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t mo
   return low;
 }
 
-static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, const ScanColumn *column,
-                                     int distinct, GroupRows group, Scratch *scratch) {
+static ColumnSummary summarize_group(Task *task, const RuleSetting *setting,
+                                     const ScanColumn *column, int distinct, GroupRows group,
+                                     Scratch *scratch) {
   ColumnSummary summary = {.two_values = distinct == 2};
   double *figures = summary.figures;
   for (int i = 0; i < FIGURE_COUNT; i++) figures[i] = figure_is_count(i) ? 0 : NAN;

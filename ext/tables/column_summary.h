@@ -22,7 +22,8 @@ enum {
   FIGURE_COUNT
 };
 
-#define FIGURE_NAMES "n, missing, unreadable, min, q1, median, q3, max, mean, sd, low, high, outliers"
+#define FIGURE_NAMES                                                                               \
+  "n, missing, unreadable, min, q1, median, q3, max, mean, sd, low, high, outliers"
 
 static inline bool figure_is_count(int figure) {
   return figure <= FIGURE_UNREADABLE || figure == FIGURE_OUTLIERS;

@@ -9,12 +9,13 @@ typedef enum { AS_NUMBER, AS_FLAG, AS_DFBETAS } InfluenceForm;
 static const struct {
   Measure measure;
   InfluenceForm form;
-} INFLUENCE_COLUMNS[] = {
-    {MEASURE_FITTED, AS_NUMBER},    {MEASURE_RESIDUAL, AS_NUMBER},     {MEASURE_LEVERAGE, AS_NUMBER},
-    {MEASURE_RSTANDARD, AS_NUMBER}, {MEASURE_RSTUDENT, AS_NUMBER},     {MEASURE_COOKS_D, AS_NUMBER},
-    {MEASURE_DFFITS, AS_NUMBER},    {MEASURE_COVRATIO, AS_NUMBER},     {MEASURE_RSTUDENT, AS_DFBETAS},
-    {MEASURE_P_BONFERRONI, AS_NUMBER}, {MEASURE_LEVERAGE, AS_FLAG},    {MEASURE_COOKS_D, AS_FLAG},
-    {MEASURE_DFFITS, AS_FLAG}};
+} INFLUENCE_COLUMNS[] = {{MEASURE_FITTED, AS_NUMBER},    {MEASURE_RESIDUAL, AS_NUMBER},
+                         {MEASURE_LEVERAGE, AS_NUMBER},  {MEASURE_RSTANDARD, AS_NUMBER},
+                         {MEASURE_RSTUDENT, AS_NUMBER},  {MEASURE_COOKS_D, AS_NUMBER},
+                         {MEASURE_DFFITS, AS_NUMBER},    {MEASURE_COVRATIO, AS_NUMBER},
+                         {MEASURE_RSTUDENT, AS_DFBETAS}, {MEASURE_P_BONFERRONI, AS_NUMBER},
+                         {MEASURE_LEVERAGE, AS_FLAG},    {MEASURE_COOKS_D, AS_FLAG},
+                         {MEASURE_DFFITS, AS_FLAG}};
 
 typedef struct {
   TableResult base;
@@ -52,7 +53,8 @@ static void compute_influence(Task *task, const Options *options, TableResult *b
   if (!scan_run(task, scan, options, SCAN_FOR_MODEL)) return;
   int width = scan->column_count;
   result->models = task_alloc(task, scan->group_count * model_doubles(width), sizeof(double));
-  double *memory = task_alloc(task, 2 * factor_workspace(width) + factor_doubles(width), sizeof(double));
+  double *memory =
+      task_alloc(task, 2 * factor_workspace(width) + factor_doubles(width), sizeof(double));
   for (int32_t group = 0; memory && group < scan->group_count && task_ok(task); group++) {
     Model model = model_of_group(result, group);
     fit_group_model(task, scan, scan_group(scan, group), &model, memory);
@@ -86,7 +88,9 @@ static void give_influence_column(sqlite3_context *context, Task *task, TableRes
   }
 }
 
-static void release_influence(TableResult *base) { sqlite3_free(((InfluenceResult *)base)->models); }
+static void release_influence(TableResult *base) {
+  sqlite3_free(((InfluenceResult *)base)->models);
+}
 
 void define_ols_influence(Registry *registry) {
   static const TableFunction function = {
@@ -96,6 +100,9 @@ void define_ols_influence(Registry *registry) {
       FIRST_OWN_COLUMN + COUNT_OF(INFLUENCE_COLUMNS),
       .has_row_id = true,
       .options = OPTION_BIT(ARG_RESPONSE) | OPTION_BIT(ARG_PREDICTORS),
-      sizeof(InfluenceResult), compute_influence, give_influence_column, release_influence};
+      sizeof(InfluenceResult),
+      compute_influence,
+      give_influence_column,
+      release_influence};
   define_table_function(registry, &function);
 }

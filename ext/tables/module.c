@@ -75,7 +75,8 @@ static int find_equality(const sqlite3_index_info *info, int column) {
   int found = NO_CONSTRAINT;
   for (int i = 0; i < info->nConstraint; i++) {
     const struct sqlite3_index_constraint *term = &info->aConstraint[i];
-    bool equality = term->op == SQLITE_INDEX_CONSTRAINT_EQ || term->op == SQLITE_INDEX_CONSTRAINT_IS;
+    bool equality =
+        term->op == SQLITE_INDEX_CONSTRAINT_EQ || term->op == SQLITE_INDEX_CONSTRAINT_IS;
     if (term->iColumn != column || !equality) continue;
     if (term->usable) return i;
     found = NOT_YET_USABLE;
@@ -160,14 +161,16 @@ static int start_rows(sqlite3_vtab_cursor *base, int mention, const char *letter
   cursor->row = cursor->count = 0;
   cursor->by_key = count > 0 && letters[count - 1] == LOOKUP;
   if (letters[count] == UNPASSED) {
-    task_fail(task,
-              "%s is read but did not reach the call; set it with = or IN, joined by AND (in ON for "
-              "the right side of a LEFT JOIN, in a subquery under a RIGHT or FULL JOIN)",
-              option_name(letters[count + 1] - FIRST_LETTER));
+    task_fail(
+        task,
+        "%s is read but did not reach the call; set it with = or IN, joined by AND (in ON for "
+        "the right side of a LEFT JOIN, in a subquery under a RIGHT or FULL JOIN)",
+        option_name(letters[count + 1] - FIRST_LETTER));
     return report_to_table(table, task);
   }
   Options options = {{0}};
-  for (int i = 0; i < count - cursor->by_key; i++) options.given[letters[i] - FIRST_LETTER] = values[i];
+  for (int i = 0; i < count - cursor->by_key; i++)
+    options.given[letters[i] - FIRST_LETTER] = values[i];
   cursor->call = call_obtain(task, &cursor->calls, table->function, mention, &options);
   if (cursor->call) {
     cursor->count = cursor->call->result->count;
@@ -215,11 +218,16 @@ static int give_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
 }
 
 void define_table_function(Registry *registry, const TableFunction *function) {
-  static const sqlite3_module module = {
-      .xConnect = connect_table, .xBestIndex = plan_call, .xDisconnect = disconnect_table,
-      .xOpen = open_cursor,      .xClose = close_cursor,  .xFilter = start_rows,
-      .xNext = next_row,         .xEof = past_last_row,   .xColumn = give_column,
-      .xRowid = give_rowid};
+  static const sqlite3_module module = {.xConnect = connect_table,
+                                        .xBestIndex = plan_call,
+                                        .xDisconnect = disconnect_table,
+                                        .xOpen = open_cursor,
+                                        .xClose = close_cursor,
+                                        .xFilter = start_rows,
+                                        .xNext = next_row,
+                                        .xEof = past_last_row,
+                                        .xColumn = give_column,
+                                        .xRowid = give_rowid};
   Task *task = &registry->task;
   if (!task_ok(task)) return;
   task_check(task, sqlite3_create_module(task->db, function->name, &module, (void *)function));

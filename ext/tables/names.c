@@ -22,8 +22,9 @@ char *read_name(Task *task, const char **cursor, char separator) {
   end = *cursor = end_of_name(text, separator);
   trim_blanks(&text, &end);
   if (!closed || text != end) {
-    task_fail(task, "a quote is out of place in %s; put a whole name in double quotes, and double "
-                    "any quote inside it",
+    task_fail(task,
+              "a quote is out of place in %s; put a whole name in double quotes, and double "
+              "any quote inside it",
               whole);
   }
   return task_finish_text(task, name);

@@ -2,10 +2,12 @@
 
 const char *option_name(Option option) {
   static const char *const names[OPTION_COUNT] = {
-      "arg_source", "arg_columns", "arg_response", "arg_predictors", "arg_rule", "arg_k",
-      "arg_method", "key_column", "group_by", "order_by", "how", "how_high", "how_missing",
-      "fence_low", "fence_high", "window_radius", "window_lookback", "score_threshold",
-      "random_state", "scale_by", "n_trees", "n_neighbors", "eps", "n_clusters"};
+      "arg_source",      "arg_columns",     "arg_response", "arg_predictors",
+      "arg_rule",        "arg_k",           "arg_method",   "key_column",
+      "group_by",        "order_by",        "how",          "how_high",
+      "how_missing",     "fence_low",       "fence_high",   "window_radius",
+      "window_lookback", "score_threshold", "random_state", "scale_by",
+      "n_trees",         "n_neighbors",     "eps",          "n_clusters"};
   return names[option];
 }
 

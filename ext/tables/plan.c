@@ -33,7 +33,8 @@ static sqlite3_stmt *select_plan(Task *task, sqlite3_value *name, bool whole_row
     for (int i = 0; i < *fields; i++) {
       int column = source_find_column(&source, names[i]);
       if (column == NO_COLUMN) {
-        fail_listing_columns(task, &source, "is not a plan from outlier_cells: it lacks ", names[i]);
+        fail_listing_columns(task, &source, "is not a plan from outlier_cells: it lacks ",
+                             names[i]);
         break;
       }
       sqlite3_str_appendf(sql, "%s p.\"%w\"", i ? "," : "SELECT", source.columns[column].name);
@@ -62,7 +63,8 @@ static void read_entries(Task *task, Plan *plan, sqlite3_value *name, bool whole
     if (fields > PLAN_REPLACEMENT) {
       cell_log_add_value(task, &plan->replacements, sqlite3_column_value(rows, PLAN_REPLACEMENT));
     }
-    PlanEntry *entries = task_reserve(task, plan->entries, &capacity, plan->count + 1, sizeof entry);
+    PlanEntry *entries =
+        task_reserve(task, plan->entries, &capacity, plan->count + 1, sizeof entry);
     if (!entries) break;
     plan->entries = entries;
     entries[plan->count++] = entry;
@@ -71,7 +73,8 @@ static void read_entries(Task *task, Plan *plan, sqlite3_value *name, bool whole
 }
 
 // On a full disk, SQLite gives up the user's whole transaction unless the statement keeps a journal
-// of its own. It does so if it might write several rows and calls a function: hence BETWEEN and abs().
+// of its own. It does so if it might write several rows and calls a function: hence BETWEEN and
+// abs().
 static void choose_address(Task *task, Plan *plan) {
   const Source *table = &plan->table;
   int *columns = plan->address.columns = task_alloc(task, table->count, sizeof(int));
@@ -164,7 +167,8 @@ void plan_expect(Plan *plan, PlanEntry entry, Cell expected, Expectation how, co
   const char *name = plan->table.columns[column].name;
   sqlite3_stmt **reader = &plan->readers[column];
   if (!*reader) {
-    *reader = statement_prepare(task, "SELECT \"%w\" FROM %s %s", name, plan->table.sql, plan->where);
+    *reader =
+        statement_prepare(task, "SELECT \"%w\" FROM %s %s", name, plan->table.sql, plan->where);
   }
   if (!plan_step(plan, *reader, entry.row)) {
     plan_fail_at(plan, entry.row, "is gone; " STALE_PLAN);

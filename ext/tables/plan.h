@@ -42,8 +42,8 @@ INTERNAL bool plan_open(Task *task, Plan *plan, sqlite3_value **arguments, bool 
 // Ends the transaction and the task, and gives `count` or the error as the result.
 INTERNAL void plan_close(sqlite3_context *context, Plan *plan, int64_t count);
 
-// Steps a statement that has `where`, for one row, and says whether it gave a result. An error names
-// the row. The caller resets the statement.
+// Steps a statement that has `where`, for one row, and says whether it gave a result. An error
+// names the row. The caller resets the statement.
 INTERNAL bool plan_step(Plan *plan, sqlite3_stmt *statement, int32_t row);
 
 // Fails with a problem of a row, which follows its name: "is gone".

@@ -27,7 +27,8 @@ static sqlite3_stmt *prepare_dependents(Task *task, const Plan *plan) {
   char *text = task_finish_text(task, cases);
   sqlite3_stmt *dependents = NULL;
   if (text && *text) {
-    dependents = statement_prepare(task, "SELECT CASE%s END FROM %s AS s %s", text, table->sql, plan->where);
+    dependents =
+        statement_prepare(task, "SELECT CASE%s END FROM %s AS s %s", text, table->sql, plan->where);
   }
   sqlite3_free(text);
   return dependents;
@@ -40,14 +41,16 @@ static sqlite3_stmt *create_quarantine(Task *task, const Plan *plan, sqlite3_val
   char *schema, *name;
   read_table_name(task, into, "new table", &schema, &name);
   const char *place = schema ? schema : table->schema;
-  statement_run(task, statement_prepare(task, "CREATE TABLE \"%w\".\"%w\" AS SELECT * FROM %s WHERE 0",
-                                        place, name, table->sql));
+  statement_run(task,
+                statement_prepare(task, "CREATE TABLE \"%w\".\"%w\" AS SELECT * FROM %s WHERE 0",
+                                  place, name, table->sql));
   sqlite3_stmt *created = statement_prepare(task, "SELECT * FROM \"%w\".\"%w\"", place, name);
   const char *rowid = table->rowid == NO_COLUMN ? NULL : table->columns[table->rowid].name;
   sqlite3_str *sql = sqlite3_str_new(NULL);
   sqlite3_str_appendf(sql, "INSERT INTO \"%w\".\"%w\"(", place, name);
   for (int i = 0; i < sqlite3_column_count(created); i++) {
-    sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : "", task_require(task, (void *)sqlite3_column_name(created, i)));
+    sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : "",
+                        task_require(task, (void *)sqlite3_column_name(created, i)));
   }
   sqlite3_str_appendf(sql, rowid ? ", %s) SELECT *, %s" : ") SELECT *", rowid, rowid);
   sqlite3_str_appendf(sql, " FROM %s %s", table->sql, plan->where);
@@ -73,10 +76,12 @@ static void move_rows(Plan *plan, sqlite3_value *into) {
   }
   sqlite3_stmt *copy = create_quarantine(task, plan, into);
   sqlite3_stmt *dependents = prepare_dependents(task, plan);
-  sqlite3_stmt *removal = statement_prepare(task, "DELETE FROM %s %s", plan->table.sql, plan->where);
+  sqlite3_stmt *removal =
+      statement_prepare(task, "DELETE FROM %s %s", plan->table.sql, plan->where);
   for (int32_t row = 0; row < plan->keys.count && task_ok(task); row++) {
     if (dependents && plan_step(plan, dependents, row) && *statement_text(task, dependents, 0)) {
-      plan_fail_at(plan, row, "has rows in %s that ON DELETE would take or change; move those first",
+      plan_fail_at(plan, row,
+                   "has rows in %s that ON DELETE would take or change; move those first",
                    statement_text(task, dependents, 0));
     }
     sqlite3_reset(dependents);

@@ -57,7 +57,8 @@ static bool choose_columns(Task *task, Scan *scan, const Options *options, ScanP
   if (purpose == SCAN_FOR_MODEL) check_model_columns(task, named.count);
   scan->columns = task_alloc_zeroed(task, source->count + named.count + 1, sizeof(ScanColumn));
   if (scan->columns) {
-    if (response != NO_COLUMN) scan->columns[scan->column_count++] = (ScanColumn){response, .is_named = true};
+    if (response != NO_COLUMN)
+      scan->columns[scan->column_count++] = (ScanColumn){response, .is_named = true};
     for (int i = 0; i < named.count; i++) {
       if (purpose != SCAN_FOR_MODEL && scan_has_column(scan, named.columns[i])) continue;
       scan->columns[scan->column_count++] = (ScanColumn){named.columns[i], .is_named = true};
@@ -99,9 +100,9 @@ static void keep_numeric_columns(Task *task, Scan *scan) {
 }
 
 static void fail_at_cell(Task *task, Scan *scan, ScanColumn *column, int64_t row) {
-  char *place = task_require(task, sqlite3_mprintf(" (column %s, row %s)",
-                                                   scan_column_name(scan, column),
-                                                   cell_text(scan_key(scan, row)).text));
+  char *place =
+      task_require(task, sqlite3_mprintf(" (column %s, row %s)", scan_column_name(scan, column),
+                                         cell_text(scan_key(scan, row)).text));
   Cell cell = scan_stored_cell(column, row);
   Spells what = cell_spelling(cell, MARK_ANY).what;
   if (place && what == SPELLS_NUMBER) fail_mixed_marks(task, cell, place);

@@ -10,12 +10,11 @@
 #include "values/cell_set.h"
 #include "values/instant.h"
 
-
 // An unreadable cell is a NaN with its sign bit set; a missing one is any other NaN.
 static inline bool is_unreadable(double x) { return isnan(x) && signbit(x); }
 
 typedef struct {
-  int index; // in the source
+  int index;     // in the source
   bool is_named; // rather than found by '*'
   double *values;
   CellLog stored;
@@ -102,7 +101,8 @@ static inline Cell scan_key(Scan *scan, int64_t row) {
 
 // Then the rows come in the order of their keys.
 static inline bool scan_is_by_rowid(const Scan *scan) {
-  return scan->source.is_stored && scan->key != NO_COLUMN && scan->source.columns[scan->key].is_rowid;
+  return scan->source.is_stored && scan->key != NO_COLUMN &&
+         scan->source.columns[scan->key].is_rowid;
 }
 
 // The steps of scan_run() that have files of their own.

@@ -121,7 +121,8 @@ static void finish_rows(sqlite3_context *context) { (void)context; }
 
 void define_row_reader(Registry *registry) {
   Callbacks callbacks = {.step = read_row, .final = finish_rows, .direct_only = true};
-  define_function(registry, (Definition){ROW_READER, ANY_ARGUMENTS, ANY_ARGUMENTS, .callbacks = callbacks});
+  define_function(registry,
+                  (Definition){ROW_READER, ANY_ARGUMENTS, ANY_ARGUMENTS, .callbacks = callbacks});
 }
 
 // A view can call a table function on itself. The scans under way are among the connection's
@@ -134,7 +135,8 @@ static void check_nesting(Task *task) {
     depth += sql && strncmp(sql, start, sizeof start - 1) == 0;
   }
   if (depth < MAX_NESTED_SCANS) return;
-  task_fail(task, "table functions are nested more than the limit of %d deep; does a view read itself?",
+  task_fail(task,
+            "table functions are nested more than the limit of %d deep; does a view read itself?",
             MAX_NESTED_SCANS);
 }
 
@@ -191,8 +193,8 @@ static void read_all_rows(Task *task, Scan *scan) {
   sqlite3_free(readers);
 }
 
-// Gives a row, the least and greatest rowid, if the table is long and a few stretches spread over it
-// have no gap.
+// Gives a row, the least and greatest rowid, if the table is long and a few stretches spread over
+// it have no gap.
 static sqlite3_stmt *prepare_rowid_run(Task *task, const Source *table) {
   const char *rowid = table->columns[table->rowid].name;
   return statement_prepare(
@@ -221,7 +223,8 @@ void scan_read_rows(Task *task, Scan *scan) {
     read_all_rows(task, &rowids);
     scan->keys = rowids.keys;
     scan->counts_keys = false;
-    if (rowids.rows != scan->rows) task_fail(task, "%s changed while it was read", scan->source.name);
+    if (rowids.rows != scan->rows)
+      task_fail(task, "%s changed while it was read", scan->source.name);
   }
   sqlite3_finalize(run);
 }

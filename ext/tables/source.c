@@ -22,9 +22,11 @@ void read_table_name(Task *task, sqlite3_value *value, const char *role, char **
   *name = read_name(task, &text, 0);
 }
 
-// By the rules in SQLite's "Determination Of Column Affinity". ANY keeps what it is given, if STRICT.
+// By the rules in SQLite's "Determination Of Column Affinity". ANY keeps what it is given, if
+// STRICT.
 static Affinity affinity_of(const char *type) {
-  static const char *const patterns[] = {"%INT%", "%CHAR%", "%CLOB%", "%TEXT%", "%BLOB%", "", "ANY"};
+  static const char *const patterns[] = {"%INT%",  "%CHAR%", "%CLOB%", "%TEXT%",
+                                         "%BLOB%", "",       "ANY"};
   for (int i = 0; i < COUNT_OF(patterns); i++) {
     if (sqlite3_strlike(patterns[i], type, 0) != 0) continue;
     return i == 0 ? AFFINITY_NUMBER : i <= 3 ? AFFINITY_TEXT : AFFINITY_NONE;
@@ -38,7 +40,8 @@ static char *copy_text(Task *task, const char *text) {
 
 static void read_columns(Task *task, Source *source, const char *schema) {
   enum { NAME = 1, TYPE = 2, PRIMARY = 5, HIDDEN = 6 };
-  sqlite3_stmt *info = statement_prepare(task, "PRAGMA \"%w\".table_xinfo(%Q)", schema, source->name);
+  sqlite3_stmt *info =
+      statement_prepare(task, "PRAGMA \"%w\".table_xinfo(%Q)", schema, source->name);
   for (int64_t capacity = 0; statement_step(task, info);) {
     SourceColumn *columns =
         task_reserve(task, source->columns, &capacity, source->count + 2, sizeof *columns);
@@ -46,18 +49,18 @@ static void read_columns(Task *task, Source *source, const char *schema) {
     source->columns = columns;
     const char *type = statement_text(task, info, TYPE);
     bool primary = sqlite3_column_int(info, PRIMARY) > 0;
-    columns[source->count++] = (SourceColumn){
-        copy_text(task, statement_text(task, info, NAME)), affinity_of(type), primary,
-        .is_generated = sqlite3_column_int(info, HIDDEN) > 0,
-        .is_rowid = primary && sqlite3_stricmp(type, "INTEGER") == 0};
+    columns[source->count++] =
+        (SourceColumn){copy_text(task, statement_text(task, info, NAME)), affinity_of(type),
+                       primary, .is_generated = sqlite3_column_int(info, HIDDEN) > 0,
+                       .is_rowid = primary && sqlite3_stricmp(type, "INTEGER") == 0};
   }
   sqlite3_finalize(info);
 }
 
 // Schemas are searched in SQL's own order.
 static void find_in_schemas(Task *task, Source *source) {
-  sqlite3_stmt *schemas = statement_prepare(
-      task, "SELECT name FROM pragma_database_list ORDER BY name <> 'temp', seq");
+  sqlite3_stmt *schemas =
+      statement_prepare(task, "SELECT name FROM pragma_database_list ORDER BY name <> 'temp', seq");
   while (source->count == 0 && statement_step(task, schemas)) {
     read_columns(task, source, statement_text(task, schemas, 0));
     if (source->count) source->schema = copy_text(task, statement_text(task, schemas, 0));

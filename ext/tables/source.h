@@ -20,10 +20,10 @@ typedef struct {
   char *schema, *name; // the name as the user gave it
   char *sql;           // both, quoted
   bool is_view;
-  bool is_stored;            // an ordinary table, not a view or a virtual one
+  bool is_stored;             // an ordinary table, not a view or a virtual one
   bool may_resolve_conflicts; // its definition has the word CONFLICT
-  int count;             // of the declared columns
-  int rowid;             // `count`, as the rowid is listed after them; or NO_COLUMN
+  int count;                  // of the declared columns
+  int rowid;                  // `count`, as the rowid is listed after them; or NO_COLUMN
   SourceColumn *columns;
 } Source;
 

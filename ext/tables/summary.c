@@ -24,8 +24,8 @@ static void compute_summary(Task *task, const Options *options, TableResult *bas
   }
 }
 
-static void give_summary_column(sqlite3_context *context, Task *task, TableResult *base, int64_t row,
-                                int column) {
+static void give_summary_column(sqlite3_context *context, Task *task, TableResult *base,
+                                int64_t row, int column) {
   const SummaryResult *result = (const SummaryResult *)base;
   const ColumnSummary *summary = &result->summaries[row];
   Scan *scan = &base->scan;
@@ -50,9 +50,14 @@ static void give_summary_column(sqlite3_context *context, Task *task, TableResul
 static void release_summary(TableResult *base) { sqlite3_free(((SummaryResult *)base)->summaries); }
 
 void define_outlier_summary(Registry *registry) {
-  static const TableFunction function = {
-      "outlier_summary", "grp, col, " FIGURE_NAMES ", note", SUMMARY_NOTE + 1,
-      .options = OPTION_BIT(ARG_COLUMNS) | OPTION_BIT(ARG_RULE) | OPTION_BIT(ARG_K),
-      sizeof(SummaryResult), compute_summary, give_summary_column, release_summary};
+  static const TableFunction function = {"outlier_summary",
+                                         "grp, col, " FIGURE_NAMES ", note",
+                                         SUMMARY_NOTE + 1,
+                                         .options = OPTION_BIT(ARG_COLUMNS) | OPTION_BIT(ARG_RULE) |
+                                                    OPTION_BIT(ARG_K),
+                                         sizeof(SummaryResult),
+                                         compute_summary,
+                                         give_summary_column,
+                                         release_summary};
   define_table_function(registry, &function);
 }

@@ -24,7 +24,8 @@ typedef struct {
 
   // The result starts zeroed. It is released, and then its scan is ended, even after a failure.
   void (*compute)(Task *task, const Options *options, TableResult *result);
-  void (*column)(sqlite3_context *context, Task *task, TableResult *result, int64_t row, int column);
+  void (*column)(sqlite3_context *context, Task *task, TableResult *result, int64_t row,
+                 int column);
   void (*release)(TableResult *result);
 } TableFunction;
 

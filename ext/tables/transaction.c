@@ -24,7 +24,8 @@ void transaction_begin(Task *task, Transaction *transaction, const Source *table
       statement_prepare(task, "UPDATE %s SET \"%w\" = NULL WHERE 0", table->sql, column->name);
   transaction->open_read = statement_prepare(task, "SELECT count(*) FROM %s WHERE 0", table->sql);
   statement_run(task, statement_prepare(task, "SAVEPOINT " SAVEPOINT_NAME));
-  transaction->is_open = task_ok(task) || (!transaction->is_nested && !sqlite3_get_autocommit(task->db));
+  transaction->is_open =
+      task_ok(task) || (!transaction->is_nested && !sqlite3_get_autocommit(task->db));
   statement_step(task, transaction->empty_write);
   sqlite3_reset(transaction->empty_write);
   statement_step(task, transaction->open_read);
@@ -44,7 +45,8 @@ static void take_back_writes(sqlite3 *db, Transaction *transaction) {
 void transaction_end(Task *task, Transaction *transaction) {
   if (transaction->is_open) {
     statement_run(task, statement_prepare(task, "RELEASE " SAVEPOINT_NAME));
-    if (!task_ok(task) && !sqlite3_get_autocommit(task->db)) take_back_writes(task->db, transaction);
+    if (!task_ok(task) && !sqlite3_get_autocommit(task->db))
+      take_back_writes(task->db, transaction);
   }
   sqlite3_finalize(transaction->undo);
   sqlite3_finalize(transaction->empty_write);

@@ -4,8 +4,11 @@
 #include "base/utf8.h"
 
 int cell_compare(Cell a, Cell b) {
-  static const int classes[] = {
-      [SQLITE_NULL] = 0, [SQLITE_INTEGER] = 1, [SQLITE_FLOAT] = 1, [SQLITE_TEXT] = 2, [SQLITE_BLOB] = 3};
+  static const int classes[] = {[SQLITE_NULL] = 0,
+                                [SQLITE_INTEGER] = 1,
+                                [SQLITE_FLOAT] = 1,
+                                [SQLITE_TEXT] = 2,
+                                [SQLITE_BLOB] = 3};
   if (classes[a.type] != classes[b.type] || a.type == SQLITE_NULL) {
     return classes[a.type] - classes[b.type];
   }

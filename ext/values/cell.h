@@ -38,7 +38,8 @@ static inline Cell cell_as_whole(Cell cell) {
 static inline bool cells_identical(Cell a, Cell b) {
   if (a.type != b.type) return false;
   if (cell_has_bytes(a)) return a.length == b.length && !memcmp(a.bytes, b.bytes, (size_t)a.length);
-  return a.type == SQLITE_FLOAT ? a.real == b.real : a.type == SQLITE_NULL || a.integer == b.integer;
+  return a.type == SQLITE_FLOAT ? a.real == b.real
+                                : a.type == SQLITE_NULL || a.integer == b.integer;
 }
 
 // As ORDER BY sorts under the BINARY collation: negative if a comes first.

@@ -4,7 +4,8 @@ enum { LONGEST_LOG_HEADER = 11 };
 
 // Starts an entry, and returns where its payload goes; NULL on failure.
 static inline unsigned char *begin_entry(Task *task, CellLog *log, int tag, int64_t payload) {
-  int64_t index = log->used - log->payload, needed = log->used + LONGEST_LOG_HEADER + payload + LOG_PAGE;
+  int64_t index = log->used - log->payload,
+          needed = log->used + LONGEST_LOG_HEADER + payload + LOG_PAGE;
   if (needed > log->byte_capacity) {
     unsigned char *bytes = task_reserve(task, log->bytes, &log->byte_capacity, needed, 1);
     if (!bytes) return NULL;
@@ -41,8 +42,10 @@ static uint64_t take_varint(const unsigned char **in) {
 }
 
 void cell_log_add(Task *task, CellLog *log, Cell cell) {
-  static const int tags[] = {[SQLITE_NULL] = LOG_NULL, [SQLITE_FLOAT] = LOG_REAL,
-                             [SQLITE_INTEGER] = LOG_INTEGER, [SQLITE_TEXT] = LOG_TEXT,
+  static const int tags[] = {[SQLITE_NULL] = LOG_NULL,
+                             [SQLITE_FLOAT] = LOG_REAL,
+                             [SQLITE_INTEGER] = LOG_INTEGER,
+                             [SQLITE_TEXT] = LOG_TEXT,
                              [SQLITE_BLOB] = LOG_BLOB};
   unsigned char *out = begin_entry(task, log, tags[cell.type], cell.length);
   if (!out) return;

@@ -6,7 +6,16 @@
 
 // An entry is a tag byte and its payload. A tag from LOG_STEP up is itself a small step from the
 // integer before. Every LOG_PAGE entries the offset is noted, and that integer starts from 0.
-enum { LOG_NULL, LOG_SOME_REAL, LOG_SOME_INTEGER, LOG_REAL, LOG_INTEGER, LOG_TEXT, LOG_BLOB, LOG_STEP };
+enum {
+  LOG_NULL,
+  LOG_SOME_REAL,
+  LOG_SOME_INTEGER,
+  LOG_REAL,
+  LOG_INTEGER,
+  LOG_TEXT,
+  LOG_BLOB,
+  LOG_STEP
+};
 enum { LOG_PAGE = 64 };
 
 typedef struct {
@@ -29,9 +38,7 @@ INTERNAL void cell_log_add(Task *task, CellLog *log, Cell cell);
 INTERNAL void cell_log_add_value(Task *task, CellLog *log, sqlite3_value *value);
 INTERNAL void cell_log_add_tag_slowly(Task *task, CellLog *log, int tag);
 
-static inline bool cell_log_has_room(const CellLog *log) {
-  return log->used < log->tags_until;
-}
+static inline bool cell_log_has_room(const CellLog *log) { return log->used < log->tags_until; }
 
 // LOG_SOME_REAL and LOG_SOME_INTEGER record only a type, for a number that is kept elsewhere.
 static inline void cell_log_add_tag(Task *task, CellLog *log, int tag) {

@@ -1,5 +1,6 @@
 // A fit as a BLOB: an 8-byte header, then little-endian doubles. docs/fit-format.md is the
-// specification; users store these bytes, so a change needs a new version and a way to read the old.
+// specification; users store these bytes, so a change needs a new version and a way to read the
+// old.
 #ifndef OUTLIER_VALUES_FIT_BYTES_H
 #define OUTLIER_VALUES_FIT_BYTES_H
 
@@ -17,7 +18,10 @@ typedef struct {
 } FitBytes;
 
 enum { FIT_VERSION = 1, FIT_HEADER = 8 };
-enum { FIT_DOUBLES = sizeof(Fit) / sizeof(double), FENCE_DOUBLES = sizeof(Fences) / sizeof(double) };
+enum {
+  FIT_DOUBLES = sizeof(Fit) / sizeof(double),
+  FENCE_DOUBLES = sizeof(Fences) / sizeof(double)
+};
 #define FIT_MAGIC "OFIT"
 
 // 0 if there is no such fit.
@@ -31,7 +35,8 @@ INTERNAL void fail_not_a_fit(Task *task, sqlite3_value *value, FitKind wanted);
 
 // FIT_NONE for NULL, and with a failure for anything but a fit of the wanted kind.
 static inline FitBytes read_fit_bytes(Task *task, sqlite3_value *value, FitKind wanted) {
-  int type = sqlite3_value_type(value), length = type == SQLITE_BLOB ? sqlite3_value_bytes(value) : 0;
+  int type = sqlite3_value_type(value),
+      length = type == SQLITE_BLOB ? sqlite3_value_bytes(value) : 0;
   const unsigned char *bytes = length >= FIT_HEADER ? sqlite3_value_blob(value) : NULL;
   if (bytes && memcmp(bytes, FIT_MAGIC, 4) == 0 && bytes[4] == FIT_VERSION) {
     int kind = bytes[5] & wanted, detail = bytes[6] | bytes[7] << 8;

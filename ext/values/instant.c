@@ -33,8 +33,8 @@ static double seconds_of_hour(Task *task, InstantReader *reader, const char *hou
   return reader->hour_seconds;
 }
 
-// SQLite reads the calendar and the zone, once for each run of rows in one hour. Minutes and seconds
-// are added here, which also keeps the digits past the millisecond where SQLite stops.
+// SQLite reads the calendar and the zone, once for each run of rows in one hour. Minutes and
+// seconds are added here, which also keeps the digits past the millisecond where SQLite stops.
 static Wide read_date(Task *task, InstantReader *reader, const char *text, const char *end) {
   enum { MONTH = 7, HOUR = 13 };
   char hour[sizeof reader->hour] = "";

@@ -42,12 +42,13 @@ static void define_arity(Registry *registry, const Definition *definition, int a
   int flags = SQLITE_UTF8 |
               (calls.direct_only ? SQLITE_DIRECTONLY : SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS);
   // Both calls free `function` if they fail.
-  task_check(task, calls.scalar
-                       ? sqlite3_create_function_v2(task->db, function->name, arguments, flags,
-                                                    function, calls.scalar, NULL, NULL, sqlite3_free)
-                       : sqlite3_create_window_function(task->db, function->name, arguments, flags,
-                                                        function, calls.step, calls.final,
-                                                        calls.value, calls.inverse, sqlite3_free));
+  task_check(task,
+             calls.scalar
+                 ? sqlite3_create_function_v2(task->db, function->name, arguments, flags, function,
+                                              calls.scalar, NULL, NULL, sqlite3_free)
+                 : sqlite3_create_window_function(task->db, function->name, arguments, flags,
+                                                  function, calls.step, calls.final, calls.value,
+                                                  calls.inverse, sqlite3_free));
 }
 
 void define_function(Registry *registry, Definition definition) {

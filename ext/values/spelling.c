@@ -32,7 +32,8 @@ static bool is_word(const char *text, const char *end, const char *word) {
 }
 
 static bool spells_missing(const char *text, const char *end) {
-  static const char *const words[] = {"", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None", "\\N"};
+  static const char *const words[] = {"",    "NA",   "N/A",  "#N/A", "<NA>",
+                                      "NaN", "NULL", "None", "\\N"};
   for (int i = 0; i < COUNT_OF(words); i++) {
     if (is_word(text, end, words[i])) return true;
   }

@@ -1,5 +1,6 @@
-// Rosner's generalized extreme Studentized deviate test (1983). Values are peeled off one at a time,
-// the farthest from the mean first; the outliers are all those up to the last significant one.
+// Rosner's generalized extreme Studentized deviate test (1983). Values are peeled off one at a
+// time, the farthest from the mean first; the outliers are all those up to the last significant
+// one.
 #include "stats/distributions.h"
 #include "stats/rule.h"
 
@@ -53,7 +54,8 @@ Fences gesd_fences(Sample *sample, double k) {
     Span kept = values_kept(sample->task, sorted, (int32_t)sample->count, k);
     Moments moments = moments_about_middle(sample->task, sorted, kept);
     MeanSd center = moments_mean_sd(&moments);
-    fences = (Fences){sorted[kept.begin], sorted[kept.end - 1], center.mean, center.mean, center.sd};
+    fences =
+        (Fences){sorted[kept.begin], sorted[kept.end - 1], center.mean, center.mean, center.sd};
   }
   sqlite3_free(copy);
   return fences;

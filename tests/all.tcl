@@ -1,0 +1,21 @@
+# Runs the *.test files named as arguments, or all of them, and fails if any test does.
+package require tcltest 2.5
+
+set files $argv
+set argv {}
+set here [file dirname [file normalize [info script]]]
+source -encoding utf-8 $here/support.tcl
+if {![llength $files]} {set files [lsort [glob -tails -directory $here *.test]]}
+
+foreach name $files {
+    fresh
+    source -encoding utf-8 $here/$name
+}
+db close
+file delete -force $scratch
+
+set passed $tcltest::numTests(Passed)
+set failed $tcltest::numTests(Failed)
+set skipped $tcltest::numTests(Skipped)
+puts "$passed passed, $failed failed[expr {$skipped ? ", $skipped skipped" : ""}]"
+exit [expr {$failed > 0 || $passed == 0}]
