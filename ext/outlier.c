@@ -25,6 +25,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_fit_json(&registry);
   define_regression_aggregates(&registry);
   define_regression_scalars(&registry);
+  define_plot_functions(&registry);
   define_row_reader(&registry);
   define_group_reader(&registry);
   define_outlier_summary(&registry);
@@ -32,6 +33,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_ols_influence(&registry);
   define_apply_and_undo(&registry);
   define_outlier_quarantine(&registry);
+  define_outlier_report(&registry);
   int rc = registry.task.rc;
   if (error && registry.task.message) *error = sqlite3_mprintf("%s", registry.task.message);
   registry_end(&registry);

@@ -86,14 +86,16 @@ static void lay_out_digits(uint64_t digits, int exponent, char *out) {
   if (!plain) sqlite3_snprintf(8, out, "e%d", magnitude);
 }
 
-DecimalText decimal_text(double x) {
+DecimalText decimal_text(double x) { return decimal_text_rounded(x, 17); }
+
+DecimalText decimal_text_rounded(double x, int precision) {
   if (isnan(x)) return (DecimalText){"null"};
   if (isinf(x)) return x < 0 ? (DecimalText){"-9e999"} : (DecimalText){"9e999"};
   if (x == 0) return (DecimalText){"0"};
-  int precision = 15, exponent;
-  uint64_t digits = round_to_digits(fabs(x), precision, &exponent);
-  while (precision < 17 && decimal_value(digits, exponent) != fabs(x)) {
-    digits = round_to_digits(fabs(x), ++precision, &exponent);
+  int tried = (int)min_int(precision, 15), exponent;
+  uint64_t digits = round_to_digits(fabs(x), tried, &exponent);
+  while (tried < precision && decimal_value(digits, exponent) != fabs(x)) {
+    digits = round_to_digits(fabs(x), ++tried, &exponent);
   }
   for (; digits % 10 == 0; digits /= 10) exponent++;
   DecimalText result = {"-"};

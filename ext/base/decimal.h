@@ -20,4 +20,7 @@ typedef struct {
 // valid SQL and JSON: infinity is 9e999 and NaN is null.
 INTERNAL DecimalText decimal_text(double x);
 
+// The same with at most `precision` digits, from 1 to 17, for people to read.
+INTERNAL DecimalText decimal_text_rounded(double x, int precision);
+
 #endif

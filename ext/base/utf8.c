@@ -24,14 +24,22 @@ bool utf8_is_printable(int32_t character) {
   return !control && !reorders && character != 0xFFFE && character != 0xFFFF;
 }
 
+Printable utf8_next_printable(const char **cursor, const char *end) {
+  Printable shown = {""};
+  const char *start = *cursor;
+  if (utf8_is_printable(utf8_next(cursor, end))) {
+    memcpy(shown.text, start, (size_t)(*cursor - start));
+  } else {
+    for (char *out = shown.text; start < *cursor; out += 4) {
+      sqlite3_snprintf(5, out, "\\x%02X", (unsigned char)*start++);
+    }
+  }
+  return shown;
+}
+
 void utf8_append_printable(sqlite3_str *out, const char *text, int64_t length) {
   for (const char *end = text + length; text < end;) {
-    const char *start = text;
-    if (utf8_is_printable(utf8_next(&text, end))) {
-      sqlite3_str_append(out, start, (int)(text - start));
-    } else {
-      for (; start < text; start++) sqlite3_str_appendf(out, "\\x%02X", (unsigned char)*start);
-    }
+    sqlite3_str_appendall(out, utf8_next_printable(&text, end).text);
   }
 }
 

@@ -13,7 +13,12 @@ INTERNAL int32_t utf8_next(const char **cursor, const char *end);
 // False for UTF8_INVALID and for characters that steer a terminal or are banned from XML.
 INTERNAL bool utf8_is_printable(int32_t character);
 
-// Appends text with the bytes of every unprintable character spelled \xNN.
+typedef struct {
+  char text[16];
+} Printable;
+
+// As utf8_next(), giving the character itself or, if it is unprintable, its bytes spelled \xNN.
+INTERNAL Printable utf8_next_printable(const char **cursor, const char *end);
 INTERNAL void utf8_append_printable(sqlite3_str *out, const char *text, int64_t length);
 
 // Appends a JSON string, quotes included. Invalid bytes become U+FFFD.

@@ -70,11 +70,8 @@ static void check_parameters(ColumnState *state, int count, sqlite3_value **argu
   if (as_before) return;
   Parameters now = read_parameters(state, count, arguments);
   for (int i = 0; i < count - 1; i++) {
-    double first = state->parameters.values[i];
-    if (now.values[i] == first || (isnan(first) && isnan(now.values[i]))) continue;
-    task_fail(&state->base.task,
-              "argument %d changes from %s to %s; it must be the same for every row of a group",
-              i + 2, decimal_text(first).text, decimal_text(now.values[i]).text);
+    static const char *const names[] = {"argument 2", "argument 3", "argument 4"};
+    check_unchanged(&state->base.task, names[i], state->parameters.values[i], now.values[i]);
   }
 }
 

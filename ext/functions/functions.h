@@ -10,5 +10,6 @@ INTERNAL void define_verdict_functions(Registry *registry);
 INTERNAL void define_fit_json(Registry *registry);
 INTERNAL void define_regression_aggregates(Registry *registry);
 INTERNAL void define_regression_scalars(Registry *registry);
+INTERNAL void define_plot_functions(Registry *registry);
 
 #endif

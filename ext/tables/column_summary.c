@@ -1,6 +1,5 @@
 #include "tables/column_summary.h"
 
-#include "base/utf8.h"
 #include "tables/column_fit.h"
 
 // No sample is more extreme than one value apart from others all equal, so a rule that lets that
@@ -76,25 +75,24 @@ ColumnSummary *summarize_columns(Task *task, const Scan *scan, const RuleSetting
   return summaries;
 }
 
-void append_note(sqlite3_str *note, const ColumnSummary *summary, ScanColumn *column,
-                 const Rule *rule) {
+static Note note_of(const char *subject, const char *remark) {
+  Note note;
+  sqlite3_snprintf(sizeof note.text, note.text, "%s%s", subject, remark);
+  return note;
+}
+
+Note summary_note(const ColumnSummary *summary, ScanColumn *column, const Rule *rule) {
   if (summary->figures[FIGURE_UNREADABLE] > 0) {
-    static const char *const reasons[] = {
-        [SPELLS_NUMBER] = " mixes decimal commas and points; see to_number",
-        [SPELLS_MISSING] = " is not a number", // cut short, it may look blank
-        [SPELLS_TWO_NUMBERS] = " has two readings; see to_number",
-        [SPELLS_NOTHING] = " is not a number"};
     Cell cell = scan_stored_cell(column, summary->first_unreadable);
-    CellText shown = cell_text(cell);
-    utf8_append_printable(note, shown.text, (int64_t)strlen(shown.text));
-    sqlite3_str_appendall(note, reasons[cell_spelling(cell, MARK_ANY).what]);
-  } else if (summary->figures[FIGURE_N] == 0) {
-    sqlite3_str_appendall(note, "no numbers");
-  } else if (summary->two_values) {
-    sqlite3_str_appendall(note, summary->zero_spread ? "two values, zero spread" : "two values");
-  } else if (summary->zero_spread && summary->figures[FIGURE_N] > 1) {
-    sqlite3_str_appendall(note, "zero spread");
-  } else if (summary->too_few) {
-    sqlite3_str_appendf(note, "%s cannot fire on so few rows", rule->name);
+    Spells what = cell_spelling(cell, MARK_ANY).what;
+    return note_of(cell_text(cell).text,
+                   what == SPELLS_NUMBER        ? " mixes decimal commas and points; see to_number"
+                   : what == SPELLS_TWO_NUMBERS ? " has two readings; see to_number"
+                                                : " is not a number");
   }
+  if (summary->figures[FIGURE_N] == 0) return note_of("no numbers", "");
+  if (summary->two_values)
+    return note_of("two values", summary->zero_spread ? ", zero spread" : "");
+  if (summary->zero_spread && summary->figures[FIGURE_N] > 1) return note_of("zero spread", "");
+  return summary->too_few ? note_of(rule->name, " cannot fire on so few rows") : note_of("", "");
 }

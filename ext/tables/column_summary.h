@@ -38,8 +38,11 @@ typedef struct {
 // A summary for each group and column, the columns of a group together; for sqlite3_free().
 INTERNAL ColumnSummary *summarize_columns(Task *task, const Scan *scan, const RuleSetting *setting);
 
-// Appends nothing if there is nothing to note.
-INTERNAL void append_note(sqlite3_str *note, const ColumnSummary *summary, ScanColumn *column,
-                          const Rule *rule);
+typedef struct {
+  char text[sizeof(CellText) + 64];
+} Note;
+
+// Empty if there is nothing to note.
+INTERNAL Note summary_note(const ColumnSummary *summary, ScanColumn *column, const Rule *rule);
 
 #endif

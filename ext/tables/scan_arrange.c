@@ -1,6 +1,7 @@
 // Putting a scan's rows into groups, and each group in order.
 #include "tables/scan.h"
 
+#include "stats/grouping.h"
 #include "stats/ranking.h"
 #include "values/result.h"
 #include "values/statement.h"
@@ -75,29 +76,17 @@ static void merge_collated_groups(Task *task, Scan *scan) {
   *found = merged;
 }
 
-// A counting sort, which keeps each group's rows in the order in which they came.
 static void collect_groups(Task *task, Scan *scan) {
   scan->group_count = scan->group_by.count > 0 ? (int32_t)scan->group_values.count : 1;
-  int32_t *ends = scan->group_ends = task_alloc_zeroed(task, scan->group_count, sizeof(int32_t));
-  if (!ends) return;
+  if (!(scan->group_ends = task_alloc_zeroed(task, scan->group_count, sizeof(int32_t)))) return;
   if (scan->group_by.count == 0) {
-    *ends = scan->largest_group = (int32_t)scan->rows;
-    return;
+    scan->group_ends[0] = (int32_t)scan->rows;
+  } else {
+    scan->arranged =
+        arrange_by_group(task, scan->group_of, scan->rows, scan->group_ends, scan->group_count);
   }
-  bool together = true;
-  for (int64_t row = 0; row < scan->rows && task_tick(task, 1); row++) {
-    ends[scan->group_of[row]]++;
-    together &= row == 0 || scan->group_of[row] >= scan->group_of[row - 1];
-  }
-  for (int32_t group = 0, total = 0; group < scan->group_count; group++) {
-    int32_t size = ends[group];
-    scan->largest_group = (int32_t)max_int(scan->largest_group, size);
-    ends[group] = together ? total + size : total; // filling in the rows moves it to the end
-    total += size;
-  }
-  if (together || !(scan->arranged = task_alloc(task, scan->rows, sizeof(int32_t)))) return;
-  for (int32_t row = 0; row < scan->rows && task_tick(task, 2); row++) {
-    scan->arranged[ends[scan->group_of[row]]++] = row;
+  for (int32_t group = 0; group < scan->group_count; group++) {
+    scan->largest_group = (int32_t)max_int(scan->largest_group, scan_group(scan, group).count);
   }
 }
 

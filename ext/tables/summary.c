@@ -35,11 +35,8 @@ static void give_summary_column(sqlite3_context *context, Task *task, TableResul
   } else if (column == SUMMARY_COL) {
     result_cell(context, text_cell(scan_column_name(scan, summarized)));
   } else if (column == SUMMARY_NOTE) {
-    sqlite3_str *note = sqlite3_str_new(task->db);
-    append_note(note, summary, summarized, result->setting.rule);
-    bool empty = sqlite3_str_length(note) == 0;
-    result_string(context, task, note);
-    if (empty) sqlite3_result_null(context);
+    Note note = summary_note(summary, summarized, result->setting.rule);
+    if (*note.text) result_cell(context, text_cell(note.text));
   } else if (figure_is_count(column - SUMMARY_FIGURES)) {
     sqlite3_result_int64(context, (int64_t)summary->figures[column - SUMMARY_FIGURES]);
   } else {

@@ -37,16 +37,13 @@ Spelling cell_spelling(Cell cell, int mark) {
   }
 }
 
-// Whole characters only. A NUL, which would end the message, is spelled out.
 static void show_text(Cell cell, CellText *shown) {
   char *out = shown->text;
   const char *next = cell.bytes, *end = next + cell.length;
   *out++ = '\'';
   while (next < end && out - shown->text <= 60) {
-    const char *start = next;
-    int32_t character = utf8_next(&next, end);
-    size_t length = character ? (size_t)(next - start) : 4;
-    out = (char *)memcpy(out, character ? start : "\\x00", length) + length;
+    out = strchr(
+        sqlite3_snprintf(sizeof(Printable), out, "%s", utf8_next_printable(&next, end).text), 0);
   }
   sqlite3_snprintf(8, out, next < end ? "...'" : "'");
 }

@@ -66,9 +66,9 @@ static inline Cell cell_of(Task *task, sqlite3_value *value) {
 
 INTERNAL Spelling cell_spelling(Cell cell, int mark);
 
-// A cell as a message shows it: an SQL literal, cut short if long.
+// A cell as a message shows it: like an SQL literal, printable, and cut short if long.
 typedef struct {
-  char text[200];
+  char text[96];
 } CellText;
 
 INTERNAL CellText cell_text(Cell cell);

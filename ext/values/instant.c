@@ -14,60 +14,80 @@ static bool starts_like(const char *text, const char *end, const char *pattern) 
 
 static int two_digits(const char *text) { return 10 * (text[0] - '0') + (text[1] - '0'); }
 
+typedef struct KnownDay {
+  char midnight[24]; // as SQLite reads it: the date, and maybe 00:00 and a zone
+  double seconds;
+} KnownDay;
+
 // NaN unless SQLite takes the text for a date, on a day that the month has.
-static double seconds_of_hour(Task *task, InstantReader *reader, const char *hour) {
-  if (strcmp(hour, reader->hour) == 0) return reader->hour_seconds;
-  if (!reader->to_seconds) {
+static double seconds_at_midnight(Task *task, InstantReader *reader, const KnownDay *day) {
+  enum { KNOWN_DAYS = 4096 };
+  if (!reader->days) {
     reader->to_seconds =
         statement_prepare(task, "SELECT round((julianday(?1) - 2440587.5) * 86400) "
                                 "WHERE date(substr(?1, 1, 10), '+0 days') = substr(?1, 1, 10)");
+    if (!(reader->days = task_alloc_zeroed(task, KNOWN_DAYS, sizeof *day))) return NAN;
   }
-  sqlite3_snprintf(sizeof reader->hour, reader->hour, "%s", hour);
-  statement_bind(task, reader->to_seconds, 1, text_cell(reader->hour));
-  reader->hour_seconds = NAN;
+  const char *date = day->midnight;
+  unsigned place =
+      (unsigned)(two_digits(date + 2) * 372 + two_digits(date + 5) * 31 + two_digits(date + 8));
+  KnownDay *known = &reader->days[place % KNOWN_DAYS];
+  if (memcmp(known->midnight, date, sizeof day->midnight) == 0) return known->seconds;
+  *known = *day;
+  statement_bind(task, reader->to_seconds, 1, text_cell(known->midnight));
   if (statement_step(task, reader->to_seconds)) {
     Cell seconds = statement_cell(task, reader->to_seconds, 0);
-    if (seconds.type == SQLITE_FLOAT) reader->hour_seconds = seconds.real;
+    if (seconds.type == SQLITE_FLOAT) known->seconds = seconds.real;
   }
   sqlite3_reset(reader->to_seconds);
-  return reader->hour_seconds;
+  return known->seconds;
 }
 
-// SQLite reads the calendar and the zone, once for each run of rows in one hour. Minutes and
-// seconds are added here, which also keeps the digits past the millisecond where SQLite stops.
-static Wide read_date(Task *task, InstantReader *reader, const char *text, const char *end) {
-  enum { MONTH = 7, HOUR = 13 };
-  char hour[sizeof reader->hour] = "";
-  trim_blanks(&text, &end);
-  if (!starts_like(text, end, "9999-99")) return (Wide){NAN, 0};
-  const char *rest = text + min_int(end - text, HOUR);
-  memcpy(hour, text, (size_t)(rest - text));
-  if (end - text == MONTH) memcpy(hour + MONTH, "-01", 4);
-  double seconds = 0, fraction = 0;
-  if (starts_like(rest, end, ":59")) {
-    seconds = 60 * two_digits(rest + 1);
-    memcpy(hour + HOUR, ":00", 4);
-    rest += 3;
-  }
-  if (hour[HOUR] && starts_like(rest, end, ":59")) {
-    seconds += two_digits(rest + 1);
-    rest += 3;
-    if (starts_like(rest, end, ".9") || starts_like(rest, end, ",9")) {
+// Moves past HH:MM[:SS[.fraction]] and gives its seconds, with the fraction in `low`.
+static Wide read_time_of_day(const char **cursor, const char *end) {
+  const char *text = *cursor;
+  if (!starts_like(text, end, "99:59") || two_digits(text) > 24) return (Wide){NAN, 0};
+  Wide time = {3600 * two_digits(text) + 60 * two_digits(text + 3), 0};
+  text += 5;
+  if (starts_like(text, end, ":59")) {
+    time.high += two_digits(text + 1);
+    text += 3;
+    if (starts_like(text, end, ".9") || starts_like(text, end, ",9")) {
       double unit = 1;
-      for (rest++; starts_like(rest, end, "9"); rest++) {
-        if (unit < 1e15) fraction = fraction * 10 + (*rest - '0'), unit *= 10;
+      for (text++; starts_like(text, end, "9"); text++) {
+        if (unit < 1e15) time.low = time.low * 10 + (*text - '0'), unit *= 10;
       }
-      fraction /= unit;
+      time.low /= unit;
     }
   }
-  // SQLite knows a zone only as +HH:MM; ISO 8601 also has +HHMM and +HH.
-  char *zone = strchr(hour, 0);
-  if (end - rest > 7 || memchr(text, 0, (size_t)(end - text))) return (Wide){NAN, 0};
-  memcpy(zone, rest, (size_t)(end - rest));
-  if ((*zone == '+' || *zone == '-') && (end - rest == 3 || end - rest == 5)) {
-    sqlite3_snprintf(4, zone + 3, ":%.2s", end - rest == 5 ? rest + 3 : "00");
+  *cursor = text;
+  return time;
+}
+
+// SQLite reads the calendar and the zone, once for each day. The time of day is added here, which
+// is many times faster, and keeps the digits past the millisecond where SQLite stops.
+static Wide read_date(Task *task, InstantReader *reader, const char *text, const char *end) {
+  enum { MONTH = 7, DAY = 10, TIME = 16 };
+  KnownDay day = {"0000-00-01", NAN};
+  Wide time = {0, 0};
+  trim_blanks(&text, &end);
+  if (!starts_like(text, end, end - text == MONTH ? "9999-99" : "9999-99-99"))
+    return (Wide){NAN, 0};
+  memcpy(day.midnight, text, (size_t)min_int(end - text, DAY));
+  if (end - text > DAY) {
+    const char *zone = text + DAY + 1;
+    time = read_time_of_day(&zone, end);
+    zone += zone < end && *zone == ' ';
+    size_t length = (size_t)(end - zone);
+    if (length > 6 || (length && memchr(zone, 0, length))) return (Wide){NAN, 0};
+    memcpy(day.midnight + DAY, (char[]){text[DAY], '0', '0', ':', '0', '0'}, TIME - DAY);
+    memcpy(day.midnight + TIME, zone, length);
+    // SQLite knows a zone only as +HH:MM; ISO 8601 also has +HHMM and +HH.
+    if (length == 3 || length == 5) {
+      sqlite3_snprintf(4, day.midnight + TIME + 3, ":%.2s", length == 5 ? zone + 3 : "00");
+    }
   }
-  return exact_sum(seconds_of_hour(task, reader, hour) + seconds, fraction);
+  return exact_sum(seconds_at_midnight(task, reader, &day) + time.high, time.low);
 }
 
 Wide read_instant(Task *task, InstantReader *reader, Cell cell, const char *place) {
@@ -93,5 +113,5 @@ Wide read_instant(Task *task, InstantReader *reader, Cell cell, const char *plac
 
 void instant_reader_end(InstantReader *reader) {
   sqlite3_finalize(reader->to_seconds);
-  reader->to_seconds = NULL;
+  sqlite3_free(reader->days);
 }

@@ -10,8 +10,7 @@ typedef struct {
   bool saw_number, saw_date;
   unsigned char marks;
   sqlite3_stmt *to_seconds;
-  char hour[32]; // the last date given to SQLite, and its answer
-  double hour_seconds;
+  struct KnownDay *days; // a cache of its answers
 } InstantReader;
 
 // The number, or Unix time, with `low` holding what the double `high` had to leave out.

@@ -14,6 +14,12 @@ double read_parameter(Task *task, sqlite3_value *value, Parameter parameter) {
   return parameter.fallback;
 }
 
+void check_unchanged(Task *task, const char *name, double first, double now) {
+  if (now == first || (isnan(first) && isnan(now))) return;
+  task_fail(task, "%s changes from %s to %s; it must be the same for every row of a group", name,
+            decimal_text(first).text, decimal_text(now).text);
+}
+
 static double read_bound(Task *task, sqlite3_value *value, const char *name) {
   return read_parameter(task, value,
                         (Parameter){name, -INFINITY, INFINITY, "a number", .fallback = NAN});

@@ -17,6 +17,9 @@ typedef struct {
 // `value` may be a null pointer, for an argument that was left out.
 INTERNAL double read_parameter(Task *task, sqlite3_value *value, Parameter parameter);
 
+// Fails unless a row's parameter is that of its group's first row.
+INTERNAL void check_unchanged(Task *task, const char *name, double first, double now);
+
 INTERNAL RuleSetting read_rule_setting(Task *task, const Rule *rule, sqlite3_value *k,
                                        sqlite3_value *low, sqlite3_value *high);
 

@@ -14,7 +14,10 @@ static bool is_blank(int32_t c) {
   return is_space(c) || (c >= '\t' && c <= '\r') || c == 0x3000 || c == 0xFEFF;
 }
 
+static inline bool is_visible_ascii(char c) { return c > ' ' && c < 0x7F; }
+
 void trim_blanks(const char **text, const char **end) {
+  if (*text < *end && is_visible_ascii(**text) && is_visible_ascii((*end)[-1])) return;
   const char *first = NULL, *last = *text;
   for (const char *next = *text; next < *end;) {
     const char *start = next;
@@ -137,8 +140,7 @@ static Spelling read_word(const char *text, const char *end) {
 
 Spelling read_spelling(const char *text, int64_t length, int mark) {
   const char *end = text + length;
-  bool bare = length > 0 && text[0] > ' ' && text[0] <= '9' && is_digit(end[-1]);
-  if (!bare) trim_blanks(&text, &end);
+  trim_blanks(&text, &end);
   Spelling point, comma;
   bool by_point = mark != MARK_COMMA && read_numeral(text, end, '.', &point);
   // Only a lone comma leaves room for doubt: 1.234 reads as SQL reads it.

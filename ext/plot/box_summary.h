@@ -1,0 +1,17 @@
+// What both box plots draw of each label's values.
+#ifndef OUTLIER_PLOT_BOX_SUMMARY_H
+#define OUTLIER_PLOT_BOX_SUMMARY_H
+
+#include "plot/plots.h"
+
+typedef struct {
+  int64_t n, outliers;
+  Fences fences; // by the iqr rule; the anchors are the quartiles
+  double median;
+  Extent whiskers; // the farthest values that are not outliers
+} Box;
+
+// One for each of `data`, for sqlite3_free(); NULL on failure. `all` takes in every value.
+INTERNAL Box *summarize_boxes(Task *task, const BoxData *data, int count, Extent *all);
+
+#endif

@@ -1,0 +1,42 @@
+// The frame of a plot: its title, legend, axes and grid, around an area to draw in.
+#ifndef OUTLIER_PLOT_CHART_H
+#define OUTLIER_PLOT_CHART_H
+
+#include "plot/axis.h"
+#include "plot/svg.h"
+
+typedef enum { KEY_LINE, KEY_POINT, KEY_AREA } KeyShape;
+
+typedef struct {
+  const char *text; // the entry is left out if this is NULL
+  KeyShape shape;
+  const char *style;
+} LegendEntry;
+
+#define STYLE_OUTLIER_POINT "fill=\"" COLOR_OUTLIER "\" stroke=\"#7a3500\" stroke-width=\"0.8\""
+#define STYLE_LIMIT_LINE                                                                           \
+  "stroke=\"" COLOR_OUTLIER "\" stroke-width=\"1.5\" stroke-dasharray=\"6 4\""
+
+enum { CHART_WIDTH = 640, CHART_AREA_HEIGHT = 300, LEAST_CHART_MARGIN = 48 };
+
+typedef struct {
+  const char *title; // printable; may be empty
+  LegendEntry legend[3];
+  Extent x, y;
+  AxisKind x_kind, y_kind;
+  double area_height; // 0 for the usual
+  double label_width; // if not 0, there is no y axis, and this much room is left in its place
+  bool y_from_zero;
+} ChartPlan;
+
+typedef struct {
+  Task *task;
+  sqlite3_str *out;
+  double left, right, top, bottom; // the area
+  Axis x, y;
+} Chart;
+
+// Starts the SVG, which svg_end() ends. A chart whose x is empty says so, and has no ticks.
+INTERNAL void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *plan);
+
+#endif

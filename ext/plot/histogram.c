@@ -1,0 +1,63 @@
+// A histogram on round bins, with the outliers' share of each bar in their colour.
+#include "plot/chart.h"
+#include "plot/plots.h"
+
+enum { MAX_BINS = 64 };
+
+typedef struct {
+  double width, shift; // bin i starts at (first + i - shift) * width
+  int64_t first;
+  int64_t counts[MAX_BINS], outliers[MAX_BINS];
+} Bins;
+
+// About 2 n^(1/3) bins (Rice's rule) or more. Whole numbers that get a bin each stand in its
+// middle.
+static void choose_bins(Bins *bins, Extent data, int64_t count, bool all_whole) {
+  Extent span = axis_over(data, AXIS_NUMBERS, 0, 1).extent;
+  double most = min_real(MAX_BINS - 4, max_real(12, 5 * cbrt((double)count)));
+  bins->width = round_step_times(round_step_at_least((span.high / 2 - span.low / 2) / most * 2), 1);
+  if (all_whole && data.low < data.high) bins->width = max_real(bins->width, 1);
+  bins->shift = data.low == data.high || (all_whole && bins->width == 1) ? 0.5 : 0;
+  bins->first = (int64_t)floor(data.low / bins->width + bins->shift);
+}
+
+void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
+                    const Fences *fences) {
+  ChartPlan plan = {"",
+                    .x = NO_EXTENT,
+                    .y = {0, 1},
+                    .y_kind = AXIS_WHOLE_NUMBERS,
+                    .area_height = 150,
+                    .y_from_zero = true};
+  bool all_whole = true;
+  for (int64_t i = 0; i < count && task_tick(task, 1); i++) {
+    extent_include(&plan.x, values[i]);
+    all_whole = all_whole && !(values[i] > floor(values[i]));
+  }
+  Bins bins = {0};
+  if (!extent_is_empty(plan.x)) choose_bins(&bins, plan.x, count, all_whole);
+  for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
+    if (!isfinite(values[i])) continue;
+    // The nudge puts a value such as 0.3 in the bin that starts at it, whatever its rounding.
+    double place = values[i] / bins.width + bins.shift - (double)bins.first + 1e-9;
+    int bin = (int)min_real(max_real(place, 0), MAX_BINS - 1);
+    bins.counts[bin]++;
+    bins.outliers[bin] += side_is_outlier(fences_side(fences, values[i]));
+  }
+  for (int i = 0; i < MAX_BINS; i++) extent_include(&plan.y, (double)bins.counts[i]);
+  Chart chart;
+  chart_begin(&chart, task, out, &plan);
+  for (int i = 0; i < MAX_BINS; i++) {
+    double start = (double)(bins.first + i) - bins.shift;
+    double left = axis_position(&chart.x, start * bins.width);
+    double width = axis_position(&chart.x, (start + 1) * bins.width) - left;
+    const int64_t heights[] = {bins.counts[i], bins.outliers[i]};
+    static const char *const styles[] = {"fill=\"" COLOR_DATA_FILL "\" stroke=\"" COLOR_DATA "\"",
+                                         STYLE_OUTLIER_POINT};
+    for (int part = 0; part < 2 && heights[part] > 0; part++) {
+      double height = max_real(2, chart.bottom - axis_position(&chart.y, (double)heights[part]));
+      svg_rect(out, left, chart.bottom - height, width, height, styles[part]);
+    }
+  }
+  svg_end(out);
+}

@@ -1,0 +1,36 @@
+// Points on a chart. Up to a budget each is drawn; past it, the most extreme one of each small
+// square stands for the others there, so every part of the picture that has a point keeps one.
+#ifndef OUTLIER_PLOT_MARKS_H
+#define OUTLIER_PLOT_MARKS_H
+
+#include "plot/chart.h"
+
+enum { OUTLIER_BUDGET = 1500 };
+
+typedef struct {
+  float x, y;
+  int32_t row, count; // the caller's number for the point, and how many it stands for
+  double weight;      // how extreme it is
+} Mark;
+
+typedef struct {
+  const Chart *chart;
+  int budget, count;
+  Mark *marks;
+  Mark *squares; // once the budget is passed
+  int columns, rows;
+} Marks;
+
+// False on failure. Marks are ended either way.
+INTERNAL bool marks_begin(Marks *marks, const Chart *chart, int budget);
+INTERNAL void marks_add(Marks *marks, double x, double y, int64_t row, double weight);
+
+// Settles which are drawn: marks[0] up to marks[count].
+INTERNAL void marks_thin(Marks *marks);
+INTERNAL void marks_end(Marks *marks);
+
+// An outlier with its tooltip. One on the frame is an infinity, and is drawn as an arrowhead.
+INTERNAL void draw_outlier(const Chart *chart, const Mark *mark, const char *place,
+                           const char *value);
+
+#endif

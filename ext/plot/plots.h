@@ -1,0 +1,65 @@
+// The plots: numbers in, SVG or text out. NaN is a missing value. Titles and labels are printable.
+#ifndef OUTLIER_PLOT_PLOTS_H
+#define OUTLIER_PLOT_PLOTS_H
+
+#include "plot/axis.h"
+#include "stats/rule.h"
+
+enum { MAX_PANELS = 200 }; // and labels
+
+typedef struct {
+  const char *label;
+  const double *values;
+  int64_t count;
+} BoxData;
+
+// At most `budget` outliers are drawn one by one.
+INTERNAL void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
+                         const char *title, int budget);
+INTERNAL void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int count);
+
+// Its x axis matches that of a box plot without labels.
+INTERNAL void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
+                             const Fences *fences);
+
+typedef struct {
+  double x, y, flag;
+} ScatterPoint;
+
+INTERNAL void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
+                           const char *title);
+
+typedef struct {
+  double id, value; // if any id is NaN, stems stand in the order given
+} Stem;
+
+typedef struct {
+  const Stem *stems;
+  int64_t count;
+  double cutoff;
+  Label (*name_of)(void *context, int64_t stem);
+  void *context;
+} StemData;
+
+INTERNAL void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const char *title);
+
+typedef struct {
+  double t, x, low, high;
+} SeriesPoint;
+
+// The points may come in any order.
+INTERNAL void plot_series(Task *task, sqlite3_str *out, const SeriesPoint *points, int64_t count,
+                          AxisKind t_kind, const char *title);
+
+typedef struct {
+  int width, height; // 0 if the text is not one of our plots
+} PanelSize;
+
+// Accepts only the elements and attributes that these functions write, properly nested.
+INTERNAL PanelSize measure_panel(const char *svg, int64_t length);
+
+// `panels` holds the texts one after another, each ending in a NUL.
+INTERNAL void plot_grid(Task *task, sqlite3_str *out, const char *panels, const PanelSize *sizes,
+                        int count, int per_row);
+
+#endif

@@ -1,0 +1,61 @@
+#include "plot/svg.h"
+
+void svg_begin(sqlite3_str *out, int width, int height) {
+  sqlite3_str_appendf(out,
+                      SVG_START
+                      "%d\" height=\"%d\" viewBox=\"0 0 %d %d\" role=\"img\" font-size=\"%d\" "
+                      "font-family=\"Helvetica, Arial, sans-serif\" fill=\"" COLOR_INK "\">\n",
+                      width, height, width, height, FONT_SIZE);
+  svg_rect(out, 0, 0, width, height, "fill=\"#ffffff\"");
+}
+
+void svg_end(sqlite3_str *out) { sqlite3_str_appendall(out, "</svg>\n"); }
+
+void svg_line(sqlite3_str *out, double x1, double y1, double x2, double y2, const char *style) {
+  sqlite3_str_appendf(out, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" %s/>\n", x1, y1,
+                      x2, y2, style);
+}
+
+void svg_rect(sqlite3_str *out, double x, double y, double width, double height,
+              const char *style) {
+  sqlite3_str_appendf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" %s/>\n", x,
+                      y, width, height, style);
+}
+
+void svg_text(sqlite3_str *out, double x, double y, const char *style, const char *text) {
+  sqlite3_str_appendf(out, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, style);
+  append_markup_text(out, text, (int64_t)strlen(text));
+  sqlite3_str_appendall(out, "</text>\n");
+}
+
+void svg_title(sqlite3_str *out, const char *text) {
+  sqlite3_str_appendall(out, "<title>");
+  append_markup_text(out, text, (int64_t)strlen(text));
+  sqlite3_str_appendall(out, "</title>");
+}
+
+void paragraph_wrap(Paragraph *paragraph, const char *text, double ems) {
+  paragraph->count = 0;
+  paragraph->width = 0;
+  while (*text) {
+    Label *line = &paragraph->lines[paragraph->count++];
+    const char *end = text_fitting(text, ems, font_width), *space = end;
+    if (paragraph->count == MAX_LINES) {
+      *line = label_shortened(text, ems, font_width);
+      end = strchr(text, 0);
+    } else {
+      while (*end && space > text && *space != ' ') space--;
+      if (space - text > (end - text) / 2) end = space;
+      sqlite3_snprintf(sizeof line->text, line->text, "%.*s", (int)(end - text), text);
+    }
+    paragraph->width = max_real(paragraph->width, text_width(line->text, font_width));
+    text = end + (*end == ' ');
+  }
+}
+
+void svg_paragraph(sqlite3_str *out, double x, double first_y, double spacing, const char *style,
+                   const Paragraph *paragraph) {
+  for (int i = 0; i < paragraph->count; i++) {
+    svg_text(out, x, first_y + i * spacing, style, paragraph->lines[i].text);
+  }
+}

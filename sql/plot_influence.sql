@@ -1,0 +1,15 @@
+-- Leverage, Cook's distance and DFFITS by row, with their cutoffs.
+.load ./outlier
+.import --csv sql/data/delivery.csv delivery
+
+CREATE TABLE rows AS
+SELECT * FROM ols_influence('delivery', 'time', 'cases, distance'),
+              (SELECT fit_json(ols_fit(time, cases, distance)) AS fit FROM delivery);
+
+SELECT writefile('build/influence.svg', plot_grid(svg, 1)) > 0 AS written FROM (
+  SELECT plot_index(row_id, leverage, json_extract(fit, '$.leverage_cutoff'), 'Leverage') AS svg
+  FROM rows UNION ALL
+  SELECT plot_index(row_id, cooks_d, json_extract(fit, '$.cooks_cutoff'), 'Cook''s distance')
+  FROM rows UNION ALL
+  SELECT plot_index(row_id, dffits, json_extract(fit, '$.dffits_cutoff'), 'DFFITS') FROM rows
+);
