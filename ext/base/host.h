@@ -25,6 +25,15 @@ SQLITE_EXTENSION_INIT3
 #define OUT_OF_LINE
 #endif
 
+// Compiles a function for wider vectors too, and picks one when the library loads. Its sums keep
+// their order and no multiply-add is fused, so every version gives the same bits.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__) && !defined(OUTLIER_BASELINE_CPU)
+#define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORIZED
+#endif
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 static inline int64_t min_int(int64_t a, int64_t b) { return a < b ? a : b; }

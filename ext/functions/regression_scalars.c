@@ -1,6 +1,5 @@
 // The scalars that measure one row against a stored model.
 #include "functions/functions.h"
-#include "stats/model_frame.h"
 #include "values/fit_bytes.h"
 #include "values/result.h"
 

@@ -46,7 +46,8 @@ static void number_ticks(Extent extent, int step, Ticks *ticks) {
     int exponent = scientific && i ? (int)floor(log10(fabs(value)) + 1e-12) : 0;
     ticks->at[ticks->count].value = value;
     ticks->at[ticks->count].date[0] = 0;
-    sqlite3_snprintf(sizeof ticks->at->label, ticks->at[ticks->count++].label, exponent ? "%se%d" : "%s",
+    sqlite3_snprintf(sizeof ticks->at->label, ticks->at[ticks->count++].label,
+                     exponent ? "%se%d" : "%s",
                      decimal_text(round_step_times(step - 3 * exponent, i)).text, exponent);
   }
 }

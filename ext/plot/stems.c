@@ -86,7 +86,8 @@ static void draw_id_labels(StemPlot *plot) {
              y = mark->y + sides[side][1] * outwards * 12.0;
       taken[count] = (Bounds){x - half, y - 7, x + half, y + 7};
       if (!is_free(plot, taken[count], taken, count)) continue;
-      svg_rect(plot->chart.out, x - half, y - 7, 2 * half, 14, "fill=\"#ffffff\" fill-opacity=\"0.8\"");
+      svg_rect(plot->chart.out, x - half, y - 7, 2 * half, 14,
+               "fill=\"#ffffff\" fill-opacity=\"0.8\"");
       svg_text(plot->chart.out, x, y + 4, "text-anchor=\"middle\"", id.text);
       count++;
       break;

@@ -38,3 +38,29 @@ double bonferroni_p(double t, double degrees, double tests) {
   if (tests * erfc(fabs(t) / sqrt(2)) >= 1) return 1;
   return min_real(tests * student_tails(t, degrees), 1);
 }
+
+// (x/2)^a exp(-x/2) / Gamma(a + 1) at a = degrees / 2: the first term of the series below.
+static double chi_square_term(double x, int degrees) {
+  return exp(degrees / 2.0 * log(x / 2) - x / 2) / tgamma(degrees / 2.0 + 1);
+}
+
+// DLMF 8.7.1.
+double chi_square_share_below(double x, int degrees) {
+  double sum = 0, term = chi_square_term(x, degrees);
+  for (int i = 1; term > sum * DBL_EPSILON; i++) {
+    sum += term;
+    term *= x / (degrees + 2 * i);
+  }
+  return sum;
+}
+
+// Newton's method from the mean; a step never takes away more than half.
+double chi_square_quantile(double share, int degrees) {
+  double x = degrees, step = x;
+  for (int i = 0; i < 100 && fabs(step) > 1e-11 * x; i++) {
+    double density = chi_square_term(x, degrees) * degrees / (2 * x);
+    step = max_real((share - chi_square_share_below(x, degrees)) / density, -x / 2);
+    x += step;
+  }
+  return x;
+}

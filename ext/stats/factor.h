@@ -32,6 +32,14 @@ static inline int64_t factor_workspace(int width) { return FACTOR_BLOCK * (int64
 
 INTERNAL void factor_begin(Factor factor, const double *shift_row);
 
+// Makes a row start with NaN unless all of it is finite, and says whether it is.
+static inline bool mark_if_incomplete(double *row, int width) {
+  bool complete = true;
+  for (int i = 0; i < width; i++) complete &= fabs(row[i]) <= DBL_MAX;
+  if (!complete) row[0] = NAN;
+  return complete;
+}
+
 // Rows that start with NaN are skipped; all values of the others are finite.
 INTERNAL void factor_add_rows(Task *task, Factor factor, const double *rows, int64_t count,
                               double *workspace);

@@ -18,3 +18,9 @@ int32_t *arrange_by_group(Task *task, const int32_t *group_of, int64_t rows, int
   }
   return arranged;
 }
+
+int32_t *all_rows(Task *task, int32_t count) {
+  int32_t *rows = task_alloc(task, count, sizeof *rows);
+  for (int32_t row = 0; rows && row < count; row++) rows[row] = row;
+  return rows;
+}

@@ -4,9 +4,22 @@
 
 #include "base/task.h"
 
+// `count` rows from rows[begin] on, or from row `begin` on if there is no such array.
+typedef struct {
+  const int32_t *rows;
+  int32_t begin, count;
+} GroupRows;
+
+static inline int32_t group_row(GroupRows group, int64_t position) {
+  return group.rows ? group.rows[group.begin + position] : group.begin + (int32_t)position;
+}
+
 // Lists the rows group after group, each in its original order, for sqlite3_free(); NULL if they
 // are in that order already, and on failure. `ends` starts zeroed, and gets where each group ends.
 INTERNAL int32_t *arrange_by_group(Task *task, const int32_t *group_of, int64_t rows, int32_t *ends,
                                    int32_t groups);
+
+// 0, 1, 2, ..., for sqlite3_free().
+INTERNAL int32_t *all_rows(Task *task, int32_t count);
 
 #endif

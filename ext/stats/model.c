@@ -143,6 +143,16 @@ double model_r2(const Model *model) {
   return 1 - model->totals[MODEL_RSS] / model->totals[MODEL_TSS];
 }
 
+double model_log_determinant(const Model *model) {
+  double sum = 0;
+  for (int j = 1; j < model->width; j++) {
+    if (!predictor_is_kept(model, j)) continue;
+    sum -= 2 * (log(whitener_row(model, j)[j]) + log(model->scale[j])) +
+           log(model->totals[MODEL_N] - 1);
+  }
+  return sum;
+}
+
 // The intercept is the prediction at the origin.
 static const double ORIGIN[MAX_MODEL_COLUMNS + 1] = {0};
 

@@ -53,6 +53,9 @@ INTERNAL double model_cutoff(const Model *model, Measure measure);
 INTERNAL double model_sigma(const Model *model);
 INTERNAL double model_r2(const Model *model);
 
+// Of the covariance of the predictors that were kept.
+INTERNAL double model_log_determinant(const Model *model);
+
 // Each fills `width` results: the intercept's, then the predictors'.
 INTERNAL void model_coefficients(const Model *model, double *out);
 INTERNAL void model_std_errors(const Model *model, double *out);

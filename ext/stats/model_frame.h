@@ -25,14 +25,6 @@ typedef struct {
 INTERNAL void model_frame_begin(ModelFrame *frame, Task *task, int width);
 INTERNAL void model_frame_end(ModelFrame *frame);
 
-// Makes a row start with NaN unless all of it is finite, and says whether it is.
-static inline bool mark_if_incomplete(double *row, int width) {
-  bool complete = true;
-  for (int i = 0; i < width; i++) complete &= fabs(row[i]) <= DBL_MAX;
-  if (!complete) row[0] = NAN;
-  return complete;
-}
-
 // To add a row, fill the place that queue_push() gives and pass it here.
 static inline void model_frame_admit(ModelFrame *frame, double *row) {
   frame->missing += !mark_if_incomplete(row, frame->queue.width);

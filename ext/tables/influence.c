@@ -1,6 +1,6 @@
 // ols_influence(source, response, predictors): every row's pull on its group's regression.
 // Only the models are computed ahead; a measure is worked out when its column is read.
-#include "stats/model_frame.h"
+#include "stats/column_model.h"
 #include "tables/table_function.h"
 #include "values/result.h"
 
@@ -27,39 +27,20 @@ static Model model_of_group(const InfluenceResult *result, int32_t group) {
   return model_view(result->models + group * model_doubles(width), width);
 }
 
-// `memory` has room for a block of rows, a factor and its workspace.
-static void fit_group_model(Task *task, const Scan *scan, GroupRows group, const Model *model,
-                            double *memory) {
-  int width = model->width, held = 0;
-  double *block = memory, *workspace = block + factor_workspace(width);
-  Factor factor = factor_view(workspace + factor_workspace(width), width);
-  int64_t n = 0;
-  for (int32_t i = 0; i < group.count && task_tick(task, width); i++) {
-    double *row = block + (ptrdiff_t)held * width;
-    scan_copy_row(scan, group_row(group, i), row);
-    if (!mark_if_incomplete(row, width)) continue;
-    if (n++ == 0) factor_begin(factor, row);
-    if (++held < FACTOR_BLOCK) continue;
-    factor_add_rows(task, factor, block, held, workspace);
-    held = 0;
-  }
-  factor_add_rows(task, factor, block, held, workspace);
-  if (n > 0 && task_ok(task)) model_solve(model, factor, n, group.count - n, workspace);
-}
-
 static void compute_influence(Task *task, const Options *options, TableResult *base) {
   InfluenceResult *result = (InfluenceResult *)base;
   Scan *scan = &base->scan;
   if (!scan_run(task, scan, options, SCAN_FOR_MODEL)) return;
   int width = scan->column_count;
   result->models = task_alloc(task, scan->group_count * model_doubles(width), sizeof(double));
-  double *memory =
-      task_alloc(task, 2 * factor_workspace(width) + factor_doubles(width), sizeof(double));
-  for (int32_t group = 0; memory && group < scan->group_count && task_ok(task); group++) {
+  ColumnModeller modeller;
+  column_modeller_begin(&modeller, task, width);
+  for (int i = 0; i < width; i++) modeller.columns[i] = scan->columns[i].values;
+  for (int32_t group = 0; group < scan->group_count && task_ok(task); group++) {
     Model model = model_of_group(result, group);
-    fit_group_model(task, scan, scan_group(scan, group), &model, memory);
+    fit_columns(&modeller, scan_group(scan, group), &model);
   }
-  sqlite3_free(memory);
+  column_modeller_end(&modeller);
   base->count = scan->rows;
 }
 

@@ -17,7 +17,8 @@ static const char REPORT_STYLE[] =
     "section{border-top:1px solid #8886;margin-top:2em}"
     "table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}"
     "th,td{padding:.25em .6em;border-bottom:1px solid #8884;text-align:right;white-space:nowrap}"
-    ".text{text-align:left;white-space:normal;max-width:18em;overflow-wrap:break-word}.scroll{overflow-x:auto}"
+    ".text{text-align:left;white-space:normal;max-width:18em;overflow-wrap:break-word}.scroll{"
+    "overflow-x:auto}"
     ".columns{display:flex;flex-wrap:wrap;gap:0 2em}.facts{flex:1 1 20em;min-width:0}"
     "svg{display:block;max-width:100%;height:auto}"
     "pre{background:#8882;padding:.7em;font-size:13px;white-space:pre-wrap;overflow-wrap:anywhere}";

@@ -3,6 +3,7 @@
 #ifndef OUTLIER_TABLES_SCAN_H
 #define OUTLIER_TABLES_SCAN_H
 
+#include "stats/grouping.h"
 #include "tables/options.h"
 #include "tables/source.h"
 #include "tables/tables.h"
@@ -25,16 +26,6 @@ typedef struct {
 
 static inline bool has_unreadable(const ScanColumn *column) {
   return column->junk + column->ambiguous > 0;
-}
-
-// `count` rows from rows[begin] on, or from row `begin` on if there is no such array.
-typedef struct {
-  const int32_t *rows;
-  int32_t begin, count;
-} GroupRows;
-
-static inline int32_t group_row(GroupRows group, int64_t position) {
-  return group.rows ? group.rows[group.begin + position] : group.begin + (int32_t)position;
 }
 
 // Starts zeroed.

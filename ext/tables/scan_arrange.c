@@ -122,9 +122,7 @@ static void order_groups(Task *task, Scan *scan) {
   for (int32_t g = 0; g < scan->group_count && task_ok(task); g++) {
     GroupRows group = scan_group(scan, g);
     if (group_is_in_order(task, scan, group)) continue;
-    if (!scan->arranged && (scan->arranged = task_alloc(task, scan->rows, sizeof(int32_t)))) {
-      for (int32_t row = 0; row < scan->rows; row++) scan->arranged[row] = row;
-    }
+    if (!scan->arranged) scan->arranged = all_rows(task, (int32_t)scan->rows);
     if (!ranked) ranked = task_alloc(task, scan->largest_group, sizeof *ranked);
     if (!ranked || !scan->arranged) break;
     int32_t *rows = scan->arranged + group.begin;

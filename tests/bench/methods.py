@@ -1,0 +1,131 @@
+"""outlier_scores beside scikit-learn: speed, ROC AUC on labelled data, and false alarms."""
+
+import argparse
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from datasets import ROOT, connect, database
+from peers import NotInstalled, need
+from timing import best_times
+
+METHODS = ["mahalanobis", "mcd", "iforest", "lof", "dbscan", "kmeans"]
+GOALS = {"iforest": 2, "lof": 3, "dbscan": 3, "mcd": 10, "kmeans": 1}  # times as fast, 4 columns
+SEEDS = range(5)
+
+
+def columns_of(db: sqlite3.Connection, table: str) -> str:
+    names = db.execute("SELECT name FROM pragma_table_info(?) WHERE name GLOB 'c*'", [table])
+    return ", ".join(name for (name,) in names)
+
+
+def call(db: sqlite3.Connection, table: str, method: str) -> str:
+    return f"outlier_scores('{table}', '{columns_of(db, table)}', '{method}')"
+
+
+def standardized(db: sqlite3.Connection, table: str) -> Any:
+    rows = db.execute(f"SELECT {columns_of(db, table)} FROM {table}").fetchall()
+    x = need("numpy").array(rows)
+    return (x - x.mean(0)) / x.std(0, ddof=1)
+
+
+def large_cluster_distances(x: Any, seed: int) -> Any:
+    numpy = need("numpy")
+    model = need("sklearn.cluster").KMeans(8, random_state=seed).fit(x)
+    sizes = numpy.bincount(model.labels_)
+    order = numpy.argsort(-sizes)
+    large = order[:numpy.searchsorted(sizes[order].cumsum(), 0.9 * len(x)) + 1]
+    return model.transform(x)[:, large].min(1)
+
+
+def sklearn_scores(method: str, x: Any, seed: int, eps: float = 0) -> Any:
+    covariance = need("sklearn.covariance")
+    scorers: dict[str, Callable[[], Any]] = {
+        "mahalanobis": lambda: covariance.EmpiricalCovariance().fit(x).mahalanobis(x),
+        "mcd": lambda: covariance.MinCovDet(random_state=seed).fit(x).mahalanobis(x),
+        "iforest": lambda: -need("sklearn.ensemble").IsolationForest(random_state=seed)
+        .fit(x).score_samples(x),
+        "lof": lambda: -need("sklearn.neighbors").LocalOutlierFactor().fit(x)
+        .negative_outlier_factor_,
+        "dbscan": lambda: need("sklearn.cluster").DBSCAN(eps, min_samples=2 * x.shape[1])
+        .fit_predict(x),
+        "kmeans": lambda: large_cluster_distances(x, seed),
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return scorers[method]()
+
+
+def print_speed(rows: int, tables: list[str], with_peer: bool) -> None:
+    db = connect(database(rows, set(tables)))
+    print(f"\n{rows // 5:,} rows{'seconds':>25}{'flagged':>9}{'scikit-learn':>14}{'ratio':>7} goal")
+    for table in tables:
+        for method in METHODS:
+            sql = f"SELECT avg(is_outlier), iqr_high(score, 3) FROM {call(db, table, method)}"
+            answers: list[tuple[float, float]] = []
+            runs: list[Callable[[], object]] = [lambda: answers.extend(db.execute(sql))]
+            if with_peer:
+                x = standardized(db, table)
+                runs.append(lambda: sklearn_scores(method, x, 0, eps=answers[0][1]))
+            ours, *theirs = best_times(runs)
+            peer = f"{theirs[0]:14.2f}{theirs[0] / ours:7.1f}" if theirs else ""
+            goal = GOALS.get(method, "") if theirs and table == "points" else ""
+            print(f"{method + ', ' + table:28}{ours:9.3f}{answers[0][0]:9.2%}{peer}{goal:>5}",
+                  flush=True)
+
+
+def our_scores(db: sqlite3.Connection, table: str, method: str, seed: int) -> list[float]:
+    sql = f"SELECT score FROM {call(db, table, method)} WHERE random_state = {seed}"
+    return [score for (score,) in db.execute(sql)]
+
+
+def print_accuracy() -> None:
+    path = ROOT / "build" / "labelled.db"
+    script = ["Rscript", str(Path(__file__).with_name("labelled.R")), str(path)]
+    if not shutil.which("Rscript") or subprocess.run(script, capture_output=True).returncode:
+        print("Skipped the labelled data, because not installed: R with mlbench and RSQLite")
+        return
+    db = connect(path)
+    print(f"\nMean ROC AUC over {len(SEEDS)} seeds{'ours':>11}{'scikit-learn':>14}")
+    for table in ["Shuttle", "Satellite", "BreastCancer"]:
+        labels = [label for (label,) in db.execute(f"SELECT outlier FROM {table}")]
+        x = standardized(db, table)
+
+        def mean_auc(scores: Callable[[int], Any]) -> float:
+            auc = need("sklearn.metrics").roc_auc_score
+            return statistics.mean(float(auc(labels, scores(seed))) for seed in SEEDS)
+
+        for method in ["mcd", "iforest", "kmeans"]:
+            theirs = mean_auc(lambda seed: sklearn_scores(method, x, seed))
+            try:
+                ours = mean_auc(lambda seed: our_scores(db, table, method, seed))
+            except sqlite3.Error as error:
+                print(f"{method + ', ' + table:28}{'refused':>8}{theirs:14.3f}  {error}")
+                continue
+            verdict = "  BELOW" if ours < theirs - 0.01 else ""
+            print(f"{method + ', ' + table:28}{ours:8.3f}{theirs:14.3f}{verdict}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=["points", "clustered", "points16"])
+    parser.add_argument("--rows", type=int, default=200_000)
+    parser.add_argument("--no-peers", action="store_true")
+    args = parser.parse_args()
+    try:
+        need("sklearn")
+    except NotInstalled:
+        print("Skipped, because not installed: scikit-learn")
+        args.no_peers = True
+    print_speed(5 * args.rows, args.tables, not args.no_peers)
+    if not args.no_peers:
+        print_accuracy()
+
+
+if __name__ == "__main__":
+    main()
