@@ -96,7 +96,7 @@ static void build_subtree(TreeBuilder *builder, Subtree tree) {
           count = (int32_t)min_int((int64_t)tree.leaves * TILE, index->sites - begin);
   if (!task_tick(index->task, (int64_t)count * index->dimensions)) return;
   int widest = measure_box(builder, tree, begin, count);
-  index->present[tree.node] = count < TILE ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+  index->present[tree.node] = low_bits(count);
   if (tree.leaves > 1) {
     split_sites(builder, begin, count, left_subtree(tree).leaves * TILE, widest);
     build_subtree(builder, left_subtree(tree));

@@ -2,6 +2,13 @@
 // that a box gives is never above the distance of a site inside it.
 #include "stats/neighbors.h"
 
+#include "stats/screen.h"
+
+// From this many dimensions on, a search meets most leaves. Then it screens them, and goes down the
+// tree for several home leaves at once, so that each leaf it meets is fetched from memory less
+// often.
+enum { MANY_DIMENSIONS = 10, MANY_HOMES = 32 };
+
 double site_distance(const NeighborIndex *index, int32_t a, int32_t b) {
   const double *x = site_place(index, a), *y = site_place(index, b);
   double sum = 0;
@@ -40,17 +47,25 @@ void neighbor_heap_pop(Neighbor *heap, int *count) {
   replace_farthest(heap, *count, heap[*count]);
 }
 
-// The sites of one leaf look for their neighbours together, which shares the walk down the tree and
-// keeps each leaf that they meet in the cache.
+// The sites of one leaf, which look for their neighbours together.
+typedef struct {
+  const double *tile;
+  uint32_t members;
+  Neighbor *heaps;     // k for each site
+  double bounds[TILE]; // the farthest in each heap; below 0 for padding
+} HomeLeaf;
+
 typedef struct {
   const NeighborIndex *index;
   int k;
   NearestVisitor *visit;
   void *context;
+  Neighbor *heaps;
   Subtree home;
-  Neighbor *heaps;     // k for each site
-  double bounds[TILE]; // the farthest in each heap; below 0 for padding
-} LeafSearch;
+  HomeLeaf homes[MANY_HOMES];
+  Screen screen;
+  RoughTile *rough; // of each home leaf, and last of the leaf in hand; NULL in few dimensions
+} NearestSearch;
 
 // A bit for each of a tile's distances that is below its bound.
 static inline uint32_t bits_below(const double *distances, const double *bounds,
@@ -70,11 +85,9 @@ static inline int take_lowest_bit(uint32_t *bits) {
   return place;
 }
 
-// The sites of the home leaf for which a node's box is near enough to matter.
-VECTORIZED static uint32_t sites_in_reach(const LeafSearch *search, Subtree tree) {
-  int dimensions = search->index->dimensions;
-  const double *box = subtree_box(search->index, tree),
-               *tile = site_place(search->index, search->home.first_leaf * TILE);
+// The sites of a home leaf for which a box is near enough to matter.
+VECTORIZED static uint32_t sites_in_reach(const HomeLeaf *home, const double *box, int dimensions) {
+  const double *tile = home->tile;
   double sums[TILE] = {0};
   for (int d = 0; d < dimensions; d++, tile += TILE) {
     double low = box[d], high = box[dimensions + d];
@@ -83,66 +96,102 @@ VECTORIZED static uint32_t sites_in_reach(const LeafSearch *search, Subtree tree
       sums[i] += gap * gap;
     }
   }
-  return bits_below(sums, search->bounds, 1);
+  return bits_below(sums, home->bounds, 1);
 }
 
-VECTORIZED static void search_leaf(LeafSearch *search, int32_t leaf, uint32_t askers) {
-  const NeighborIndex *index = search->index;
-  const double *tile = site_place(index, leaf * TILE),
-               *home = site_place(index, search->home.first_leaf * TILE);
+VECTORIZED static void offer_leaf(const NearestSearch *search, HomeLeaf *home, uint32_t askers,
+                                  int32_t leaf) {
+  const double *tile = site_place(search->index, leaf * TILE);
   while (askers) {
     int asker = take_lowest_bit(&askers);
-    Neighbor *heap = search->heaps + (ptrdiff_t)asker * search->k;
+    Neighbor *heap = home->heaps + (ptrdiff_t)asker * search->k;
     double distances[TILE];
-    tile_distances(distances, tile, TILE, home + asker, TILE, index->dimensions);
-    for (uint32_t nearer = bits_below(distances, &search->bounds[asker], 0); nearer;) {
+    tile_distances(distances, tile, TILE, home->tile + asker, TILE, search->index->dimensions);
+    for (uint32_t nearer = bits_below(distances, &home->bounds[asker], 0); nearer;) {
       int i = take_lowest_bit(&nearer);
       if (distances[i] >= heap->distance) continue;
       replace_farthest(heap, search->k, (Neighbor){distances[i], leaf * TILE + i});
-      search->bounds[asker] = heap->distance;
+      home->bounds[asker] = heap->distance;
     }
   }
 }
 
-static void search_subtree(LeafSearch *search, Subtree tree) {
+// `homes` has a bit for each home leaf that is still interested.
+static void search_leaf(NearestSearch *search, Subtree tree, uint32_t homes) {
   const NeighborIndex *index = search->index;
-  uint32_t askers = sites_in_reach(search, tree);
-  if (!askers || !task_tick(index->task, (int64_t)TILE * (index->dimensions + search->k))) return;
+  RoughTile *rough = search->rough;
+  if (rough)
+    roughen_tile(&search->screen, site_place(index, tree.first_leaf * TILE), &rough[MANY_HOMES]);
+  while (homes && task_tick(index->task, (int64_t)TILE * (index->dimensions + search->k))) {
+    int i = take_lowest_bit(&homes);
+    HomeLeaf *home = &search->homes[i];
+    uint32_t askers =
+        rough ? screen_tiles(&search->screen, &rough[i], home->bounds, &rough[MANY_HOMES])
+              : sites_in_reach(home, subtree_box(index, tree), index->dimensions);
+    if (askers) offer_leaf(search, home, askers & home->members, tree.first_leaf);
+  }
+}
+
+static void search_subtree(NearestSearch *search, Subtree tree, uint32_t homes) {
+  const NeighborIndex *index = search->index;
   if (tree.leaves == 1) {
-    search_leaf(search, tree.first_leaf, askers);
+    search_leaf(search, tree, homes);
     return;
   }
+  for (uint32_t rest = homes; rest;) {
+    int i = take_lowest_bit(&rest);
+    homes ^=
+        (uint32_t)!sites_in_reach(&search->homes[i], subtree_box(index, tree), index->dimensions)
+        << i;
+  }
+  if (!homes || !task_ok(index->task)) return;
   Subtree left = left_subtree(tree), right = right_subtree(tree);
   const double *low = subtree_box(index, search->home), *high = low + index->dimensions;
   double lead = box_distance(index, right, low, high, 1) - box_distance(index, left, low, high, 1);
   bool left_first = lead > 0 || (lead == 0 && search->home.first_leaf < right.first_leaf);
-  search_subtree(search, left_first ? left : right);
-  search_subtree(search, left_first ? right : left);
+  search_subtree(search, left_first ? left : right, homes);
+  search_subtree(search, left_first ? right : left, homes);
 }
 
-static void search_from_leaves(LeafSearch *search, Subtree tree) {
+static void search_from(NearestSearch *search, Subtree home) {
   const NeighborIndex *index = search->index;
-  if (!task_ok(index->task)) return;
-  if (tree.leaves > 1) {
-    search_from_leaves(search, left_subtree(tree));
-    search_from_leaves(search, right_subtree(tree));
-    return;
+  int32_t first = home.first_leaf * TILE,
+          count = (int32_t)min_int((int64_t)home.leaves * TILE, index->sites - first);
+  search->home = home;
+  if (search->rough) screen_begin(&search->screen, subtree_box(index, home), index->dimensions);
+  for (int leaf = 0; leaf < home.leaves; leaf++) {
+    HomeLeaf *own = &search->homes[leaf];
+    *own = (HomeLeaf){site_place(index, first + leaf * TILE), low_bits(count - leaf * TILE),
+                      .heaps = search->heaps + (ptrdiff_t)leaf * TILE * search->k};
+    for (int i = 0; i < TILE; i++) own->bounds[i] = own->members >> i & 1 ? INFINITY : -1;
+    if (search->rough) roughen_tile(&search->screen, own->tile, &search->rough[leaf]);
   }
-  int32_t first = tree.first_leaf * TILE, count = (int32_t)min_int(TILE, index->sites - first);
-  search->home = tree;
-  for (int i = 0; i < TILE; i++) search->bounds[i] = i < count ? INFINITY : -1;
   for (int i = 0; i < count * search->k; i++) search->heaps[i] = (Neighbor){INFINITY, 0};
-  search_subtree(search, (Subtree){0, 0, index->leaves});
+  search_subtree(search, (Subtree){0, 0, index->leaves}, low_bits(home.leaves));
   for (int i = 0; i < count && task_ok(index->task); i++) {
     search->visit(search->context, first + i, search->heaps + (ptrdiff_t)i * search->k, search->k);
   }
 }
 
+static void search_from_all(NearestSearch *search, Subtree tree, int most_homes) {
+  if (!task_ok(search->index->task)) return;
+  if (tree.leaves <= most_homes) {
+    search_from(search, tree);
+  } else {
+    search_from_all(search, left_subtree(tree), most_homes);
+    search_from_all(search, right_subtree(tree), most_homes);
+  }
+}
+
 void visit_nearest(const NeighborIndex *index, int k, NearestVisitor *visit, void *context) {
-  LeafSearch search = {index, k, visit, context,
-                       .heaps = task_alloc(index->task, (int64_t)TILE * k, sizeof(Neighbor))};
-  if (search.heaps) search_from_leaves(&search, (Subtree){0, 0, index->leaves});
+  Task *task = index->task;
+  int homes = index->dimensions >= MANY_DIMENSIONS ? (int)min_int(MANY_HOMES, index->leaves) : 1;
+  NearestSearch search = {index, k, visit, context,
+                          .heaps = task_alloc(task, (int64_t)homes * TILE * k, sizeof(Neighbor))};
+  if (homes > 1) search.rough = task_alloc(task, MANY_HOMES + 1, sizeof(RoughTile));
+  if (search.heaps) search_from_all(&search, (Subtree){0, 0, index->leaves}, homes);
   sqlite3_free(search.heaps);
+  sqlite3_free(search.rough);
 }
 
 typedef struct {

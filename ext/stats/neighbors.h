@@ -32,6 +32,10 @@ static inline double *subtree_box(const NeighborIndex *index, Subtree tree) {
   return index->boxes + (int64_t)tree.node * 2 * index->dimensions;
 }
 
+static inline uint32_t low_bits(int32_t count) {
+  return count < 32 ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+}
+
 // Its coordinates are TILE apart.
 static inline double *site_place(const NeighborIndex *index, int32_t site) {
   return index->tiles + (int64_t)(site / TILE) * TILE * index->dimensions + site % TILE;

@@ -6,7 +6,7 @@
 #include "stats/random.h"
 #include "stats/ranking.h"
 
-enum { KMEANS_SAMPLE = 4096, KMEANS_STARTS = 3, KMEANS_MAX_ROUNDS = 300 };
+enum { KMEANS_SAMPLE = 4096, KMEANS_STARTS = 5, KMEANS_MAX_ROUNDS = 300 };
 
 typedef struct {
   int count, dimensions;
@@ -19,6 +19,8 @@ typedef struct {
   double *distances, *trial; // squared; by point, with the padding
   int32_t *nearest;          // likewise
   double *pulls;             // by centre: the sum of its points' offsets, and their count
+  Ranked *by_size;           // the clusters, largest first, with their sizes negated
+  int32_t *ranks;            // by centre: its place in `by_size`
 } Clustering;
 
 static double *centre_place(const Centres *centres, int centre) {
@@ -27,13 +29,14 @@ static double *centre_place(const Centres *centres, int centre) {
 
 VECTORIZED static void assign_tile(const Points *points, int32_t begin, const Centres *centres,
                                    double *restrict distances, int32_t *restrict nearest) {
-  double best[TILE], which[TILE], found[TILE]; // all doubles, so that they share one vector mask
-  for (int i = 0; i < TILE; i++) best[i] = INFINITY, which[i] = 0;
+  double best[TILE], found[TILE];
+  int64_t which[TILE] = {0}; // as wide as the distances, so that they share one vector mask
+  for (int i = 0; i < TILE; i++) best[i] = INFINITY;
   for (int centre = 0; centre < centres->count; centre++) {
     tile_distances(found, points->values + begin, points->stride, centre_place(centres, centre), 1,
                    points->dimensions);
     for (int i = 0; i < TILE; i++) {
-      which[i] = max_real(which[i], found[i] < best[i] ? (double)centre : 0.0);
+      which[i] ^= (which[i] ^ centre) & -(int64_t)(found[i] < best[i]);
       best[i] = min_real(found[i], best[i]);
     }
   }
@@ -105,8 +108,8 @@ static double move_centres(Clustering *work, const Points *points, Centres *cent
   return total;
 }
 
-// Until a round gains less than 0.01%. Returns the sum of the squared distances.
-static double settle_centres(Clustering *work, const Points *points, Centres *centres) {
+// Until a round gains less than 0.01%.
+static void settle_centres(Clustering *work, const Points *points, Centres *centres) {
   double total = INFINITY;
   for (int round = 0;
        round < KMEANS_MAX_ROUNDS && assign_points(work, points, centres, work->distances);
@@ -115,7 +118,34 @@ static double settle_centres(Clustering *work, const Points *points, Centres *ce
     total = move_centres(work, points, centres);
     if (total >= before * (1 - 1e-4)) break;
   }
-  return total;
+}
+
+// Assigns the points, ranks the clusters by size, and counts the large ones: the first that
+// together hold 90% of the points. 0 on failure.
+static int rank_clusters(Clustering *work, const Points *points, const Centres *centres) {
+  if (!assign_points(work, points, centres, work->distances)) return 0;
+  for (int centre = 0; centre < centres->count; centre++)
+    work->by_size[centre] = (Ranked){0, centre};
+  for (int32_t i = 0; i < points->count; i++) work->by_size[work->nearest[i]].key--;
+  sort_ranked(work->task, work->by_size, centres->count, NULL, NULL);
+  int large = 0;
+  double held = 0;
+  for (int rank = 0; rank < centres->count; held -= work->by_size[rank++].key) {
+    work->ranks[work->by_size[rank].row] = rank;
+    large += 10 * held < 9.0 * points->count;
+  }
+  return large;
+}
+
+// Scores depend on the large clusters alone, so a clustering is as good as they are tight. This is
+// the mean squared distance within them.
+static double looseness(Clustering *work, const Points *points, const Centres *centres) {
+  int large = rank_clusters(work, points, centres);
+  double total = 0, count = 0;
+  for (int32_t i = 0; large > 0 && i < points->count; i++) {
+    if (work->ranks[work->nearest[i]] < large) total += work->distances[i], count++;
+  }
+  return total / count;
 }
 
 // `spare` has as much room as `best`.
@@ -130,62 +160,54 @@ static void find_centres(Clustering *work, const Points *points, int wanted, Cen
   double least = INFINITY;
   for (int start = 0; ready && start < KMEANS_STARTS; start++) {
     seed_centres(work, &sample, spare, wanted);
-    double total = settle_centres(work, &sample, spare);
-    if (!(total < least)) continue;
+    settle_centres(work, &sample, spare);
+    double found = looseness(work, &sample, spare);
+    if (!(found < least)) continue;
     Centres beaten = *best;
-    *best = *spare, *spare = beaten, least = total;
+    *best = *spare, *spare = beaten, least = found;
   }
   if (size < points->count) settle_centres(work, points, best);
   sqlite3_free(sample.values);
   sqlite3_free(rows);
 }
 
-// Clusters are numbered from the largest. `large` gets the first of them that hold 90% together.
-static void number_clusters(Clustering *work, const Points *points, const Centres *centres,
-                            Centres *large, int32_t *clusters) {
-  Ranked *by_size = task_alloc_zeroed(work->task, centres->count, sizeof *by_size);
-  int32_t *numbers = task_alloc(work->task, centres->count, sizeof *numbers);
-  if (by_size && numbers && assign_points(work, points, centres, work->distances)) {
-    for (int centre = 0; centre < centres->count; centre++) by_size[centre].row = centre;
-    for (int32_t i = 0; i < points->count; i++) by_size[work->nearest[i]].key--;
-    sort_ranked(work->task, by_size, centres->count, NULL, NULL);
-    double held = 0;
-    large->count = 0;
-    for (int i = 0; i < centres->count; held -= by_size[i++].key) {
-      numbers[by_size[i].row] = i + 1;
-      if (10 * held >= 9.0 * points->count) continue;
-      memcpy(centre_place(large, large->count++), centre_place(centres, by_size[i].row),
-             (size_t)points->dimensions * sizeof(double));
-    }
-    for (int32_t i = 0; i < points->count; i++) clusters[i] = numbers[work->nearest[i]];
+static void score_by_clusters(Clustering *work, const Points *points, const Centres *centres,
+                              Centres *large, Scoring *out) {
+  large->count = rank_clusters(work, points, centres);
+  if (large->count == 0) return;
+  for (int32_t i = 0; i < points->count; i++) out->clusters[i] = work->ranks[work->nearest[i]] + 1;
+  for (int rank = 0; rank < large->count; rank++) {
+    memcpy(centre_place(large, rank), centre_place(centres, work->by_size[rank].row),
+           (size_t)points->dimensions * sizeof(double));
   }
-  sqlite3_free(by_size);
-  sqlite3_free(numbers);
+  if (!assign_points(work, points, large, work->distances)) return;
+  for (int32_t i = 0; i < points->count; i++)
+    out->scores[i] = sqrt(work->distances[i]) * points->unit;
+  out->threshold = far_fence(work->task, out->scores, points->count);
 }
 
 void score_kmeans(Task *task, const Points *points, const MethodSettings *settings, Scoring *out) {
   int64_t centre_doubles = (int64_t)settings->clusters * points->dimensions;
   Clustering work = {task,
                      random_begin(settings->seed),
-                     task_alloc(task, points->stride, sizeof(double)),
-                     task_alloc(task, points->stride, sizeof(double)),
-                     task_alloc(task, points->stride, sizeof(int32_t)),
-                     task_alloc(task, centre_doubles + settings->clusters, sizeof(double))};
+                     .distances = task_alloc(task, points->stride, sizeof(double)),
+                     .trial = task_alloc(task, points->stride, sizeof(double)),
+                     .nearest = task_alloc(task, points->stride, sizeof(int32_t)),
+                     .pulls = task_alloc(task, centre_doubles + settings->clusters, sizeof(double)),
+                     .by_size = task_alloc(task, settings->clusters, sizeof(Ranked)),
+                     .ranks = task_alloc(task, settings->clusters, sizeof(int32_t))};
   double *places = task_alloc(task, 2 * centre_doubles, sizeof(double));
   if (places) {
     Centres centres = {0, points->dimensions, places},
-            large = {0, points->dimensions, places + centre_doubles};
-    find_centres(&work, points, settings->clusters, &centres, &large);
-    number_clusters(&work, points, &centres, &large, out->clusters);
-    if (assign_points(&work, points, &large, work.distances)) {
-      for (int32_t i = 0; i < points->count; i++)
-        out->scores[i] = sqrt(work.distances[i]) * points->unit;
-      out->threshold = far_fence(task, out->scores, points->count);
-    }
+            spare = {0, points->dimensions, places + centre_doubles};
+    find_centres(&work, points, settings->clusters, &centres, &spare);
+    score_by_clusters(&work, points, &centres, &spare, out);
   }
   sqlite3_free(places);
   sqlite3_free(work.distances);
   sqlite3_free(work.trial);
   sqlite3_free(work.nearest);
   sqlite3_free(work.pulls);
+  sqlite3_free(work.by_size);
+  sqlite3_free(work.ranks);
 }
