@@ -52,3 +52,47 @@ proc brute_cooks_d {xs ys} {
     set h [expr {(1 + ([lindex $xs end] - $mean_x) ** 2 / $variance) / $n}]
     expr {[lindex $squares end] * ($n - 2) / ($n * [brute_mean $squares]) * $h / (2 * (1 - $h) ** 2)}
 }
+
+# For each of some points, the sorted {distance index} pairs of all of them.
+proc brute_neighbors {points} {
+    lmap p $points {
+        set i -1
+        lsort -real -index 0 [lmap q $points {
+            list [expr {sqrt([tcl::mathop::+ {*}[lmap a $p b $q {expr {($a - $b) ** 2}}]])}] [incr i]
+        }]
+    }
+}
+
+# The points are distinct.
+proc brute_lof {neighbors k} {
+    set radii [lmap near $neighbors {lindex $near $k 0}]
+    set hoods [lmap near $neighbors radius $radii {
+        lmap pair [lrange $near 1 end] {if {[lindex $pair 0] > $radius} break; set pair}
+    }]
+    set reaches [lmap hood $hoods {
+        brute_mean [lmap pair $hood {expr {max([lindex $pair 0], [lindex $radii [lindex $pair 1]])}}]
+    }]
+    lmap hood $hoods reach $reaches {
+        brute_mean [lmap pair $hood {expr {$reach / [lindex $reaches [lindex $pair 1]]}}]
+    }
+}
+
+# Each point's radius and cluster.
+proc brute_dbscan {neighbors k eps} {
+    set radii [lmap near $neighbors {lindex $near $k-1 0}]
+    set clusters [lrepeat [llength $radii] NULL]
+    for {set seed 0; set cluster 0} {$seed < [llength $radii]} {incr seed} {
+        if {[lindex $clusters $seed] ne "NULL" || [lindex $radii $seed] > $eps} continue
+        incr cluster
+        for {set pending $seed} {[llength $pending]} {} {
+            set pending [lassign $pending point]
+            foreach pair [lindex $neighbors $point] {
+                lassign $pair distance other
+                if {$distance > $eps || [lindex $clusters $other] ne "NULL"} continue
+                lset clusters $other $cluster
+                if {[lindex $radii $other] <= $eps} {lappend pending $other}
+            }
+        }
+    }
+    join [lmap radius $radii cluster $clusters {list $radius $cluster}]
+}
