@@ -5,15 +5,21 @@ PYTHON ?= python3
 TCLSH ?= tclsh
 SQLITE3 ?= sqlite3
 BUILD ?= build/default
+PREFIX ?= /usr/local
 
-ifeq ($(shell uname -s),Darwin)
-SUFFIX ?= dylib
-LIBRARY_FLAGS ?= -dynamiclib
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+ifneq ($(findstring mingw,$(TARGET)),)
+SUFFIX := dll
+LIBRARY_FLAGS := -shared -static-libgcc
+EXPORT := __declspec(dllexport)
+else ifneq ($(findstring darwin,$(TARGET)),)
+SUFFIX := dylib
+LIBRARY_FLAGS := -dynamiclib
 else
-SUFFIX ?= so
+SUFFIX := so
 # SQLite unloads a library whose start-up fails, but keeps the functions that it had added.
-LIBRARY_FLAGS ?= -shared -Wl,-z,nodelete
-CODE_FLAGS ?= -fno-plt
+LIBRARY_FLAGS := -shared -Wl,-z,nodelete
+CODE_FLAGS := -fno-plt
 endif
 LIBRARY ?= outlier.$(SUFFIX)
 EXPORT ?= __attribute__((visibility("default")))
@@ -22,11 +28,12 @@ EXPORT ?= __attribute__((visibility("default")))
 PROJECT_FLAGS := -std=c11 -Iext -Wall -Wextra -ffp-contract=off -fno-math-errno
 LOADABLE_FLAGS := -fPIC -fvisibility=hidden $(CODE_FLAGS) '-DOUTLIER_API=$(EXPORT)'
 
-SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c ext/*/*/*.c))
-HEADERS := $(sort $(wildcard ext/*.h ext/*/*.h ext/*/*/*.h))
+SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c ext/stats/*/*.c))
+HEADERS := $(sort $(wildcard ext/*.h ext/*/*.h))
+AMALGAMATION := build/amalgamation
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 
-.PHONY: all deps demo clean
+.PHONY: all deps demo amalgamation install clean
 .DELETE_ON_ERROR:
 
 all: $(LIBRARY)
@@ -50,7 +57,34 @@ deps:
 demo: $(LIBRARY)
 	@$(SQLITE3) -bail :memory: < sql/demo.sql
 
+amalgamation: $(AMALGAMATION)/outlier.c $(AMALGAMATION)/outlier.h
+	@echo "The amalgamation is $^"
+
+$(AMALGAMATION)/outlier.h: ext/outlier.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(AMALGAMATION)/outlier.c: ext/amalgamate.awk $(SOURCES) $(HEADERS) $(AMALGAMATION)/outlier.h
+	@awk -f $< $(SOURCES) > $@
+
+# From the amalgamation, in which the entry point is the only global symbol.
+$(BUILD)/liboutlier.a: $(AMALGAMATION)/outlier.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS) -c -o $(@D)/amalgamation.o $<
+	$(AR) rcs $@ $(@D)/amalgamation.o
+
+VERSION = $(shell sed -n 's/.*OUTLIER_VERSION "\(.*\)"/\1/p' ext/outlier.h)
+INSTALLED = $(DESTDIR)$(PREFIX)
+
+install: $(LIBRARY) $(BUILD)/liboutlier.a
+	install -d "$(INSTALLED)/lib/pkgconfig" "$(INSTALLED)/include"
+	install -m 755 $(LIBRARY) "$(INSTALLED)/lib"
+	install -m 644 $(BUILD)/liboutlier.a "$(INSTALLED)/lib"
+	install -m 644 ext/outlier.h "$(INSTALLED)/include"
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@VERSION@|$(VERSION)|' ext/outlier.pc.in \
+	  > "$(INSTALLED)/lib/pkgconfig/outlier.pc"
+
 clean:
 	rm -rf build outlier.so outlier.dylib outlier.dll
 
-include tests/checks.mk
+-include tests/checks.mk

@@ -4,7 +4,9 @@
 #include "functions/functions.h"
 #include "tables/tables.h"
 
+#ifndef SQLITE_CORE
 SQLITE_EXTENSION_INIT1
+#endif
 
 enum { OLDEST_HOST = 3031000 };
 

@@ -1,26 +1,67 @@
 # The tests, linters and benchmark; included by the Makefile at the root.
 
-.PHONY: test sanitize lint format bench
+.PHONY: test faults threads sanitize limits hosts fuzz coverage lint format bench
+
+export OUTLIER_LIBRARY = $(abspath $(LIBRARY))
+
+# Runs make again on a library of its own: $(call variant,NAME,CFLAGS) TARGETS.
+variant = $(MAKE) --no-print-directory BUILD=build/$(1) LIBRARY=build/$(1)/outlier.so CFLAGS='$(2)'
 
 # TESTS narrows a run to some files, as in `make test TESTS=cells.test`.
-RUN_TESTS = OUTLIER_LIBRARY=$(abspath $(LIBRARY)) $(TCLSH) tests/all.tcl $(TESTS)
-
 test: $(LIBRARY)
-	@$(RUN_TESTS)
+	@$(TCLSH) tests/all.tcl $(TESTS)
 
-SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+$(BUILD)/faults $(BUILD)/threads: $(BUILD)/%: tests/stress/%.c $(wildcard tests/stress/workload.*) $(LIBRARY)
+	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -o $@ $< tests/stress/workload.c -lsqlite3 -pthread
+
+faults threads: %: $(BUILD)/%
+	@$<
+
+SANITIZERS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 sanitize: | $(AFTER_DEPS)
-	@$(MAKE) --no-print-directory test BUILD=build/sanitize LIBRARY=build/sanitize/outlier.so \
-	  CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
+	@+$(call variant,tsan,-O1 -g -fsanitize=thread) threads
+	@+$(call variant,asan,$(SANITIZERS)) faults
+	@+$(call variant,asan,$(SANITIZERS)) test \
 	  TCLSH='LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) $(TCLSH)'
+
+# The tests, and those too large for every run, in 4 GB of address space and five minutes.
+limits: $(LIBRARY)
+	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl $(notdir $(wildcard tests/*.test)) large/limits.test
+
+hosts: $(LIBRARY) amalgamation
+	@$(TCLSH) tests/all.tcl $(or $(TESTS),$(patsubst tests/%,%,$(wildcard tests/hosts/*.test)))
+
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZ_SECONDS ?= 5
+FUZZ_FLAGS := $(PROJECT_FLAGS) -DSQLITE_CORE $(SANITIZERS) -fsanitize=fuzzer
+
+build/fuzz/%.o: %.c $(HEADERS) tests/fuzz/fuzz.h | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@clang $(FUZZ_FLAGS) -c -o $@ $<
+
+$(FUZZERS:%=build/fuzz/%): build/fuzz/%: build/fuzz/tests/fuzz/%.o $(SOURCES:%.c=build/fuzz/%.o)
+	@clang $(FUZZ_FLAGS) -o $@ $^ -lsqlite3 -lm
+
+fuzz: $(FUZZERS:%=fuzz-%)
+
+fuzz-%: build/fuzz/%
+	@$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=1000 -dict=tests/fuzz/words.dict \
+	  -artifact_prefix=$<- 2> $<.log || { tail -n 40 $<.log; exit 1; }
+	@echo "fuzz $*: $$(tail -n 1 $<.log)"
+
+coverage: | $(AFTER_DEPS)
+	@rm -rf build/coverage
+	@+$(call variant,coverage,-O0 --coverage -DOUTLIER_BASELINE_CPU) test faults
+	@gcovr --filter ext/ --print-summary --fail-under-line 95 --fail-under-branch 90 \
+	  --output build/coverage/files.txt build/coverage
 
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
 ALL_C_FILES := $(C_FILES) $(HEADERS) $(wildcard tests/*/*.h)
 
 lint: | $(AFTER_DEPS)
 	clang-format --dry-run --Werror $(ALL_C_FILES)
-	@$(MAKE) --no-print-directory BUILD=build/lint LIBRARY=build/lint/outlier.so CFLAGS='-O3 -Werror'
+	@+$(call variant,lint,-O3 -Werror) build/lint/faults build/lint/threads
 	@echo clang-tidy
 	@printf '%s\n' $(C_FILES) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS)
 	shellcheck .ci/run .ci/deps

@@ -2,7 +2,19 @@
 #ifndef OUTLIER_BASE_HOST_H
 #define OUTLIER_BASE_HOST_H
 
+// The wide sums, and NaN for a missing value, depend on IEEE arithmetic.
+#ifdef __FAST_MATH__
+#error "outlier gives wrong results under -ffast-math; compile it without"
+#endif
+
+// SQLITE_CORE links to SQLite directly; without it, calls go through the table that a host passes
+// in.
+#ifdef SQLITE_CORE
+#include "sqlite3.h"
+#else
 #include "sqlite3ext.h"
+SQLITE_EXTENSION_INIT3
+#endif
 
 #include <float.h>
 #include <math.h>
@@ -15,7 +27,6 @@
 // sees one symbol; for the same reason, file-level names are unique across ext/.
 #ifndef INTERNAL
 #define INTERNAL
-SQLITE_EXTENSION_INIT3
 #endif
 
 // Keeps a rare or bulky path from slowing the hot function that calls it.

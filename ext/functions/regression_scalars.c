@@ -14,7 +14,7 @@ static double measure_arguments(Task *task, Measure measure, int count, sqlite3_
   }
   double row[MAX_MODEL_COLUMNS + 1], result = NAN;
   row[0] = 0;
-  for (int i = 1; i < count; i++) row[first + i - 1] = read_number(task, arguments[i]);
+  for (int i = first; i < width; i++) row[i] = read_number(task, arguments[1 + i - first]);
   DecodedModel decoded;
   if (mark_if_incomplete(row, width) && decode_model(task, bytes, &decoded)) {
     result = model_measure(&decoded.model, row, measure);

@@ -50,7 +50,8 @@ static void draw_fitted_line(const Chart *chart, Extent x, FittedLine line, cons
 // An infinite point stands out as if it were flagged.
 static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, int64_t count) {
   Marks plain, odd;
-  bool ready = marks_begin(&plain, chart, POINT_BUDGET) & marks_begin(&odd, chart, OUTLIER_BUDGET);
+  marks_begin(&plain, chart, POINT_BUDGET);
+  bool ready = marks_begin(&odd, chart, OUTLIER_BUDGET);
   double middle_x = (chart->left + chart->right) / 2, middle_y = (chart->top + chart->bottom) / 2;
   for (int64_t i = 0; ready && i < count && task_tick(chart->task, 4); i++) {
     const ScatterPoint *point = &points[i];

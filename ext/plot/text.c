@@ -13,7 +13,7 @@ static char *copy_printable(char *out, const char *limit, const char **text, con
 }
 
 Label label_of(const char *text, int64_t length) {
-  enum { TAIL_BYTES = 20, TAIL_ROOM = 4 * TAIL_BYTES + sizeof(Printable) + 4 };
+  enum { TAIL_BYTES = 20, TAIL_ROOM = 4 * TAIL_BYTES + (int)sizeof(Printable) + 4 };
   Label label = {""};
   const char *end = text + length, *limit = label.text + sizeof label.text;
   char *out = copy_printable(label.text, limit - TAIL_ROOM, &text, end);

@@ -71,7 +71,7 @@ MeanSd moments_mean_sd(const Moments *moments) {
 
 static inline void add_if_within(double *high_part, double *low_part, double *count, double x,
                                  double low, double high, double scale) {
-  double within = (x < low) | (x > high) ? 0 : 1;
+  double within = ((x < low) | (x > high)) ? 0 : 1;
   Wide sum = wide_add((Wide){*high_part, *low_part}, (Wide){x * scale * within, 0});
   *high_part = sum.high, *low_part = sum.low;
   *count += within;

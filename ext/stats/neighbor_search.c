@@ -134,7 +134,7 @@ static void search_leaf(NearestSearch *search, Subtree tree, uint32_t homes) {
 
 static void search_subtree(NearestSearch *search, Subtree tree, uint32_t homes) {
   const NeighborIndex *index = search->index;
-  if (tree.leaves == 1) {
+  if (tree.leaves <= 1) {
     search_leaf(search, tree, homes);
     return;
   }
@@ -159,7 +159,9 @@ static void search_from(NearestSearch *search, Subtree home) {
           count = (int32_t)min_int((int64_t)home.leaves * TILE, index->sites - first);
   search->home = home;
   if (search->rough) screen_begin(&search->screen, subtree_box(index, home), index->dimensions);
+  uint32_t homes = 0;
   for (int leaf = 0; leaf < home.leaves; leaf++) {
+    homes |= UINT32_C(1) << leaf;
     HomeLeaf *own = &search->homes[leaf];
     *own = (HomeLeaf){site_place(index, first + leaf * TILE), low_bits(count - leaf * TILE),
                       .heaps = search->heaps + (ptrdiff_t)leaf * TILE * search->k};
@@ -167,7 +169,7 @@ static void search_from(NearestSearch *search, Subtree home) {
     if (search->rough) roughen_tile(&search->screen, own->tile, &search->rough[leaf]);
   }
   for (int i = 0; i < count * search->k; i++) search->heaps[i] = (Neighbor){INFINITY, 0};
-  search_subtree(search, (Subtree){0, 0, index->leaves}, low_bits(home.leaves));
+  search_subtree(search, (Subtree){0, 0, index->leaves}, homes);
   for (int i = 0; i < count && task_ok(index->task); i++) {
     search->visit(search->context, first + i, search->heaps + (ptrdiff_t)i * search->k, search->k);
   }

@@ -85,7 +85,8 @@ int32_t cell_set_add(Task *task, CellSet *set, const Cell *tuple) {
 
 OUT_OF_LINE static int32_t add_any_values(Task *task, CellSet *set, sqlite3_value **values) {
   Cell tuple[MAX_TUPLE_WIDTH];
-  for (int i = 0; i < set->width; i++) tuple[i] = cell_of(task, values[i]);
+  tuple[0] = cell_of(task, values[0]);
+  for (int i = 1; i < set->width; i++) tuple[i] = cell_of(task, values[i]);
   return cell_set_add(task, set, tuple);
 }
 

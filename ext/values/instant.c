@@ -67,24 +67,25 @@ static Wide read_time_of_day(const char **cursor, const char *end) {
 // SQLite reads the calendar and the zone, once for each day. The time of day is added here, which
 // is many times faster, and keeps the digits past the millisecond where SQLite stops.
 static Wide read_date(Task *task, InstantReader *reader, const char *text, const char *end) {
-  enum { MONTH = 7, DAY = 10, TIME = 16 };
+  enum { MONTH_END = 7, DAY_END = 10, TIME_END = 16 }; // in 2024-01-31T13:45
   KnownDay day = {"0000-00-01", NAN};
   Wide time = {0, 0};
   trim_blanks(&text, &end);
-  if (!starts_like(text, end, end - text == MONTH ? "9999-99" : "9999-99-99"))
+  if (!starts_like(text, end, end - text == MONTH_END ? "9999-99" : "9999-99-99"))
     return (Wide){NAN, 0};
-  memcpy(day.midnight, text, (size_t)min_int(end - text, DAY));
-  if (end - text > DAY) {
-    const char *zone = text + DAY + 1;
+  memcpy(day.midnight, text, (size_t)min_int(end - text, DAY_END));
+  if (end - text > DAY_END) {
+    const char *zone = text + DAY_END + 1;
     time = read_time_of_day(&zone, end);
     zone += zone < end && *zone == ' ';
     size_t length = (size_t)(end - zone);
     if (length > 6 || (length && memchr(zone, 0, length))) return (Wide){NAN, 0};
-    memcpy(day.midnight + DAY, (char[]){text[DAY], '0', '0', ':', '0', '0'}, TIME - DAY);
-    memcpy(day.midnight + TIME, zone, length);
+    memcpy(day.midnight + DAY_END, (char[]){text[DAY_END], '0', '0', ':', '0', '0'},
+           TIME_END - DAY_END);
+    memcpy(day.midnight + TIME_END, zone, length);
     // SQLite knows a zone only as +HH:MM; ISO 8601 also has +HHMM and +HH.
     if (length == 3 || length == 5) {
-      sqlite3_snprintf(4, day.midnight + TIME + 3, ":%.2s", length == 5 ? zone + 3 : "00");
+      sqlite3_snprintf(4, day.midnight + TIME_END + 3, ":%.2s", length == 5 ? zone + 3 : "00");
     }
   }
   return exact_sum(seconds_at_midnight(task, reader, &day) + time.high, time.low);

@@ -18,14 +18,15 @@ static inline bool is_visible_ascii(char c) { return c > ' ' && c < 0x7F; }
 
 void trim_blanks(const char **text, const char **end) {
   if (*text < *end && is_visible_ascii(**text) && is_visible_ascii((*end)[-1])) return;
-  const char *first = NULL, *last = *text;
+  const char *last = *text;
+  bool started = false;
   for (const char *next = *text; next < *end;) {
     const char *start = next;
     if (is_blank(utf8_next(&next, *end))) continue;
-    if (!first) first = start;
+    if (!started) *text = start;
+    started = true;
     last = next;
   }
-  if (first) *text = first;
   *end = last;
 }
 

@@ -1,0 +1,123 @@
+#include "workload.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define RULE_CALLS(R, over)                                                                        \
+#R "_low(x) " over ", " #R "_high(x) " over ", " #R "_outliers(x, '0.3') " over ", " #R          \
+     "_outlier(x) " over ", fit_json(" #R "_fit(x) " over ")"
+#define ALL_RULES(over)                                                                            \
+  RULE_CALLS(iqr, over)                                                                            \
+  ", " RULE_CALLS(sigma, over) ", " RULE_CALLS(mad, over) ", " RULE_CALLS(                         \
+      quantile,                                                                                    \
+      over) ", " RULE_CALLS(hinge, over) ", " RULE_CALLS(adjbox, over) ", " RULE_CALLS(gesd, over)
+#define SCORES(method) "SELECT * FROM outlier_scores('t', 'x, a, b', '" method "')"
+#define MANY "a, b, x, a, b, x, a, b, x, a, b, x, a, b"
+
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries span lines
+const char *const QUERIES[] = {
+    "SELECT to_number(words), try_number(name, ','), outlier_version() FROM t LIMIT 3",
+    "SELECT to_number('5 kg')",
+    "SELECT quantile(words, 0.3, 5), median(x), iqr(x), mad(x), sigma(x), " ALL_RULES("") " FROM t",
+    "SELECT " ALL_RULES("OVER w") " FROM t WHERE i < 5 WINDOW w AS (ORDER BY i ROWS 2 PRECEDING)",
+    "SELECT mad(a) OVER w, sigma(a) OVER w FROM t WINDOW w AS (ORDER BY i ROWS 135 PRECEDING)",
+    "SELECT iqr_outlier(x) OVER () FROM t",
+    "SELECT is_outlier(f, words), outlier_score(f, x), impute(f, x, 'cap'), impute_missing(f, x, "
+    "0) "
+    "FROM (SELECT *, iqr_fit(x) OVER () AS f FROM t) LIMIT 3",
+    "SELECT fit_json(f), ols_predict(f, " MANY "), ols_leverage(f, " MANY
+    "), ols_residual(f, 1, " MANY "), "
+    "ols_rstandard(f, 1, " MANY "), ols_rstudent(f, 1, " MANY "), ols_cooks_d(f, 1, " MANY
+    "), ols_dffits(f, 1, " MANY ") "
+    "FROM t, (SELECT ols_fit(i, " MANY ") AS f FROM t) LIMIT 1",
+    "SELECT leverage(a) OVER w, cooks_d(x, a) OVER w, dffits(x, a, b) OVER w FROM t WHERE i < 30 "
+    "WINDOW w AS (ORDER BY i ROWS 14 PRECEDING)",
+    "SELECT * FROM outlier_summary('v') WHERE group_by = 'name, g'",
+    "SELECT * FROM outlier_cells('main.t', '*', 'mad') WHERE group_by = 'g' AND how = "
+    "'inlier_mean'",
+    "SELECT * FROM outlier_cells('v', '\"words\"') WHERE key_column = 'day' AND order_by = 'day' "
+    "AND window_radius = 9 AND how = 'median' AND how_missing = 'linear'",
+    "SELECT (SELECT c.value FROM outlier_cells('t', 'x') AS c WHERE c.row_id = t.rowid) FROM t "
+    "LIMIT 30",
+    "SELECT * FROM outlier_cells('t', 'nope')",
+    "SELECT * FROM outlier_cells('t', 'name')",
+    "SELECT * FROM ols_influence('t', 'x', 'a, b') WHERE group_by = 'name' LIMIT 3",
+    SCORES("mahalanobis"),
+    SCORES("mcd") " WHERE row_id = 1",
+    SCORES("iforest"),
+    SCORES("lof"),
+    SCORES("dbscan"),
+    SCORES("kmeans"),
+    "SELECT * FROM outlier_scores('t', '" MANY "', 'lof')",
+    "SELECT plot_grid(svg) FROM (SELECT plot_box(x, name, 'title') AS svg FROM t UNION ALL "
+    "SELECT plot_scatter(a, x, i = 20) FROM t UNION ALL SELECT plot_index(name, x, 50) FROM t "
+    "WHERE i < 30)",
+    "SELECT plot_box_text(x, g) FROM t",
+    "SELECT plot_series(day, x, 0, 150) FROM t WHERE i < 30",
+    "SELECT outlier_report('t', 'x, name')",
+    "SELECT outlier_apply('t', 'plan')",
+    "SELECT outlier_apply('t', 'keyed_plan')",
+    "SELECT outlier_undo('t', 'applied_plan')",
+    "SELECT outlier_quarantine('t', 'keyed_plan', 'odd')",
+    NULL};
+
+const char *const LONG_QUERIES[] = {
+    "SELECT iqr_outliers(x), mad_outliers(x), gesd_low(x), adjbox_low(x) FROM t",
+    "SELECT count(*) FROM outlier_cells('t', 'x, a') WHERE how = 'cap' AND fence_high = 99",
+    "SELECT length(plot_scatter(a, b, x > 50)), length(plot_box(x, g)) FROM t", NULL};
+// NOLINTEND(bugprone-suspicious-missing-comma)
+
+static const char TABLES[] =
+    "PRAGMA foreign_keys = ON;"
+    "CREATE TABLE t(i UNIQUE, g, name COLLATE NOCASE, day, x, words TEXT, a, b);"
+    "CREATE TABLE child(i REFERENCES t(i) ON DELETE CASCADE);"
+    "WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s WHERE i < %d) INSERT INTO t "
+    "SELECT i, i %% 3, char(97 + i %% 2 - 32 * (i %% 3 = 0)), date('2024-01-01', (i * 37 %% 151) "
+    "|| ' days'), "
+    "nullif(i * 7919 %% 101 + (i %% 50 = 20) * 900, 7), NULL, i * i %% 1009, i * i * i %% 10007 "
+    "FROM s;"
+    "UPDATE t SET words = x || ',5';"
+    "CREATE VIEW v AS SELECT * FROM t;"
+    "CREATE TABLE plan AS SELECT * FROM outlier_cells('t', 'x, words');"
+    "CREATE TABLE keyed_plan AS SELECT * FROM outlier_cells('t', 'x') WHERE key_column = 'i';"
+    "CREATE TABLE applied_plan AS SELECT row_id, key_name, col, 0 AS value, value AS replacement "
+    "FROM plan";
+
+void expect(int holds, const char *what, const char *sql) {
+  if (holds) return;
+  (void)fprintf(stderr, "FAILED: %s\n%s\n", what, sql);
+  _Exit(EXIT_FAILURE);
+}
+
+int load_library(sqlite3 *db) {
+  sqlite3_enable_load_extension(db, 1);
+  return sqlite3_load_extension(db, getenv("OUTLIER_LIBRARY"), NULL, NULL);
+}
+
+sqlite3 *open_workload(int rows) {
+  sqlite3 *db;
+  char *sql = sqlite3_mprintf(TABLES, rows);
+  int failed =
+      sqlite3_open(":memory:", &db) || load_library(db) || sqlite3_exec(db, sql, NULL, NULL, NULL);
+  expect(!failed, sqlite3_errmsg(db), sql);
+  sqlite3_free(sql);
+  return db;
+}
+
+static void hash_text(uint64_t *hash, const char *text) {
+  for (; text && *text; text++) *hash = *hash * 1099511628211U + (unsigned char)*text;
+  *hash = *hash * 1099511628211U + 1;
+}
+
+static int hash_row(void *hash, int count, char **values, char **names) {
+  (void)names;
+  for (int i = 0; i < count; i++) hash_text(hash, values[i]);
+  return SQLITE_OK;
+}
+
+int run_query(sqlite3 *db, const char *sql, uint64_t *answer) {
+  *answer = 0;
+  int rc = sqlite3_exec(db, sql, hash_row, answer, NULL);
+  if (rc != SQLITE_OK) hash_text(answer, sqlite3_errmsg(db));
+  return rc;
+}
