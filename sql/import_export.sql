@@ -4,7 +4,7 @@
 
 -- .mode csv sets the separator back to a comma, so it comes first. --skip passes the title.
 .mode csv
-.separator ;
+.separator ";"
 .import --skip 1 sql/data/ozone_export.csv weather
 .mode column
 .headers on

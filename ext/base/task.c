@@ -26,6 +26,14 @@ void task_fail(Task *task, const char *format, ...) {
   if (task->message) task->rc = SQLITE_ERROR;
 }
 
+void task_amend(Task *task, const char *joint, const char *text) {
+  if (!task->message) return;
+  char *longer = sqlite3_mprintf("%s%s%s", task->message, joint, text);
+  task_end(task);
+  task->message = longer;
+  if (!longer) task->rc = SQLITE_NOMEM;
+}
+
 bool task_check(Task *task, int rc) {
   if (rc == SQLITE_OK || rc == SQLITE_ROW || rc == SQLITE_DONE || !task_ok(task)) {
     return task_ok(task);

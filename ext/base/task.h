@@ -28,6 +28,9 @@ INTERNAL void task_end(Task *task);
 // Fails with "name: " and a message in the format of sqlite3_mprintf().
 INTERNAL void task_fail(Task *task, const char *format, ...);
 
+// Adds printable text to the end of the message, if there is one.
+INTERNAL void task_amend(Task *task, const char *joint, const char *text);
+
 // Takes the result of an SQLite call: an error becomes the task's, with the connection's message.
 // Returns task_ok().
 INTERNAL bool task_check(Task *task, int rc);

@@ -26,7 +26,7 @@ typedef struct {
   int32_t *label_of;
   int64_t label_capacity;
   CellLog ids;            // index plots
-  InstantReader instants; // series
+  InstantReader instants; // series and scatter plots
   sqlite3_str *panels;    // grids
   PanelSize sizes[MAX_PANELS];
 } PlotState;
@@ -134,13 +134,18 @@ static void draw_text_boxes(PlotState *state, Task *task, sqlite3_str *out) {
 }
 
 static void read_scatter_row(PlotState *state, double *row, int count, sqlite3_value **arguments) {
+  Task *task = &state->base.task;
+  row[0] = read_instant(task, &state->instants, cell_of(task, arguments[0]), "").high;
   row[2] = 0;
-  read_plot_cells(state, row, 0, (int)min_int(count, 3), arguments);
+  read_plot_cells(state, row, 1, 2, arguments);
+  if (count < 3 || !task_ok(task)) return;
+  read_plot_cells(state, row, 2, 3, arguments);
+  task_amend(task, "; ", "this argument is the flag, so pass NULL for it before a title");
 }
 
 static void draw_scatter(PlotState *state, Task *task, sqlite3_str *out) {
   plot_scatter(task, out, (const ScatterPoint *)state->rows.storage, state->rows.end,
-               state->title.text);
+               state->instants.saw_date, state->title.text);
 }
 
 static void read_index_row(PlotState *state, double *row, int count, sqlite3_value **arguments) {
@@ -162,8 +167,10 @@ static void read_index_row(PlotState *state, double *row, int count, sqlite3_val
 static Label name_of_stem(void *ids, int64_t stem) { return cell_label(cell_log_at(ids, stem, 0)); }
 
 static void draw_index(PlotState *state, Task *task, sqlite3_str *out) {
-  StemData data = {(const Stem *)state->rows.storage, state->rows.end,
-                   state->has_parameter ? state->parameter : NAN, name_of_stem, &state->ids};
+  StemData data = {(const Stem *)state->rows.storage,
+                   state->rows.end,
+                   state->has_parameter ? state->parameter : NAN,
+                   {name_of_stem, &state->ids, state->rows.end}};
   plot_stems(task, out, &data, state->title.text);
 }
 
@@ -176,7 +183,7 @@ static void read_series_row(PlotState *state, double *row, int count, sqlite3_va
 
 static void draw_any_series(PlotState *state, Task *task, sqlite3_str *out) {
   plot_series(task, out, (const SeriesPoint *)state->rows.storage, state->rows.end,
-              state->instants.saw_date ? AXIS_DATES : AXIS_NUMBERS, state->title.text);
+              state->instants.saw_date, state->title.text);
 }
 
 static void read_grid_row(PlotState *state, double *row, int count, sqlite3_value **arguments) {

@@ -20,10 +20,26 @@ static inline bool extent_is_empty(Extent extent) { return extent.low > extent.h
 
 #define NOTHING_TO_PLOT "no finite values to plot"
 
-typedef enum { AXIS_NUMBERS, AXIS_WHOLE_NUMBERS, AXIS_DATES } AxisKind;
+// Gives the name of a row, from 0.
+typedef struct {
+  Label (*name_of)(void *context, int64_t row);
+  void *context;
+  int64_t count;
+} RowNames;
 
 typedef struct {
-  AxisKind kind;     // dates are Unix time, shown in UTC
+  bool is_date;          // Unix time, shown in UTC
+  bool is_whole;         // in whole numbers or days, so that no tick falls between them
+  const RowNames *names; // if set, the values are rows from 1, and ticks show their names
+} AxisKind;
+
+static inline void axis_kind_include(AxisKind *kind, double x) {
+  double units = kind->is_date ? x / 86400 : x;
+  if (fabs(units) < 0x1p52 && units != (double)(int64_t)units) kind->is_whole = false;
+}
+
+typedef struct {
+  AxisKind kind;
   Extent extent;     // with a margin around the data
   double start, end; // the positions of its ends
   double per_half;   // position for each unit of x / 2; halves cannot overflow
@@ -46,7 +62,7 @@ typedef struct {
   int count;
   struct {
     double value;
-    char label[32];
+    Label label;
     char date[16]; // a second line, where the label is a time on a new day
   } at[MAX_TICKS];
 } Ticks;

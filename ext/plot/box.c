@@ -32,7 +32,7 @@ static void draw_box_outliers(const Chart *chart, const BoxData *data, const Box
     for (int64_t row = 0; boxes[i].outliers && row < data[i].count && task_tick(chart->task, 1);
          row++) {
       double x = data[i].values[row];
-      if (!side_is_outlier(fences_side(&boxes[i].fences, x))) continue;
+      if (!box_marks(&boxes[i], x)) continue;
       marks_add(&marks, axis_position(&chart->x, x), chart->top + (i + 0.5) * row_height, row,
                 fabs(x - boxes[i].median));
     }

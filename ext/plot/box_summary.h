@@ -11,6 +11,11 @@ typedef struct {
   Extent whiskers; // the farthest values that are not outliers
 } Box;
 
+// An infinity is marked even where there is no box to judge it by.
+static inline bool box_marks(const Box *box, double x) {
+  return side_is_outlier(fences_side(&box->fences, x)) || isinf(x);
+}
+
 // One for each of `data`, for sqlite3_free(); NULL on failure. `all` takes in every value.
 INTERNAL Box *summarize_boxes(Task *task, const BoxData *data, int count, Extent *all);
 

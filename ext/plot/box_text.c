@@ -25,15 +25,16 @@ static void fill_columns(TextLine *line, const Axis *axis, Extent extent,
 
 static TextLine draw_text_box(Task *task, const Axis *axis, const BoxData *data, const Box *box) {
   TextLine line = blank_line();
-  if (box->n == 0) return line;
-  fill_columns(&line, axis, box->whiskers, "|-|");
-  fill_columns(&line, axis, (Extent){box->fences.anchor_low, box->fences.anchor_high}, "[=]");
+  if (box->n > 0) {
+    fill_columns(&line, axis, box->whiskers, "|-|");
+    fill_columns(&line, axis, (Extent){box->fences.anchor_low, box->fences.anchor_high}, "[=]");
+  }
   for (int64_t i = 0; box->outliers && i < data->count && task_tick(task, 1); i++) {
     double x = data->values[i];
-    if (!side_is_outlier(fences_side(&box->fences, x))) continue;
+    if (!box_marks(box, x)) continue;
     line.at[column_of(axis, x)] = (char)(x == INFINITY ? '>' : x == -INFINITY ? '<' : 'o');
   }
-  line.at[column_of(axis, box->median)] = 'M';
+  if (box->n > 0) line.at[column_of(axis, box->median)] = 'M';
   return line;
 }
 
@@ -41,10 +42,11 @@ static void append_text_line(sqlite3_str *out, const char *label, int margin,
                              const TextLine *line) {
   int length = TEXT_COLUMNS;
   while (length > 0 && line->at[length - 1] == ' ') length--;
-  Label shown = label_shortened(label, LONGEST_TEXT_LABEL, terminal_width);
-  sqlite3_str_appendall(out, shown.text);
-  if (length > 0)
-    sqlite3_str_appendchar(out, margin - (int)text_width(shown.text, terminal_width), ' ');
+  int width = (int)text_width(label, terminal_width);
+  bool on_own_line = width > LONGEST_TEXT_LABEL;
+  sqlite3_str_appendf(out, "%s%s", label_shortened(label, TEXT_COLUMNS - 1, terminal_width).text,
+                      on_own_line ? "\n" : "");
+  if (length > 0) sqlite3_str_appendchar(out, on_own_line ? margin : margin - width, ' ');
   sqlite3_str_append(out, line->at, length);
 }
 
@@ -54,10 +56,10 @@ static void append_text_axis(Task *task, sqlite3_str *out, const Axis *axis, int
   Ticks ticks;
   axis_ticks(task, axis, (TickRoom){2, 1.5, terminal_width}, &ticks);
   for (int i = 0; i < ticks.count; i++) {
-    int column = column_of(axis, ticks.at[i].value), length = (int)strlen(ticks.at[i].label);
+    int column = column_of(axis, ticks.at[i].value), length = (int)strlen(ticks.at[i].label.text);
     rule.at[column] = '+';
     memcpy(labels.at + max_int(0, min_int(column - length / 2, (int)axis->end + 1 - length)),
-           ticks.at[i].label, (size_t)length);
+           ticks.at[i].label.text, (size_t)length);
   }
   append_text_line(out, "", margin, &rule);
   sqlite3_str_appendall(out, "\n");
@@ -72,10 +74,10 @@ void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int c
   } else if (boxes) {
     int margin = 0;
     for (int i = 0; i < count; i++) {
-      int width = (int)min_real(text_width(data[i].label, terminal_width), LONGEST_TEXT_LABEL);
-      margin = (int)max_int(margin, width ? width + 2 : 0);
+      int width = (int)text_width(data[i].label, terminal_width);
+      if (width > 0) margin = (int)max_int(margin, 2 + (width <= LONGEST_TEXT_LABEL ? width : 0));
     }
-    Axis axis = axis_over(all, AXIS_NUMBERS, 0, TEXT_COLUMNS - 2 - margin);
+    Axis axis = axis_over(all, (AxisKind){0}, 0, TEXT_COLUMNS - 2 - margin);
     for (int i = 0; i < count; i++) {
       TextLine line = draw_text_box(task, &axis, &data[i], &boxes[i]);
       append_text_line(out, data[i].label, margin, &line);

@@ -35,7 +35,7 @@ static void draw_x_ticks(const Chart *chart, const Ticks *ticks) {
     double x = axis_position(&chart->x, ticks->at[i].value), y = chart->bottom + TICK_LENGTH;
     svg_line(chart->out, x, chart->top, x, chart->bottom, STYLE_GRID);
     svg_line(chart->out, x, chart->bottom, x, y, STYLE_FRAME);
-    draw_x_label(chart, x, y + LINE_HEIGHT, ticks->at[i].label);
+    draw_x_label(chart, x, y + LINE_HEIGHT, ticks->at[i].label.text);
     draw_x_label(chart, x, y + 2 * LINE_HEIGHT, ticks->at[i].date);
   }
 }
@@ -45,7 +45,7 @@ static void draw_y_ticks(const Chart *chart, const Ticks *ticks) {
     double y = axis_position(&chart->y, ticks->at[i].value), x = chart->left - TICK_LENGTH;
     svg_line(chart->out, chart->left, y, chart->right, y, STYLE_GRID);
     svg_line(chart->out, x, y, chart->left, y, STYLE_FRAME);
-    svg_text(chart->out, x - 3, y + 4, "text-anchor=\"end\"", ticks->at[i].label);
+    svg_text(chart->out, x - 3, y + 4, "text-anchor=\"end\"", ticks->at[i].label.text);
   }
 }
 
@@ -67,7 +67,7 @@ void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *pl
   if (!empty && plan->label_width == 0)
     axis_ticks(task, &chart->y, (TickRoom){30, 0, font_width}, &y_ticks);
   for (int i = 0; i < y_ticks.count; i++) {
-    chart->left = max_real(chart->left, ceil(pixels_wide(y_ticks.at[i].label)) + EDGE);
+    chart->left = max_real(chart->left, ceil(pixels_wide(y_ticks.at[i].label.text)) + EDGE);
   }
   chart->x = axis_over(plan->x, plan->x_kind, chart->left, chart->right);
   if (!empty) axis_ticks(task, &chart->x, (TickRoom){26, FONT_SIZE, font_width}, &x_ticks);

@@ -71,7 +71,8 @@ void date_ticks(Task *task, Extent extent, int step, Ticks *ticks) {
     bool new_day = n == 0 || floor(value / DAY) != floor(ticks->at[n - 1].value / DAY);
     ticks->at[n].value = value;
     ticks->at[n].date[0] = 0;
-    format_date(task, ticks->at[n].label, sizeof ticks->at->label, format, value, AS_IT_IS);
+    format_date(task, ticks->at[n].label.text, sizeof ticks->at->label.text, format, value,
+                AS_IT_IS);
     if (size >= DAY || !new_day) continue;
     format_date(task, ticks->at[n].date, sizeof ticks->at->date, "%Y-%m-%d", value, AS_IT_IS);
   }

@@ -13,7 +13,7 @@ typedef struct {
 // About 2 n^(1/3) bins (Rice's rule) or more. Whole numbers that get a bin each stand in its
 // middle.
 static void choose_bins(Bins *bins, Extent data, int64_t count, bool all_whole) {
-  Extent span = axis_over(data, AXIS_NUMBERS, 0, 1).extent;
+  Extent span = axis_over(data, (AxisKind){0}, 0, 1).extent;
   double most = min_real(MAX_BINS - 4, max_real(12, 5 * cbrt((double)count)));
   bins->width = round_step_times(round_step_at_least((span.high / 2 - span.low / 2) / most * 2), 1);
   if (all_whole && data.low < data.high) bins->width = max_real(bins->width, 1);
@@ -21,23 +21,28 @@ static void choose_bins(Bins *bins, Extent data, int64_t count, bool all_whole) 
   bins->first = (int64_t)floor(data.low / bins->width + bins->shift);
 }
 
+static bool is_counted(double x, const Fences *fences, bool inliers_only) {
+  return isfinite(x) && !(inliers_only && side_is_outlier(fences_side(fences, x)));
+}
+
 void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
-                    const Fences *fences) {
-  ChartPlan plan = {"",
+                    const Fences *fences, bool inliers_only) {
+  ChartPlan plan = {inliers_only ? "Without the outliers" : "",
                     .x = NO_EXTENT,
                     .y = {0, 1},
-                    .y_kind = AXIS_WHOLE_NUMBERS,
+                    .y_kind = {.is_whole = true},
                     .area_height = 150,
                     .y_from_zero = true};
-  bool all_whole = true;
+  AxisKind counted = {.is_whole = true};
   for (int64_t i = 0; i < count && task_tick(task, 1); i++) {
+    if (!is_counted(values[i], fences, inliers_only)) continue;
     extent_include(&plan.x, values[i]);
-    all_whole = all_whole && !(values[i] > floor(values[i]));
+    axis_kind_include(&counted, values[i]);
   }
   Bins bins = {0};
-  if (!extent_is_empty(plan.x)) choose_bins(&bins, plan.x, count, all_whole);
+  if (!extent_is_empty(plan.x)) choose_bins(&bins, plan.x, count, counted.is_whole);
   for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
-    if (!isfinite(values[i])) continue;
+    if (!is_counted(values[i], fences, inliers_only)) continue;
     // The nudge puts a value such as 0.3 in the bin that starts at it, whatever its rounding.
     double place = values[i] / bins.width + bins.shift - (double)bins.first + 1e-9;
     int bin = (int)min_real(max_real(place, 0), MAX_BINS - 1);

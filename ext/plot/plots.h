@@ -18,16 +18,16 @@ INTERNAL void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int 
                          const char *title, int budget);
 INTERNAL void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int count);
 
-// Its x axis matches that of a box plot without labels.
+// With the outliers, its x axis matches that of a box plot without labels.
 INTERNAL void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
-                             const Fences *fences);
+                             const Fences *fences, bool inliers_only);
 
 typedef struct {
   double x, y, flag;
 } ScatterPoint;
 
 INTERNAL void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
-                           const char *title);
+                           bool x_is_date, const char *title);
 
 typedef struct {
   double id, value; // if any id is NaN, stems stand in the order given
@@ -37,8 +37,7 @@ typedef struct {
   const Stem *stems;
   int64_t count;
   double cutoff;
-  Label (*name_of)(void *context, int64_t stem);
-  void *context;
+  RowNames ids;
 } StemData;
 
 INTERNAL void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const char *title);
@@ -49,7 +48,7 @@ typedef struct {
 
 // The points may come in any order.
 INTERNAL void plot_series(Task *task, sqlite3_str *out, const SeriesPoint *points, int64_t count,
-                          AxisKind t_kind, const char *title);
+                          bool t_is_date, const char *title);
 
 typedef struct {
   int width, height; // 0 if the text is not one of our plots

@@ -79,13 +79,14 @@ static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, 
 }
 
 void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
-                  const char *title) {
-  ChartPlan plan = {title, .x = NO_EXTENT, .y = NO_EXTENT};
+                  bool x_is_date, const char *title) {
+  ChartPlan plan = {title, .x = NO_EXTENT, .y = NO_EXTENT, .x_kind = {x_is_date, .is_whole = true}};
   bool any_flagged = false;
   for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
     if (!is_placed(&points[i])) continue;
     extent_include(&plan.x, points[i].x);
     extent_include(&plan.y, points[i].y);
+    axis_kind_include(&plan.x_kind, points[i].x);
     any_flagged |= is_flagged(&points[i]);
   }
   ModelFrame frame;

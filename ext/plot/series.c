@@ -3,7 +3,7 @@
 #include "plot/marks.h"
 #include "plot/plots.h"
 
-#define STYLE_BAND "fill=\"" COLOR_DATA_FILL "\" stroke=\"" COLOR_DATA_FILL "\""
+#define STYLE_BAND "fill=\"" COLOR_DATA "\" fill-opacity=\"0.17\" stroke=\"" COLOR_DATA_FILL "\""
 
 // In positions on the chart. The extents are empty where no point had a value, or a fence.
 typedef struct {
@@ -90,19 +90,21 @@ static void draw_series(const Chart *chart, const SeriesPoint *points, int64_t c
 }
 
 void plot_series(Task *task, sqlite3_str *out, const SeriesPoint *points, int64_t count,
-                 AxisKind t_kind, const char *title) {
-  ChartPlan plan = {
-      title,
-      {{"fences", KEY_AREA, STYLE_BAND}, {"outside them", KEY_POINT, STYLE_OUTLIER_POINT}},
-      NO_EXTENT,
-      NO_EXTENT,
-      .x_kind = t_kind};
+                 bool t_is_date, const char *title) {
+  ChartPlan plan = {title, .x = NO_EXTENT, .y = NO_EXTENT, .x_kind = {t_is_date, .is_whole = true}};
+  bool any_fence = false;
   for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
     if (!isfinite(points[i].t)) continue;
     extent_include(&plan.x, points[i].t);
     extent_include(&plan.y, points[i].x);
     extent_include(&plan.y, points[i].low);
     extent_include(&plan.y, points[i].high);
+    axis_kind_include(&plan.x_kind, points[i].t);
+    any_fence |= !isnan(points[i].low) || !isnan(points[i].high);
+  }
+  if (any_fence) {
+    plan.legend[0] = (LegendEntry){"fences", KEY_AREA, STYLE_BAND};
+    plan.legend[1] = (LegendEntry){"outside them", KEY_POINT, STYLE_OUTLIER_POINT};
   }
   if (extent_is_empty(plan.y)) plan.x = NO_EXTENT;
   Chart chart;

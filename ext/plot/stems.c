@@ -77,7 +77,7 @@ static void draw_id_labels(StemPlot *plot) {
   qsort(plot->past.marks, (size_t)plot->past.count, sizeof(Mark), heavier_first);
   for (int i = 0; i < min_int(plot->past.count, MAX_ID_LABELS); i++) {
     const Mark *mark = &plot->past.marks[i];
-    Label id = label_shortened(plot->data->name_of(plot->data->context, mark->row).text,
+    Label id = label_shortened(plot->data->ids.name_of(plot->data->ids.context, mark->row).text,
                                ID_LABEL_EMS, font_width);
     double half = FONT_SIZE * text_width(id.text, font_width) / 2 + 1;
     int outwards = plot->data->stems[mark->row].value < 0 ? -1 : 1;
@@ -102,17 +102,18 @@ static void draw_level(const Chart *chart, double value, const char *style) {
 
 void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const char *title) {
   StemPlot plot = {.data = data, .by_id = true};
-  ChartPlan plan = {title, .x = NO_EXTENT, .y = {0, 0}, .x_kind = AXIS_WHOLE_NUMBERS};
+  ChartPlan plan = {title, .x = NO_EXTENT, .y = {0, 0}, .x_kind = {.is_whole = true}};
   bool above = false, below = false;
   for (int64_t i = 0; i < data->count; i++) plot.by_id &= fabs(data->stems[i].id) <= DBL_MAX;
   for (int64_t i = 0; i < data->count && task_tick(task, 2); i++) {
     double value = data->stems[i].value, place = stem_place(&plot, i);
     if (!isnan(value)) extent_include(&plan.x, place);
-    if (fabs(place) < 0x1p52 && place != (double)(int64_t)place) plan.x_kind = AXIS_NUMBERS;
+    axis_kind_include(&plan.x_kind, place);
     extent_include(&plan.y, value);
     above |= value > 0;
     below |= value < 0;
   }
+  if (!plot.by_id) plan.x_kind.names = &data->ids;
   double cutoffs[] = {above || !below ? fabs(data->cutoff) : NAN,
                       below ? -fabs(data->cutoff) : NAN};
   char legend[48];
@@ -135,7 +136,7 @@ void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const char *
     marks_thin(&plot.past);
     sqlite3_str_appendall(out, "<g " STYLE_OUTLIER_POINT ">\n");
     for (const Mark *mark = plot.past.marks; mark < plot.past.marks + plot.past.count; mark++) {
-      draw_outlier(chart, mark, data->name_of(data->context, mark->row).text,
+      draw_outlier(chart, mark, data->ids.name_of(data->ids.context, mark->row).text,
                    axis_label(task, &chart->y, data->stems[mark->row].value).text);
     }
     sqlite3_str_appendall(out, "</g>\n");

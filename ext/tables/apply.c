@@ -94,7 +94,8 @@ static void write_plan(Plan *plan, ColumnWriter *writers, bool undo) {
       write_cell(plan, writer, entry, value);
     } else {
       DecimalText digits;
-      plan_expect(plan, entry, value, EXACTLY, "the plan is applied already, or " STALE_PLAN);
+      plan_expect(plan, entry, value, EXACTLY,
+                  "the plan is applied already or has this cell twice, or " STALE_PLAN);
       write_cell(plan, writer, entry,
                  form_of_replacement(plan, writer, entry.column, value, replacement, &digits));
     }

@@ -86,7 +86,7 @@ Note summary_note(const ColumnSummary *summary, ScanColumn *column, const Rule *
     Cell cell = scan_stored_cell(column, summary->first_unreadable);
     Spells what = cell_spelling(cell, MARK_ANY).what;
     return note_of(cell_text(cell).text,
-                   what == SPELLS_NUMBER        ? " mixes decimal commas and points; see to_number"
+                   what == SPELLS_NUMBER ? " is among both decimal commas and points; see to_number"
                    : what == SPELLS_TWO_NUMBERS ? " has two readings; see to_number"
                                                 : " is not a number");
   }

@@ -17,7 +17,7 @@ void plan_fail_at(Plan *plan, int32_t row, const char *format, ...) {
   va_start(arguments, format);
   char *problem = task_require(plan->task, sqlite3_vmprintf(format, arguments));
   va_end(arguments);
-  task_fail(plan->task, "row %s of %s %s; nothing was changed", plan_row_name(plan, row).text,
+  task_fail(plan->task, "row %s of %s %s; this call changed nothing", plan_row_name(plan, row).text,
             plan->table.name, problem);
   sqlite3_free(problem);
 }
@@ -28,6 +28,12 @@ static sqlite3_stmt *select_plan(Task *task, sqlite3_value *name, bool whole_row
   Source source;
   sqlite3_str *sql = sqlite3_str_new(NULL);
   if (source_open(task, &source, name, "plan")) {
+    if (source.is_view) {
+      task_fail(task,
+                "the plan %s is a view, and would forget the old values as soon as they change; "
+                "save it with CREATE TABLE ... AS SELECT",
+                source.name);
+    }
     bool has_cells = source_find_column(&source, names[PLAN_COL]) != NO_COLUMN;
     *fields = !whole_rows ? PLAN_FIELDS : has_cells ? PLAN_REPLACEMENT : PLAN_COL;
     for (int i = 0; i < *fields; i++) {

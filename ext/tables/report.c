@@ -46,25 +46,40 @@ static void write_html(Report *report, const char *format, ...) {
 
 static Label count_label(int64_t count) { return cell_label(integer_cell(count)); }
 
+// The outliers and the note come first, since a narrow window hides the last columns.
 static void write_summary_table(Report *report, const ColumnSummary *summaries) {
-  write_html(report, "<div class=\"scroll\"><table>\n<tr><th class=\"text\">column</th>");
-  for (const char *name = FIGURE_NAMES; *name; name += strspn(name, ", ")) {
-    int length = (int)strcspn(name, ",");
-    sqlite3_str_appendf(report->html, "<th>%.*s</th>", length, name);
-    name += length;
+  write_html(report, "<div class=\"scroll\"><table>\n<tr><th "
+                     "class=\"text\">column</th><th>outliers</th><th class=\"text\">note</th>");
+  const char *name = FIGURE_NAMES;
+  for (int figure = 0; figure < FIGURE_OUTLIERS; figure++, name = strchr(name, ' ') + 1) {
+    sqlite3_str_appendf(report->html, "<th>%.*s</th>", (int)strcspn(name, ","), name);
   }
-  write_html(report, "<th class=\"text\">note</th></tr>\n");
+  write_html(report, "</tr>\n");
   for (int i = 0; i < report->scan.column_count; i++) {
     ScanColumn *column = &report->scan.columns[i];
-    write_html(report, "<tr><td class=\"text\"><a href=\"#c@\">@</a></td>", count_label(i).text,
-               scan_column_name(&report->scan, column));
-    for (int figure = 0; figure < FIGURE_COUNT; figure++) {
+    write_html(
+        report,
+        "<tr><td class=\"text\"><a href=\"#c@\">@</a></td><td>@</td><td class=\"text\">@</td>",
+        count_label(i).text, scan_column_name(&report->scan, column),
+        label_of_number(summaries[i].figures[FIGURE_OUTLIERS]).text,
+        summary_note(&summaries[i], column, report->setting.rule).text);
+    for (int figure = 0; figure < FIGURE_OUTLIERS; figure++) {
       write_html(report, "<td>@</td>", label_of_number(summaries[i].figures[figure]).text);
     }
-    write_html(report, "<td class=\"text\">@</td></tr>\n",
-               summary_note(&summaries[i], column, report->setting.rule).text);
+    write_html(report, "</tr>\n");
   }
   write_html(report, "</table></div>\n");
+}
+
+static void write_columns_left_out(Report *report) {
+  const Source *source = &report->scan.source;
+  bool any = false;
+  for (int i = 0; i < source->count; i++) {
+    if (scan_has_column(&report->scan, i)) continue;
+    write_html(report, any ? ", @" : "<p>Not examined: @", source->columns[i].name);
+    any = true;
+  }
+  if (any) write_html(report, ".</p>\n");
 }
 
 static const char *key_heading(const Scan *scan) {
@@ -92,11 +107,12 @@ static void write_extreme_rows(Report *report, ScanColumn *column, const Fences 
              key_heading(&report->scan));
   for (int i = 0; i < EXTREME_ROWS && distances[i] > 0; i++) {
     double x = column->values[rows[i]];
-    write_html(report, "<tr><td class=\"text\">@</td><td>@</td><td>@</td><td>@</td></tr>\n",
-               cell_label(scan_key(&report->scan, rows[i])).text,
-               cell_label(scan_stored_cell(column, rows[i])).text,
-               label_of_number(round(fences_score(fences, x) * 100) / 100).text,
-               flags && side_is_outlier(fences_side(fences, x)) ? "yes" : "no");
+    write_html(
+        report, "<tr><td class=\"text\">@</td><td>@</td><td>@</td><td>@</td></tr>\n",
+        cell_label(scan_key(&report->scan, rows[i])).text,
+        cell_label(scan_stored_cell(column, rows[i])).text,
+        label_of_number(fences->spread > 0 ? round(fences_score(fences, x) * 100) / 100 : NAN).text,
+        flags && side_is_outlier(fences_side(fences, x)) ? "yes" : "no");
   }
   write_html(report, "</table>\n");
 }
@@ -169,16 +185,21 @@ static void write_column_section(Report *report, int number, const ColumnSummary
              count_label(number).text, scan_column_name(&report->scan, column));
   plot_boxes(report->task, report->html, &(BoxData){"", column->values, report->scan.rows}, 1, "",
              REPORT_OUTLIER_BUDGET);
-  plot_histogram(report->task, report->html, column->values, report->scan.rows, &fences);
+  // Far outliers would squeeze all else into one bar, and the box plot shows them already.
+  bool squeezed =
+      flags && fences.spread > 0 && figures[FIGURE_MAX] - figures[FIGURE_MIN] > 20 * fences.spread;
+  plot_histogram(report->task, report->html, column->values, report->scan.rows,
+                 flags ? &fences : &NO_FENCES, squeezed);
   write_html(report, "</div><div class=\"facts\">\n");
   if (flags) {
     write_html(report, "<p><b>@ outside the fences</b>, @ and @.</p>\n",
                label_of_number(figures[FIGURE_OUTLIERS]).text, label_of_number(fences.low).text,
                label_of_number(fences.high).text);
   } else {
-    Note note = summary_note(summary, column, report->setting.rule);
-    write_html(report, *note.text ? "<p>Nothing is flagged: @.</p>\n" : "<p>No outliers.</p>\n",
-               note.text);
+    bool spared = figures[FIGURE_MIN] < fences.low || figures[FIGURE_MAX] > fences.high;
+    write_html(report, spared ? "<p>Nothing is flagged. Most values are the same, so the box plot "
+                                "marks the others merely for differing.</p>\n"
+                              : "<p>No outliers.</p>\n");
   }
   write_extreme_rows(report, column, &fences, flags);
   write_gaps(report, column, false, (int64_t)figures[FIGURE_MISSING]);
@@ -200,6 +221,7 @@ static void write_page(Report *report, const ColumnSummary *summaries) {
              "below the first quartile or above the third; a score is that distance.</p>\n",
              report->source, count_label(report->scan.rows).text);
   write_summary_table(report, summaries);
+  write_columns_left_out(report);
   for (int i = 0; i < report->scan.column_count && task_ok(report->task); i++)
     write_column_section(report, i, &summaries[i]);
   write_html(report, "</body></html>\n");

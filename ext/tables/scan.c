@@ -22,7 +22,7 @@ static void choose_roles(Task *task, Scan *scan, const Options *options, ScanPur
   }
 }
 
-static bool scan_has_column(const Scan *scan, int index) {
+bool scan_has_column(const Scan *scan, int index) {
   for (int i = 0; i < scan->column_count; i++) {
     if (scan->columns[i].index == index) return true;
   }
@@ -77,13 +77,18 @@ void scan_release_column(ScanColumn *column) {
   cell_log_end(&column->stored);
 }
 
-// Codes are whole numbers, so a leading zero among decimals is only padding.
+// Codes are whole numbers, of one width or often padded; a stray 050 among measurements is not one.
+static bool holds_codes(const ScanColumn *column, int64_t numbers) {
+  return column->codes > 0 && !column->marks &&
+         (column->text_width > 0 || 20 * column->codes >= numbers);
+}
+
 static void keep_numeric_columns(Task *task, Scan *scan) {
   int kept = 0, found = 0;
   for (int i = 0; i < scan->column_count; i++) {
     ScanColumn *column = &scan->columns[i];
-    bool numeric = 2 * column->junk < scan->rows - column->missing;
-    if (column->is_named || (numeric && !(column->has_code && !column->marks))) {
+    int64_t numbers = scan->rows - column->missing - column->junk;
+    if (column->is_named || (numbers > column->junk && !holds_codes(column, numbers))) {
       found += !column->is_named;
       scan->columns[kept++] = *column;
     } else {
@@ -108,10 +113,22 @@ static void fail_at_cell(Task *task, Scan *scan, ScanColumn *column, int64_t row
   if (place && what == SPELLS_NUMBER) fail_mixed_marks(task, cell, place);
   if (place && what != SPELLS_NUMBER) fail_unreadable(task, cell, what, place);
   sqlite3_free(place);
+  task_amend(task, ", in an UPDATE or a view",
+             what == SPELLS_NOTHING && row < 5 ? "; if it is a header, import again with --skip"
+                                               : "");
 }
 
 static int mark_at(ScanColumn *column, int64_t row) {
   return cell_spelling(scan_stored_cell(column, row), MARK_ANY).mark;
+}
+
+static void reject_marked(Task *task, ScanColumn *column, GroupRows group, int mark) {
+  for (int32_t i = 0; i < group.count && task_tick(task, 32); i++) {
+    int32_t row = group_row(group, i);
+    if (mark_at(column, row) != mark) continue;
+    column->values[row] = copysign(NAN, -1);
+    column->ambiguous++;
+  }
 }
 
 // Where a group has both decimal marks, the cells with the rarer one become unreadable.
@@ -123,19 +140,20 @@ static void reject_rarer_marks(Task *task, Scan *scan, ScanColumn *column) {
       counts[mark_at(column, group_row(group, i))]++;
     }
     int rarer = counts[MARK_POINT] <= counts[MARK_COMMA] ? MARK_POINT : MARK_COMMA;
-    for (int32_t i = 0; counts[rarer] && i < group.count && task_tick(task, 32); i++) {
-      int32_t row = group_row(group, i);
-      if (mark_at(column, row) != rarer) continue;
-      column->values[row] = copysign(NAN, -1);
-      column->ambiguous++;
-    }
+    if (counts[rarer]) reject_marked(task, column, group, rarer);
   }
 }
 
 static void check_cells(Task *task, Scan *scan, ScanPurpose purpose) {
+  bool any_commas = false;
+  for (int i = 0; i < scan->column_count; i++) any_commas |= scan->columns[i].marks == MARK_COMMA;
   for (int i = 0; i < scan->column_count && task_ok(task); i++) {
     ScanColumn *column = &scan->columns[i];
     if (column->marks == MARK_BOTH) reject_rarer_marks(task, scan, column);
+    // Beside a column of decimal commas, points that could all group thousands probably do.
+    if (any_commas && column->marks == MARK_POINT && !column->has_sure_point) {
+      reject_marked(task, column, (GroupRows){.count = (int32_t)scan->rows}, MARK_POINT);
+    }
     if (purpose == SCAN_FOR_SUMMARY || !has_unreadable(column)) continue;
     int64_t row = 0;
     while (!is_unreadable(column->values[row])) row++;

@@ -21,7 +21,9 @@ typedef struct {
   CellLog stored;
   int64_t missing, junk, ambiguous; // cells that spell nothing, and that have two readings
   unsigned char marks;
-  bool has_code;
+  bool has_sure_point; // one that cannot group thousands
+  int64_t codes;       // cells like 02139
+  int text_width; // of every number that is text; 0 if there is none, and below 0 if they differ
 } ScanColumn;
 
 static inline bool has_unreadable(const ScanColumn *column) {
@@ -67,6 +69,9 @@ INTERNAL void scan_end(Scan *scan);
 // Free what is held for each row of one column, and of them all.
 INTERNAL void scan_release_column(ScanColumn *column);
 INTERNAL void scan_release_values(Scan *scan);
+
+// Whether it read a column of the source.
+INTERNAL bool scan_has_column(const Scan *scan, int index);
 
 static inline GroupRows scan_group(const Scan *scan, int32_t group) {
   int32_t begin = group > 0 ? scan->group_ends[group - 1] : 0;

@@ -54,7 +54,12 @@ OUT_OF_LINE static double read_other_value(Task *task, ScanColumn *column, sqlit
   Cell cell = cell_of(task, value);
   Spelling spelling = cell_spelling(cell, MARK_ANY);
   column->marks |= spelling.mark;
-  column->has_code |= spelling.is_code;
+  column->has_sure_point |= spelling.mark == MARK_POINT && !spelling.may_be_whole;
+  column->codes += spelling.is_code;
+  if (spelling.what == SPELLS_NUMBER && cell.type == SQLITE_TEXT &&
+      cell.length != column->text_width) {
+    column->text_width = column->text_width == 0 ? cell.length : -1;
+  }
   column->missing += spelling.what == SPELLS_MISSING;
   column->junk += spelling.what == SPELLS_NOTHING;
   column->ambiguous += spelling.what == SPELLS_TWO_NUMBERS;

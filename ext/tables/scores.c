@@ -130,6 +130,10 @@ static void compute_scores(Task *task, const Options *options, TableResult *base
   for (int32_t group = 0; complete && group < scan->group_count && task_tick(task, 64); group++) {
     GroupRows rows = complete_rows(task, scan, scan_group(scan, group), complete);
     if (rows.count >= 2) score_rows(task, result, &query, rows, scoring);
+    for (int i = 0; task->message && i < scan->group_by.count; i++) {
+      task_amend(task, i ? ", " : "; this is in group ",
+                 cell_text(cell_set_tuple(&scan->group_values, group)[i]).text);
+    }
   }
   sqlite3_free(scoring.scores);
   sqlite3_free(scoring.clusters);

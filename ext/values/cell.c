@@ -81,8 +81,8 @@ void fail_unreadable(Task *task, Cell cell, Spells what, const char *place) {
 
 void fail_mixed_marks(Task *task, Cell cell, const char *place) {
   task_fail(task,
-            "%s%s mixes decimal commas and decimal points in one column; say which is the decimal "
-            "mark with to_number(x, ',') or to_number(x, '.')",
+            "%s%s is among both decimal commas and decimal points; say which is the decimal mark "
+            "with to_number(x, ',') or to_number(x, '.')",
             cell_text(cell).text, place);
 }
 

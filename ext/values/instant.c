@@ -92,6 +92,7 @@ static Wide read_date(Task *task, InstantReader *reader, const char *text, const
 }
 
 Wide read_instant(Task *task, InstantReader *reader, Cell cell, const char *place) {
+  if (cell.type == SQLITE_FLOAT && reader->saw_number) return (Wide){cell.real, 0};
   Wide instant = {NAN, 0};
   if (cell.type == SQLITE_TEXT && !reader->saw_number) {
     instant = read_date(task, reader, cell.bytes, cell.bytes + cell.length);
@@ -101,8 +102,8 @@ Wide read_instant(Task *task, InstantReader *reader, Cell cell, const char *plac
   if (spelling.what == SPELLS_TWO_NUMBERS) fail_unreadable(task, cell, spelling.what, place);
   if (spelling.what == SPELLS_NOTHING || (spelling.what == SPELLS_NUMBER && reader->saw_date)) {
     task_fail(task,
-              "%s%s gives no order; the cells must be all numbers, or all ISO 8601 dates like "
-              "2024-01-31 or 2024-01-31 13:45:00",
+              "%s%s cannot be placed; the cells must be all numbers, or all real ISO 8601 dates "
+              "like 2024-01-31 or 2024-01-31 13:45:00",
               cell_text(cell).text, place);
   }
   if ((reader->marks |= spelling.mark) == MARK_BOTH) fail_mixed_marks(task, cell, place);

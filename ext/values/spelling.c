@@ -126,6 +126,8 @@ static inline bool read_numeral(const char *text, const char *end, char mark, Sp
     out->is_integer = true;
     out->integer = (int64_t)(negative ? 0 - digits.value : digits.value);
   }
+  out->may_be_whole = decimals == 3 && text == end && digits.count - decimals == leading &&
+                      leading >= 1 && leading <= 3 && *start != '0';
   out->is_code = whole && leading > 1 && *start == '0';
   return true;
 }

@@ -11,9 +11,10 @@ typedef enum { SPELLS_NUMBER, SPELLS_MISSING, SPELLS_TWO_NUMBERS, SPELLS_NOTHING
 
 typedef struct {
   Spells what;
-  int mark;        // the decimal mark that the text shows, if any
-  bool is_integer; // no decimal mark or exponent, and within 64 bits
-  bool is_code;    // digits with a leading zero, like 02139
+  int mark;          // the decimal mark that the text shows, if any
+  bool is_integer;   // no decimal mark or exponent, and within 64 bits
+  bool is_code;      // digits with a leading zero, like 02139
+  bool may_be_whole; // like 1.234, whose point could group thousands
   int64_t integer;
   double number; // NaN unless SPELLS_NUMBER
 } Spelling;

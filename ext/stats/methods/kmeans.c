@@ -120,6 +120,24 @@ static void settle_centres(Clustering *work, const Points *points, Centres *cent
   }
 }
 
+// Of two clusters of one size, the one nearer the largest ranks first, so a lone outlier comes
+// last.
+typedef struct {
+  const Centres *centres;
+  int largest;
+} ClusterTies;
+
+static bool is_nearer_largest(void *context, int32_t a, int32_t b) {
+  const ClusterTies *ties = context;
+  const double *from = centre_place(ties->centres, ties->largest);
+  const double *x = centre_place(ties->centres, a), *y = centre_place(ties->centres, b);
+  double lead = 0;
+  for (int d = 0; d < ties->centres->dimensions; d++) {
+    lead += (y[d] - from[d]) * (y[d] - from[d]) - (x[d] - from[d]) * (x[d] - from[d]);
+  }
+  return lead > 0;
+}
+
 // Assigns the points, ranks the clusters by size, and counts the large ones: the first that
 // together hold 90% of the points. 0 on failure.
 static int rank_clusters(Clustering *work, const Points *points, const Centres *centres) {
@@ -128,6 +146,8 @@ static int rank_clusters(Clustering *work, const Points *points, const Centres *
     work->by_size[centre] = (Ranked){0, centre};
   for (int32_t i = 0; i < points->count; i++) work->by_size[work->nearest[i]].key--;
   sort_ranked(work->task, work->by_size, centres->count, NULL, NULL);
+  sort_ranked(work->task, work->by_size, centres->count, is_nearer_largest,
+              &(ClusterTies){centres, work->by_size[0].row});
   int large = 0;
   double held = 0;
   for (int rank = 0; rank < centres->count; held -= work->by_size[rank++].key) {

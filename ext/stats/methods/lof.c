@@ -59,8 +59,9 @@ void score_lof(Task *task, const Points *points, const MethodSettings *settings,
   LocalDensity lof;
   neighbor_index_build(&lof.index, task, points);
   int32_t sites = lof.index.sites;
-  lof.k =
-      (int)min_int(settings->neighbors ? settings->neighbors : LOF_DEFAULT_NEIGHBORS, sites - 1);
+  // If all are neighbours of all, every score is about 1, however far out a point is.
+  int by_default = sites > LOF_DEFAULT_NEIGHBORS + 1 ? LOF_DEFAULT_NEIGHBORS : sites / 2;
+  lof.k = (int)min_int(settings->neighbors ? settings->neighbors : by_default, sites - 1);
   lof.lists = task_alloc(task, (int64_t)sites * (lof.k + 1), sizeof(int32_t));
   lof.found = task_alloc(task, sites, sizeof(int32_t));
   lof.radii = task_alloc(task, sites, sizeof(double));
