@@ -20,4 +20,4 @@ SELECT col, missing, min, round(mean, 2) AS mean, outliers FROM outlier_summary(
 -- What is written back has the column's own decimal mark.
 CREATE TABLE plan AS SELECT * FROM outlier_cells('weather', '"inversion temp"') WHERE how_missing = 'median';
 SELECT outlier_apply('weather', 'plan') AS written;
-SELECT * FROM weather LIMIT 3;
+SELECT day, "inversion temp" FROM weather LIMIT 3;

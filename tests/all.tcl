@@ -7,6 +7,13 @@ set here [file dirname [file normalize [info script]]]
 source -encoding utf-8 $here/support.tcl
 if {![llength $files]} {set files [lsort [glob -tails -directory $here *.test]]}
 
+# A run meant for another version of SQLite must not pass on the usual one.
+if {[info exists env(EXPECTED_SQLITE)]} {
+    fresh
+    if {![host_has $env(EXPECTED_SQLITE)]} {error "SQLite is [db version], not $env(EXPECTED_SQLITE)"}
+    puts "On SQLite [db version]:"
+}
+
 foreach name $files {
     fresh
     source -encoding utf-8 $here/$name

@@ -1,6 +1,6 @@
 # The tests, linters and benchmark; included by the Makefile at the root.
 
-.PHONY: test faults threads sanitize limits hosts fuzz coverage lint format bench
+.PHONY: test faults threads sanitize limits fuzz coverage lint format bench
 
 export OUTLIER_LIBRARY = $(abspath $(LIBRARY))
 
@@ -29,8 +29,7 @@ sanitize: | $(AFTER_DEPS)
 limits: $(LIBRARY)
 	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl $(notdir $(wildcard tests/*.test)) large/limits.test
 
-hosts: $(LIBRARY) amalgamation
-	@$(TCLSH) tests/all.tcl $(or $(TESTS),$(patsubst tests/%,%,$(wildcard tests/hosts/*.test)))
+include tests/hosts/hosts.mk
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 5
@@ -59,19 +58,32 @@ coverage: | $(AFTER_DEPS)
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
 ALL_C_FILES := $(C_FILES) $(HEADERS) $(wildcard tests/*/*.h)
 
-lint: | $(AFTER_DEPS)
+lint: $(NODE_MODULES)
 	clang-format --dry-run --Werror $(ALL_C_FILES)
 	@+$(call variant,lint,-O3 -Werror) build/lint/faults build/lint/threads
 	@echo clang-tidy
 	@printf '%s\n' $(C_FILES) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS)
 	shellcheck .ci/run .ci/deps
 	flake8 --max-line-length 100 tests ext
-	mypy --strict --cache-dir build/mypy tests/bench
+	mypy --strict --cache-dir build/mypy --ignore-missing-imports ext/bindings/python tests/bench
+	$(NODE_MODULES)/.bin/eslint --config $(HOSTS)/node/eslint.config.js ext tests
+	$(NODE_MODULES)/.bin/tsc --noEmit --strict --checkJs --module node16 \
+	  --typeRoots $(NODE_MODULES)/@types ext/bindings/node/index.js
+	gawk --lint=fatal -f ext/amalgamate.awk ext/outlier.c > /dev/null
 	Rscript -e 'found <- lintr::lint_dir("tests"); print(found); quit(status = length(found) > 0)'
 
 format:
 	clang-format -i $(ALL_C_FILES)
 
-# BENCH passes options, as in `make bench BENCH='--rows 10000000 --no-peers table'`.
+# BENCH passes options to one part, as in `make bench-ratios BENCH='--rows 10000000 --no-peers'`.
+# The parts run one after another, so that none disturbs another's timings.
 bench: $(LIBRARY)
-	@$(PYTHON) tests/bench/ratios.py $(BENCH)
+	@for part in ratios methods interrupts; do $(PYTHON) tests/bench/$$part.py || exit; done
+
+bench-%: $(LIBRARY)
+	@$(PYTHON) tests/bench/$*.py $(BENCH)
+
+bench-interfaces: $(BUILD)/bench-host $(NODE_MODULES)
+
+$(BUILD)/bench-host: tests/bench/host.c $(BUILD)/liboutlier.a
+	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -o $@ $^ -lsqlite3 -lm

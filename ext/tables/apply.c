@@ -8,7 +8,7 @@ enum { APPLY, UNDO };
 // What is found out about a column of the table when it is first written.
 typedef struct {
   sqlite3_stmt *update;
-  int mark;
+  int mark, type; // of its first cells that show them
 } ColumnWriter;
 
 // OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely
@@ -40,6 +40,14 @@ static int decimal_mark_of_column(Plan *plan, int column) {
   return mark ? mark : MARK_POINT;
 }
 
+static int type_of_column(Plan *plan, int column) {
+  const char *name = plan->table.columns[column].name;
+  sqlite3_stmt *cells = statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE \"%w\" NOTNULL", name, plan->table.sql, name);
+  int type = statement_step(plan->task, cells) ? sqlite3_column_type(cells, 0) : SQLITE_NULL;
+  sqlite3_finalize(cells);
+  return type;
+}
+
 // 5,505 would have two readings, so it is written 5,5050.
 static DecimalText spell_number(Cell number, int mark) {
   DecimalText digits = {""};
@@ -51,14 +59,16 @@ static DecimalText spell_number(Cell number, int mark) {
   return digits;
 }
 
-// A number takes the form of the cell that it replaces. Left to a TEXT column's affinity, it would
+// A number takes the form of the cell that it replaces, or for a NULL, of its column. Left to a TEXT column's affinity, it would
 // lose digits and get a decimal point.
 static Cell form_of_replacement(Plan *plan, ColumnWriter *writer, int column, Cell value,
                                 Cell replacement, DecimalText *digits) {
   if (replacement.type > SQLITE_FLOAT) return replacement;
   Affinity affinity = plan->table.columns[column].affinity;
-  if (affinity == AFFINITY_NUMBER || (affinity == AFFINITY_NONE && value.type != SQLITE_TEXT)) {
-    return value.type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;
+  if (value.type == SQLITE_NULL && !writer->type) writer->type = type_of_column(plan, column);
+  int type = value.type == SQLITE_NULL ? writer->type : value.type;
+  if (affinity == AFFINITY_NUMBER || (affinity == AFFINITY_NONE && type != SQLITE_TEXT)) {
+    return type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;
   }
   int mark = cell_spelling(value, MARK_ANY).mark;
   if (!mark && !writer->mark) writer->mark = decimal_mark_of_column(plan, column);

@@ -22,13 +22,14 @@ void transaction_begin(Task *task, Transaction *transaction, const Source *table
       statement_prepare(task, transaction->is_nested ? "ROLLBACK TO " SAVEPOINT_NAME : "ROLLBACK");
   transaction->empty_write =
       statement_prepare(task, "UPDATE %s SET \"%w\" = NULL WHERE 0", table->sql, column->name);
-  transaction->open_read = statement_prepare(task, "SELECT count(*) FROM %s WHERE 0", table->sql);
+  // Of temp, since SQLite does not wait for a write lock on a database that is being read.
+  transaction->open_read = statement_prepare(task, "SELECT count(*) FROM temp.sqlite_master");
+  statement_step(task, transaction->open_read);
   statement_run(task, statement_prepare(task, "SAVEPOINT " SAVEPOINT_NAME));
   transaction->is_open =
       task_ok(task) || (!transaction->is_nested && !sqlite3_get_autocommit(task->db));
   statement_step(task, transaction->empty_write);
   sqlite3_reset(transaction->empty_write);
-  statement_step(task, transaction->open_read);
 }
 
 // Once a connection is interrupted or out of memory, no ROLLBACK runs until the outer SELECT ends.

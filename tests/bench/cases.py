@@ -12,6 +12,7 @@ class Case:
     limit: float | None = None
     job: str | None = None  # what the peers are asked to do for comparison
     shows_memory: bool = False
+    setup: str = ""
 
 
 def aggregate(call: str, table: str, limit: float | None, job: str | None = None) -> Case:
@@ -43,6 +44,13 @@ def over_four_sums(name: str, sql: str, limit: float | None, job: str | None = N
     floor = "SELECT sum(y), sum(a), sum(b), sum(c) FROM model"
     return Case(name, "model", sql, floor, limit, job, shows_memory=True)
 
+
+def plot(call: str, table: str, columns: str) -> Case:
+    sums = ", ".join(f"sum({column})" for column in columns.split())
+    return Case(f"plot {call}", table, f"SELECT {call} FROM {table}", f"SELECT {sums} FROM {table}", 3)
+
+
+PLAN = "CREATE TEMP TABLE plan AS SELECT * FROM outlier_cells('normal', 'x', 'quantile')"
 
 SHAPES = ["sorted", "tied", "skewed"]
 FIT = "(SELECT iqr_fit(x) FROM normal)"
@@ -88,6 +96,22 @@ CASES = [
     over_four_sums("table ols_influence",
                    "SELECT sum(high_cooks_d) FROM ols_influence('model', 'y', 'a, b, c')",
                    2.25, "influence"),
+    over_sum("table Hampel, by shuffled ISO dates", "dated",
+             "SELECT count(*) FROM outlier_cells('dated', 'x', 'mad') "
+             "WHERE order_by = 't' AND window_radius = 50", None),
+    Case("plan outlier_apply, and undo, on a tenth", "normal",
+         "SELECT outlier_apply('normal', 'plan'), outlier_undo('normal', 'plan')",
+         "; ".join(f"UPDATE normal SET x = p.{column} FROM plan AS p WHERE p.row_id = normal.rowid"
+                   for column in ["replacement", "value"]), setup=PLAN),
+    plot("plot_box(x)", "normal", "x"),
+    plot("plot_box(x, 1)", "skewed", "x"),
+    plot("plot_box(x, g % 200)", "grouped", "x g"),
+    plot("plot_box_text(x)", "normal", "x"),
+    plot("plot_scatter(a, y, b > 75)", "model", "a y b"),
+    plot("plot_index(t, x, 80)", "series", "t x"),
+    plot("plot_series(t, x, x - 1, 80)", "series", "t x"),
+    plot("plot_series(t, x, 20, 80)", "dated", "t x"),
+    over_four_sums("plot outlier_report", "SELECT outlier_report('model')", 3),
     Case("table outlier_summary, 100 columns", "wide", "SELECT * FROM outlier_summary('wide')",
          f"SELECT {', '.join(f'sum(c{i})' for i in range(100))} FROM wide"),
 ]

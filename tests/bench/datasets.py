@@ -4,6 +4,7 @@ import math
 import random
 import sqlite3
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -33,6 +34,20 @@ def series(rng: random.Random, rows: int) -> Rows:
     return ((i, 5 * math.sin(i / 20000) + x) for i, x in enumerate(gaussian(rng, rows)))
 
 
+def dated(rng: random.Random, rows: int) -> Rows:
+    minutes = rng.sample(range(rows), rows)
+    start = datetime(2024, 1, 1)
+    return ((str(start + timedelta(minutes=m)), x) for m, x in zip(minutes, gaussian(rng, rows)))
+
+
+def mixed(rng: random.Random, rows: int) -> Rows:
+    """Heavy tails, gaps, whole numbers, a drift and two modes, all at once."""
+    for i in range(rows):
+        x = round(rng.paretovariate(2) * 20 + 30 * i / rows, 2)
+        yield (None if rng.random() < 0.03 else x, int(rng.expovariate(0.05)),
+               rng.gauss(rng.choice([20, 80]), 8))
+
+
 # name: (columns, rows for a given size). The tables of points have a fifth of the size.
 TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "normal": ("x REAL", lambda r, n: zip(gaussian(r, n))),
@@ -44,6 +59,8 @@ TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "grouped": ("g INT, x REAL", lambda r, n: ((r.randrange(1000), x) for x in gaussian(r, n))),
     "tiny": ("g INT, x REAL", lambda r, n: ((i // 5, x) for i, x in enumerate(gaussian(r, n)))),
     "series": ("t INT, x REAL", series),
+    "dated": ("t TEXT, x REAL", dated),
+    "mixed": ("x REAL, a INTEGER, b REAL", mixed),
     "model": ("y REAL, a REAL, b REAL, c REAL", model_rows),
     "wide": (numbered(100), lambda r, n: points(r, n // 10, 100)),
     "points": (numbered(4), lambda r, n: points(r, n // 5, 4)),

@@ -5,11 +5,16 @@ import ctypes
 import importlib
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from cases import CASES, Case
 from datasets import connect, database
 from peers import PEERS, NotInstalled
 from timing import best_times
+
+
+def run(db: sqlite3.Connection, sql: str) -> list[Any]:
+    return [db.execute(statement).fetchall() for statement in sql.split("; ")]
 
 
 def peak_bytes(db: sqlite3.Connection, sql: str) -> int:
@@ -18,7 +23,7 @@ def peak_bytes(db: sqlite3.Connection, sql: str) -> int:
     library.sqlite3_memory_used.restype = library.sqlite3_memory_highwater.restype = ctypes.c_int64
     library.sqlite3_memory_highwater(1)
     before = library.sqlite3_memory_used()
-    db.execute(sql).fetchall()
+    run(db, sql)
     return int(library.sqlite3_memory_highwater(0) - before)
 
 
@@ -44,15 +49,18 @@ def main() -> None:
     cases = [case for case in CASES if args.only in case.name]
     path = database(args.rows, {case.table for case in cases})
     db = connect(path)
+    db.execute("PRAGMA synchronous = OFF")
     absent: set[str] = set()
     print(f"SQLite {sqlite3.sqlite_version}, {args.rows:,} rows; times as multiples of the floor")
     print(f"{'':48}{'ms':>8}{'ratio':>7}{'limit':>7}{'':5}{'B/row':>6}  peers")
     for case in cases:
-        seconds, floor = best_times([lambda: db.execute(case.sql).fetchall(),
-                                     lambda: db.execute(case.floor).fetchall()])
+        db.executescript(case.setup)
+        seconds, floor = best_times([lambda: run(db, case.sql), lambda: run(db, case.floor)])
         verdict = "OVER" if case.limit and seconds / floor > case.limit else ""
         memory = f"{peak_bytes(db, case.sql) / args.rows:.1f}" if case.shows_memory else ""
         peers = [] if args.no_peers else peer_ratios(case, path, floor, absent)
+        if case.name.startswith("plot"):
+            peers.append(f"{len(run(db, case.sql)[0][0][0].encode()) / 1000:.0f} KB")
         print(f"{case.name:48}{seconds * 1000:8.1f}{seconds / floor:7.2f}{case.limit or '':>7}"
               f"{verdict:>5}{memory:>6}  {', '.join(peers)}", flush=True)
     if absent:

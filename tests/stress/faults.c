@@ -107,7 +107,7 @@ int main(void) {
     for (int i = 0; fault != ALL_ALLOCATIONS && LONG_QUERIES[i]; i++)
       count += sweep(LONG_QUERIES[i], LONG_ROWS);
     expect(count > 0, "no fault struck", names[fault]);
-    printf("%ld %s survived\n", count, names[fault]);
+    printf("SQLite %s: %ld %s survived\n", sqlite3_libversion(), count, names[fault]);
   }
   return 0;
 }

@@ -1,0 +1,44 @@
+# `make hosts`: the other programs, platforms and versions of SQLite that the extension runs in.
+# They are fetched into build/hosts.
+
+.PHONY: hosts
+
+HOSTS := build/hosts
+NODE_MODULES := $(HOSTS)/node/node_modules
+
+# better-sqlite3 is compiled against the headers that came with Node.js.
+$(NODE_MODULES): tests/hosts/package.json tests/hosts/eslint.config.js | $(AFTER_DEPS)
+	mkdir -p $(@D) && cp $^ $(@D)
+	cd $(@D) && npm_config_nodedir="$$(node -p 'path.join(process.execPath, "../..")')" \
+	  npm install --no-audit --no-fund --silent
+	touch $@
+
+# One rule, so that no two share micromamba's cache at once. 3.32 is conda-forge's oldest from 3.31
+# on, and 3.30 is there to be refused.
+CONDA := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
+$(HOSTS)/conda: | $(AFTER_DEPS)
+	rm -rf $@.*
+	$(CONDA) $(abspath $@.newest) 'sqlite>=3.51'
+	$(CONDA) $(abspath $@.oldest) sqlite=3.32
+	$(CONDA) $(abspath $@.too-old) sqlite=3.30
+	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45'
+	$(CONDA) $(abspath $@.datasette) 'datasette<1'
+	touch $@
+
+# Debian's arm64 shell, by way of package lists of its own.
+ARM_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
+  -o APT::Sandbox::User=$$(id -un) -o Dir::State=$$PWD -o Dir::State::status=/dev/null -o Dir::Cache=$$PWD
+$(HOSTS)/arm64/usr/bin/sqlite3: | $(AFTER_DEPS)
+	mkdir -p $(HOSTS)/arm64/lists/partial
+	cd $(HOSTS)/arm64 && $(ARM_APT) update && \
+	  $(ARM_APT) download sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g && \
+	  for package in *.deb; do dpkg -x "$$package" .; done
+
+# Debian's Tcl binding cannot load with the oldest SQLite, so that one gets the fault tests instead.
+with_sqlite = LD_PRELOAD=$(abspath $(HOSTS)/conda.$(1)/lib/libsqlite3.so)
+
+hosts: $(LIBRARY) $(BUILD)/faults $(NODE_MODULES) $(HOSTS)/conda $(HOSTS)/arm64/usr/bin/sqlite3
+	@PATH="$(abspath $(HOSTS)/conda.newest/bin):$$PATH" EXPECTED_SQLITE=3.51- $(call with_sqlite,newest) \
+	  $(shell command -v $(TCLSH)) tests/all.tcl
+	@$(call with_sqlite,oldest) $(BUILD)/faults
+	@$(TCLSH) tests/all.tcl hosts/embedding.test hosts/browser.test
