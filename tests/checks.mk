@@ -59,7 +59,8 @@ C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
 ALL_C_FILES := $(C_FILES) $(HEADERS) $(wildcard tests/*/*.h)
 
 lint: $(NODE_MODULES)
-	clang-format --dry-run --Werror $(ALL_C_FILES)
+	@echo clang-format
+	@clang-format --dry-run --Werror $(ALL_C_FILES)
 	@+$(call variant,lint,-O3 -Werror) build/lint/faults build/lint/threads
 	@echo clang-tidy
 	@printf '%s\n' $(C_FILES) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS)

@@ -100,10 +100,13 @@ bool check_value_count(Task *task, int64_t count) {
 }
 
 // sqlite3_is_interrupted() is newer than the oldest host, but any statement reports an interrupt.
-// Other failures, such as an authorizer's refusal, say nothing about the work in hand.
+// This one takes over a thousand steps, so that a progress handler, and a time limit built on one,
+// gets its turn too. Other failures, such as an authorizer's refusal, say nothing about our work.
 void task_poll(Task *task) {
   task->work = 0;
   if (!task_ok(task)) return;
-  int rc = sqlite3_exec(task->db, "SELECT 1", NULL, NULL, NULL);
+  static const char idle[] = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE "
+                             "i < 80) SELECT max(i) FROM n";
+  int rc = sqlite3_exec(task->db, idle, NULL, NULL, NULL);
   if (rc == SQLITE_INTERRUPT || rc == SQLITE_NOMEM) task->rc = rc;
 }

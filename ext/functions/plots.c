@@ -14,6 +14,7 @@
 
 typedef struct {
   Aggregate base;
+  const struct PlotKind *kind;
   Queue rows;
   unsigned char marks[4];
   bool has_title;
@@ -31,7 +32,7 @@ typedef struct {
   PanelSize sizes[MAX_PANELS];
 } PlotState;
 
-typedef struct {
+typedef struct PlotKind {
   int width;          // of a row
   int title_argument; // 0 for none
   void (*read_row)(PlotState *state, double *row, int count, sqlite3_value **arguments);
@@ -217,13 +218,22 @@ static void draw_grid(PlotState *state, Task *task, sqlite3_str *out) {
             (int)state->rows.end, state->has_parameter ? (int)state->parameter : 2);
 }
 
-static void plot_step(sqlite3_context *context, int count, sqlite3_value **arguments) {
+// NULL when out of memory.
+static inline PlotState *plot_state(sqlite3_context *context) {
   bool is_new;
   PlotState *state = aggregate_state(context, sizeof *state, &is_new);
+  if (is_new) {
+    state->kind = state->base.function->data;
+    queue_begin(&state->rows, state->kind->width);
+  }
+  return state;
+}
+
+static void plot_step(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  PlotState *state = plot_state(context);
   if (!state) return;
   Task *task = &state->base.task;
-  const PlotKind *kind = state->base.function->data;
-  if (is_new) queue_begin(&state->rows, kind->width);
+  const PlotKind *kind = state->kind;
   if (!state->has_title && kind->title_argument && count > kind->title_argument) {
     Cell title = cell_of(task, arguments[kind->title_argument]);
     state->has_title = title.type != SQLITE_NULL;
@@ -236,15 +246,12 @@ static void plot_step(sqlite3_context *context, int count, sqlite3_value **argum
 
 // With no rows there is still a picture, which says so.
 static void plot_final(sqlite3_context *context) {
-  bool is_new;
-  PlotState *state = aggregate_state(context, sizeof *state, &is_new);
+  PlotState *state = plot_state(context);
   if (!state) return;
   Task *task = &state->base.task;
-  const PlotKind *kind = state->base.function->data;
-  if (is_new) queue_begin(&state->rows, kind->width);
   if (task_ok(task)) {
     sqlite3_str *out = sqlite3_str_new(task->db);
-    kind->draw(state, task, out);
+    state->kind->draw(state, task, out);
     result_string(context, task, out);
   }
   result_end_task(context, task);

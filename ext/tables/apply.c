@@ -42,7 +42,8 @@ static int decimal_mark_of_column(Plan *plan, int column) {
 
 static int type_of_column(Plan *plan, int column) {
   const char *name = plan->table.columns[column].name;
-  sqlite3_stmt *cells = statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE \"%w\" NOTNULL", name, plan->table.sql, name);
+  sqlite3_stmt *cells = statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE \"%w\" NOTNULL",
+                                          name, plan->table.sql, name);
   int type = statement_step(plan->task, cells) ? sqlite3_column_type(cells, 0) : SQLITE_NULL;
   sqlite3_finalize(cells);
   return type;
@@ -59,8 +60,8 @@ static DecimalText spell_number(Cell number, int mark) {
   return digits;
 }
 
-// A number takes the form of the cell that it replaces, or for a NULL, of its column. Left to a TEXT column's affinity, it would
-// lose digits and get a decimal point.
+// A number takes the form of the cell that it replaces, or for a NULL, of its column. Left to a
+// TEXT column's affinity, it would lose digits and get a decimal point.
 static Cell form_of_replacement(Plan *plan, ColumnWriter *writer, int column, Cell value,
                                 Cell replacement, DecimalText *digits) {
   if (replacement.type > SQLITE_FLOAT) return replacement;

@@ -28,7 +28,8 @@ def window(call: str, width: int, limit: float | None, job: str | None = None,
         return (f"SELECT {', '.join(counts)} FROM (SELECT {', '.join(names)} FROM {table} "
                 f"WINDOW w AS (ORDER BY rowid ROWS {width} PRECEDING))")
 
-    return Case(f"window {call} over {width}, {table}", table, query(call), query(floor), limit, job)
+    name = f"window {call} over {width}, {table}"
+    return Case(name, table, query(call), query(floor), limit, job)
 
 
 def tiny_groups(call: str) -> Case:
@@ -47,7 +48,8 @@ def over_four_sums(name: str, sql: str, limit: float | None, job: str | None = N
 
 def plot(call: str, table: str, columns: str) -> Case:
     sums = ", ".join(f"sum({column})" for column in columns.split())
-    return Case(f"plot {call}", table, f"SELECT {call} FROM {table}", f"SELECT {sums} FROM {table}", 3)
+    sql, floor = f"SELECT {call} FROM {table}", f"SELECT {sums} FROM {table}"
+    return Case(f"plot {call}", table, sql, floor, 3)
 
 
 PLAN = "CREATE TEMP TABLE plan AS SELECT * FROM outlier_cells('normal', 'x', 'quantile')"

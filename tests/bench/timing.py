@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 
 def best_times(runs: Sequence[Callable[[], object]], rounds: int = 15) -> list[float]:
-    """The least time of each. They take turns, so noise falls on all alike; slow ones stop early."""
+    """The least time of each. They take turns, so that noise falls on all alike."""
     best = [float("inf")] * len(runs)
     deadline = time.perf_counter() + 3
     for _ in range(rounds):

@@ -18,7 +18,7 @@ class BuildWithLibrary(build_py):  # type: ignore[misc]
             self.copy_file(str(library), str(Path(self.build_lib, "sqlite_outlier")))
 
     def get_source_files(self) -> list[str]:
-        sources = [*Path("ext").rglob("*.[ch]"), "ext/bindings/python/build_commands.py", "Makefile"]
+        sources = [*Path("ext").rglob("*.[ch]"), *Path("ext").rglob("*.py"), Path("Makefile")]
         return [*super().get_source_files(), *map(str, sources)]
 
 
