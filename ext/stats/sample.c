@@ -36,6 +36,7 @@ void sample_of_frame(Sample *sample, Frame *frame) {
 // The values as an array that may be reordered; NULL on failure.
 static double *sample_array(Sample *sample) {
   if (!sample->column) return sample->selection.values;
+  sample->band = (Band){0}; // its values are in the scratch memory
   double *copy = scratch_room(sample->task, sample->scratch, sample->rows);
   if (!copy || !task_tick(sample->task, sample->rows)) return NULL;
   sample->count = copy_finite(copy, sample->column, sample->rows);

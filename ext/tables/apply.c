@@ -1,14 +1,18 @@
 // outlier_apply(source, plan) and outlier_undo(source, plan).
 #include "base/decimal.h"
-#include "tables/plan.h"
+#include "tables/dependents.h"
 #include "values/statement.h"
+
+#include <stdlib.h>
 
 enum { APPLY, UNDO };
 
 // What is found out about a column of the table when it is first written.
 typedef struct {
-  sqlite3_stmt *update;
-  int mark, type; // of its first cells that show them
+  sqlite3_stmt *update, *dependents;
+  int type;  // of its first cell that is not NULL
+  int marks; // that its cells show
+  bool knows_marks;
 } ColumnWriter;
 
 // OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely
@@ -27,17 +31,21 @@ static sqlite3_stmt *prepare_update(Plan *plan, int column) {
                            target->name, plan->where);
 }
 
-static int decimal_mark_of_column(Plan *plan, int column) {
+static int marks_of_column(Plan *plan, int column) {
   const char *name = plan->table.columns[column].name;
-  sqlite3_stmt *cells = statement_prepare(
-      plan->task, "SELECT \"%w\" FROM %s WHERE instr(\"%w\", ',') OR instr(\"%w\", '.')", name,
-      plan->table.sql, name, name);
-  int mark = MARK_ANY;
-  while (!mark && statement_step(plan->task, cells)) {
-    mark = cell_spelling(statement_cell(plan->task, cells, 0), MARK_ANY).mark;
+  int marks = MARK_ANY;
+  for (const char *sign = ".,"; *sign; sign++) {
+    sqlite3_stmt *cells =
+        statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE instr(\"%w\", '%c')", name,
+                          plan->table.sql, name, *sign);
+    int mark = MARK_ANY;
+    while (!mark && statement_step(plan->task, cells)) {
+      mark = cell_spelling(statement_cell(plan->task, cells, 0), MARK_ANY).mark;
+    }
+    sqlite3_finalize(cells);
+    marks |= mark;
   }
-  sqlite3_finalize(cells);
-  return mark ? mark : MARK_POINT;
+  return marks;
 }
 
 static int type_of_column(Plan *plan, int column) {
@@ -49,15 +57,20 @@ static int type_of_column(Plan *plan, int column) {
   return type;
 }
 
-// 5,505 would have two readings, so it is written 5,5050.
-static DecimalText spell_number(Cell number, int mark) {
-  DecimalText digits = {""};
-  sqlite3_snprintf(sizeof digits.text, digits.text, "%s", cell_text(number).text);
-  char *point = strchr(digits.text, '.');
-  if (!point || mark == MARK_POINT) return digits;
-  *point = ',';
-  if (cell_spelling(text_cell(digits.text), MARK_ANY).what == SPELLS_TWO_NUMBERS) point[4] = '0';
-  return digits;
+// Respells digits that have a point, so that they read back beside cells with these marks.
+static void use_decimal_mark(DecimalText *digits, int marks) {
+  char *point = strchr(digits->text, '.');
+  if (marks == MARK_BOTH) { // each group has its own, and 3625e-3 suits them all
+    size_t decimals = strspn(point + 1, "0123456789");
+    long exponent = point[1 + decimals] ? strtol(point + 2 + decimals, NULL, 10) : 0;
+    memmove(point, point + 1, decimals);
+    sqlite3_snprintf(8, point + decimals, "e%ld", exponent - (long)decimals);
+    return;
+  }
+  // 5,505 has two readings, and so has 5.505 if it is the only one of its kind; 5,5050 has one.
+  if (marks != MARK_POINT && cell_spelling(text_cell(digits->text), MARK_ANY).may_be_whole)
+    point[4] = '0';
+  if (marks == MARK_COMMA) *point = ',';
 }
 
 // A number takes the form of the cell that it replaces, or for a NULL, of its column. Left to a
@@ -71,30 +84,58 @@ static Cell form_of_replacement(Plan *plan, ColumnWriter *writer, int column, Ce
   if (affinity == AFFINITY_NUMBER || (affinity == AFFINITY_NONE && type != SQLITE_TEXT)) {
     return type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;
   }
-  int mark = cell_spelling(value, MARK_ANY).mark;
-  if (!mark && !writer->mark) writer->mark = decimal_mark_of_column(plan, column);
-  *digits = spell_number(replacement, mark ? mark : writer->mark);
+  *digits = (DecimalText){""};
+  sqlite3_snprintf(sizeof digits->text, digits->text, "%s", cell_text(replacement).text);
+  if (strchr(digits->text, '.')) {
+    int mark = cell_spelling(value, MARK_ANY).mark;
+    if (!mark && !writer->knows_marks) writer->marks = marks_of_column(plan, column);
+    writer->knows_marks |= !mark;
+    use_decimal_mark(digits, mark ? mark : writer->marks);
+  }
   return text_cell(digits->text);
 }
 
 static void write_cell(Plan *plan, ColumnWriter *writer, PlanEntry entry, Cell cell) {
-  sqlite3 *db = plan->task->db;
-  if (!writer->update) writer->update = prepare_update(plan, entry.column);
-  unsigned changes_before = (unsigned)sqlite3_total_changes(db);
+  if (!writer->update) {
+    writer->update = prepare_update(plan, entry.column);
+    writer->dependents = prepare_dependents(plan, entry.column);
+  }
+  refuse_dependents(plan, writer->dependents, entry.row);
   statement_bind(plan->task, writer->update, 1, cell);
   plan_step(plan, writer->update, entry.row);
   sqlite3_reset(writer->update);
-  if (sqlite3_changes(db) != 1) {
+  if (sqlite3_changes(plan->task->db) != 1) {
     plan_fail_at(plan, entry.row, "was skipped by a trigger, or is several rows");
-  } else if ((unsigned)sqlite3_total_changes(db) - changes_before != 1) {
-    plan_expect(plan, entry, cell, AS_WRITTEN, "a trigger changed what was written");
   }
 }
 
 // Undo runs backwards, so that a plan of several rounds on one cell unwinds.
+static int64_t entry_at_step(const Plan *plan, int64_t step, bool undo) {
+  return undo ? plan->count - 1 - step : step;
+}
+
+// Each cell must hold what was last written to it, under the key that the plan knows it by.
+static void check_written(Plan *plan, bool undo) {
+  static const char advice[] = "a trigger, or the table itself, changed it after the write";
+  CellSet checked = {.width = 2};
+  for (int64_t step = plan->count - 1; step >= 0 && task_ok(plan->task); step--) {
+    int64_t i = entry_at_step(plan, step, undo), before = checked.count;
+    PlanEntry entry = plan->entries[i];
+    cell_set_add(plan->task, &checked,
+                 (Cell[]){integer_cell(entry.row), integer_cell(entry.column)});
+    if (checked.count == before) continue;
+    plan_expect(plan, entry, cell_log_at(undo ? &plan->values : &plan->replacements, i, 0),
+                AS_WRITTEN, advice);
+    plan_expect(plan, (PlanEntry){entry.row, plan->key}, *cell_set_tuple(&plan->keys, entry.row),
+                AS_WRITTEN, advice);
+  }
+  cell_set_end(&checked);
+}
+
 static void write_plan(Plan *plan, ColumnWriter *writers, bool undo) {
-  for (int64_t done = 0; done < plan->count && task_ok(plan->task); done++) {
-    int64_t i = undo ? plan->count - 1 - done : done;
+  unsigned changes_before = (unsigned)sqlite3_total_changes(plan->task->db);
+  for (int64_t step = 0; step < plan->count && task_ok(plan->task); step++) {
+    int64_t i = entry_at_step(plan, step, undo);
     PlanEntry entry = plan->entries[i];
     ColumnWriter *writer = &writers[entry.column];
     Cell value = cell_log_at(&plan->values, i, 0),
@@ -111,6 +152,9 @@ static void write_plan(Plan *plan, ColumnWriter *writers, bool undo) {
                  form_of_replacement(plan, writer, entry.column, value, replacement, &digits));
     }
   }
+  bool had_side_effects =
+      (unsigned)sqlite3_total_changes(plan->task->db) - changes_before != plan->count;
+  if (had_side_effects || plan->table.columns[plan->key].is_generated) check_written(plan, undo);
 }
 
 static void apply_or_undo(sqlite3_context *context, int count, sqlite3_value **arguments) {
@@ -122,7 +166,10 @@ static void apply_or_undo(sqlite3_context *context, int count, sqlite3_value **a
   ColumnWriter *writers = task_alloc_zeroed(&task, plan.table.count + 1, sizeof *writers);
   if (writers) {
     write_plan(&plan, writers, function->variant == UNDO);
-    for (int i = 0; i <= plan.table.count; i++) sqlite3_finalize(writers[i].update);
+    for (int i = 0; i <= plan.table.count; i++) {
+      sqlite3_finalize(writers[i].update);
+      sqlite3_finalize(writers[i].dependents);
+    }
     sqlite3_free(writers);
   }
   plan_close(context, &plan, plan.count);

@@ -19,7 +19,8 @@ static void call_free(Call *call) {
   }
   for (int i = 0; i < OPTION_COUNT; i++) sqlite3_value_free(call->options.given[i]);
   sqlite3_free(call->result);
-  sqlite3_free(call->chain_heads);
+  sqlite3_free(call->by_text.heads);
+  sqlite3_free(call->by_number.heads);
   sqlite3_free(call);
 }
 
@@ -32,40 +33,60 @@ static bool same_options(Task *task, const Options *a, const Options *b) {
   return true;
 }
 
-Call *call_obtain(Task *task, Call **list, const TableFunction *function, int mention,
-                  const Options *options) {
-  Call *call = *list; // a join asks for the newest again and again
-  if (call && call->mention == mention && same_options(task, &call->options, options)) return call;
-  uint64_t hash = hash_options(task, options);
-  for (; call; call = call->next) {
-    bool alike = call->mention == mention && call->hash == hash;
-    if (alike && same_options(task, &call->options, options)) return call;
-  }
-  if (!(call = task_alloc(task, 1, sizeof *call))) return NULL;
-  *call = (Call){*list, function, mention, .hash = hash};
+static Call *call_compute(Task *task, Call model, const Options *options) {
+  Call *call = task_alloc(task, 1, sizeof *call);
+  if (!call) return NULL;
+  *call = model;
   for (int i = 0; i < OPTION_COUNT; i++) {
     if (!options->given[i]) continue;
     call->options.given[i] = task_require(task, sqlite3_value_dup(options->given[i]));
   }
-  call->result = task_alloc_zeroed(task, 1, function->result_size);
-  if (call->result) function->compute(task, options, call->result);
-  if (task_ok(task)) return *list = call;
+  call->result = task_alloc_zeroed(task, 1, call->function->result_size);
+  if (call->result) call->function->compute(task, options, call->result);
+  if (task_ok(task)) return call;
   call_free(call);
   return NULL;
 }
 
-void call_list_free(Call *list) {
-  while (list) {
-    Call *next = list->next;
-    call_free(list);
-    list = next;
+Call *call_obtain(Task *task, CallCache *cache, const TableFunction *function, int mention,
+                  const Options *options) {
+  Call *call = cache->latest; // a join asks for the same again and again
+  if (call && call->mention == mention && same_options(task, &call->options, options)) return call;
+  Call **calls =
+      task_reserve(task, cache->calls, &cache->capacity, cache->count + 1, sizeof(Call *));
+  if (!calls) return NULL;
+  cache->calls = calls;
+  uint64_t hash = hash_options(task, options);
+  cache->index.width = 2;
+  int32_t place = cell_set_add(task, &cache->index,
+                               (Cell[]){integer_cell(mention), integer_cell((int64_t)hash)});
+  if (place < 0) return NULL;
+  if (place == cache->count) calls[cache->count++] = NULL;
+  for (call = calls[place]; call && !same_options(task, &call->options, options);)
+    call = call->next;
+  if (!call &&
+      (call = call_compute(task, (Call){calls[place], function, mention, .hash = hash}, options))) {
+    calls[place] = call;
   }
+  return cache->latest = call;
 }
 
-// Alike for a number and text that spells it, and for text that differs in case or trailing spaces.
-static uint64_t loose_hash(Cell key) {
+void call_cache_end(CallCache *cache) {
+  for (int64_t i = 0; i < cache->count; i++) {
+    for (Call *call = cache->calls[i], *next; call; call = next) {
+      next = call->next;
+      call_free(call);
+    }
+  }
+  sqlite3_free(cache->calls);
+  cell_set_end(&cache->index);
+}
+
+// Text is compared with text under a collation that may ignore case or spaces. A number may be
+// compared with the number that text spells.
+static uint64_t loose_hash(Cell key, bool as_number) {
   if (key.type != SQLITE_TEXT) return cell_hash(0, key);
-  Spelling spelling = cell_spelling(key, MARK_POINT);
+  Spelling spelling = cell_spelling(as_number ? key : NULL_CELL, MARK_POINT);
   if (spelling.is_integer) return cell_hash(0, integer_cell(spelling.integer));
   if (spelling.what == SPELLS_NUMBER) return cell_hash(0, real_cell(spelling.number));
   uint64_t hash = 0;
@@ -75,34 +96,30 @@ static uint64_t loose_hash(Cell key) {
   return hash_mix(hash);
 }
 
-static bool build_chains(Task *task, Call *call) {
-  int64_t count = call->result->count, size = 1;
+static bool build_chains(Task *task, TableResult *result, KeyChains *chains, bool as_number) {
+  int64_t count = result->count, size = 1;
   while (size < count) size *= 2;
-  if (!(call->chain_heads = task_alloc_zeroed(task, size + count, sizeof(int32_t)))) return false;
-  call->chain_links = call->chain_heads + size;
-  call->chain_mask = (uint32_t)size - 1;
+  if (!(chains->heads = task_alloc_zeroed(task, size + count, sizeof(int32_t)))) return false;
+  chains->links = chains->heads + size;
+  chains->mask = (uint32_t)size - 1;
   // Keys are read fastest forwards, and chains run forwards if they are linked backwards.
   for (int64_t row = 0; row < count && task_tick(task, 8); row++) {
-    call->chain_links[row] =
-        (int32_t)(loose_hash(scan_key(&call->result->scan, row)) & call->chain_mask);
+    chains->links[row] =
+        (int32_t)(loose_hash(scan_key(&result->scan, row), as_number) & chains->mask);
   }
   for (int64_t row = count - 1; row >= 0 && task_tick(task, 8); row--) {
-    int32_t *head = &call->chain_heads[call->chain_links[row]];
-    call->chain_links[row] = *head;
+    int32_t *head = &chains->heads[chains->links[row]];
+    chains->links[row] = *head;
     *head = (int32_t)row + 1;
   }
   return task_ok(task);
 }
 
-static int64_t chained_row(const Call *call, int32_t entry) {
-  return entry ? entry - 1 : call->result->count;
-}
-
-int64_t call_first_with_key(Task *task, Call *call, sqlite3_value *key) {
-  if (!call->chain_heads && !build_chains(task, call)) return call->result->count;
-  return chained_row(call, call->chain_heads[loose_hash(cell_of(task, key)) & call->chain_mask]);
-}
-
-int64_t call_next_with_key(const Call *call, int64_t row) {
-  return chained_row(call, call->chain_links[row]);
+int64_t call_first_with_key(Task *task, Call *call, sqlite3_value *key, const int32_t **links) {
+  Cell cell = cell_of(task, key);
+  bool as_number = cell.type != SQLITE_TEXT;
+  KeyChains *chains = as_number ? &call->by_number : &call->by_text;
+  if (!chains->heads && !build_chains(task, call->result, chains, as_number)) return -1;
+  *links = chains->links;
+  return chains->heads[loose_hash(cell, as_number) & chains->mask] - 1;
 }

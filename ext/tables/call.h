@@ -4,27 +4,38 @@
 
 #include "tables/table_function.h"
 
+// Rows whose keys hash alike, chained in order; each entry is a row plus 1.
+typedef struct {
+  int32_t *heads, *links;
+  uint32_t mask;
+} KeyChains;
+
 typedef struct Call {
-  struct Call *next;
+  struct Call *next; // with the same mention and hash
   const TableFunction *function;
   int mention;     // which xBestIndex planned it
   uint64_t hash;   // of the options
   Options options; // owned
   TableResult *result;
-
-  // Chains of rows whose keys hash alike, each entry a row plus 1; built by the first lookup.
-  int32_t *chain_heads, *chain_links;
-  uint32_t chain_mask;
+  KeyChains by_text, by_number; // each built by the first lookup that needs it
 } Call;
 
-// Finds the call in a list, or computes it and adds it there. NULL on failure.
-INTERNAL Call *call_obtain(Task *task, Call **list, const TableFunction *function, int mention,
-                           const Options *options);
-INTERNAL void call_list_free(Call *list);
+// Starts zeroed.
+typedef struct {
+  CellSet index; // (mention, hash)
+  Call **calls;  // by tuple of the index
+  int64_t count, capacity;
+  Call *latest;
+} CallCache;
 
-// The rows whose key may equal a value, under any affinity and built-in collation, in order; SQLite
-// makes the final comparison. Both give the result's count when there are no more.
-INTERNAL int64_t call_first_with_key(Task *task, Call *call, sqlite3_value *key);
-INTERNAL int64_t call_next_with_key(const Call *call, int64_t row);
+// Finds the call in the cache, or computes it and adds it there. NULL on failure.
+INTERNAL Call *call_obtain(Task *task, CallCache *cache, const TableFunction *function, int mention,
+                           const Options *options);
+INTERNAL void call_cache_end(CallCache *cache);
+
+// Finds the rows whose key may equal a value, under any affinity and built-in collation; SQLite
+// makes the final comparison. Gives the first, or -1; the one after a row is (*links)[row] - 1.
+INTERNAL int64_t call_first_with_key(Task *task, Call *call, sqlite3_value *key,
+                                     const int32_t **links);
 
 #endif

@@ -23,10 +23,10 @@ typedef struct {
 typedef struct CallCursor {
   sqlite3_vtab_cursor base;
   Task task;
-  Call *calls; // all that this run of the statement has computed
+  CallCache calls; // all that this run of the statement has computed
   Call *call;
   int64_t row, count;
-  bool by_key;
+  const int32_t *links; // from row to row, in a lookup by key
 } CallCursor;
 
 static int report_to_table(CallTable *table, Task *task) {
@@ -144,7 +144,7 @@ static int close_cursor(sqlite3_vtab_cursor *base) {
   if (table->just_opened && table->just_opened != cursor) {
     table->just_opened->calls = cursor->calls;
   } else {
-    call_list_free(cursor->calls);
+    call_cache_end(&cursor->calls);
   }
   table->just_opened = NULL;
   task_end(&cursor->task);
@@ -159,7 +159,8 @@ static int start_rows(sqlite3_vtab_cursor *base, int mention, const char *letter
   Task *task = &cursor->task;
   table->just_opened = NULL;
   cursor->row = cursor->count = 0;
-  cursor->by_key = count > 0 && letters[count - 1] == LOOKUP;
+  cursor->links = NULL;
+  bool by_key = count > 0 && letters[count - 1] == LOOKUP;
   if (letters[count] == UNPASSED) {
     task_fail(
         task,
@@ -169,25 +170,25 @@ static int start_rows(sqlite3_vtab_cursor *base, int mention, const char *letter
     return report_to_table(table, task);
   }
   Options options = {{0}};
-  for (int i = 0; i < count - cursor->by_key; i++)
-    options.given[letters[i] - FIRST_LETTER] = values[i];
+  for (int i = 0; i < count - by_key; i++) options.given[letters[i] - FIRST_LETTER] = values[i];
   cursor->call = call_obtain(task, &cursor->calls, table->function, mention, &options);
   if (cursor->call) {
     cursor->count = cursor->call->result->count;
-    if (cursor->by_key) cursor->row = call_first_with_key(task, cursor->call, values[count - 1]);
+    if (by_key)
+      cursor->row = call_first_with_key(task, cursor->call, values[count - 1], &cursor->links);
   }
   return report_to_table(table, task);
 }
 
 static int next_row(sqlite3_vtab_cursor *base) {
   CallCursor *cursor = (CallCursor *)base;
-  cursor->row = cursor->by_key ? call_next_with_key(cursor->call, cursor->row) : cursor->row + 1;
+  cursor->row = cursor->links ? cursor->links[cursor->row] - 1 : cursor->row + 1;
   return SQLITE_OK;
 }
 
 static int past_last_row(sqlite3_vtab_cursor *base) {
   const CallCursor *cursor = (const CallCursor *)base;
-  return cursor->row >= cursor->count;
+  return cursor->row < 0 || cursor->row >= cursor->count;
 }
 
 static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {

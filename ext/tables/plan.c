@@ -167,6 +167,13 @@ bool plan_step(Plan *plan, sqlite3_stmt *statement, int32_t row) {
   return false;
 }
 
+static bool is_same_number(Cell held, Cell written) {
+  written = cell_as_whole(written);
+  if (held.type == SQLITE_INTEGER && written.type == SQLITE_INTEGER)
+    return held.integer == written.integer;
+  return cell_spelling(held, MARK_ANY).number == cell_spelling(written, MARK_ANY).number;
+}
+
 void plan_expect(Plan *plan, PlanEntry entry, Cell expected, Expectation how, const char *advice) {
   Task *task = plan->task;
   int column = entry.column == NO_COLUMN ? plan->key : entry.column;
@@ -180,9 +187,8 @@ void plan_expect(Plan *plan, PlanEntry entry, Cell expected, Expectation how, co
     plan_fail_at(plan, entry.row, "is gone; " STALE_PLAN);
   } else if (entry.column != NO_COLUMN) {
     Cell held = statement_cell(task, *reader, 0);
-    bool same = cells_identical(held, expected) ||
-                (how == AS_WRITTEN &&
-                 cell_spelling(held, MARK_ANY).number == cell_spelling(expected, MARK_ANY).number);
+    bool same =
+        cells_identical(held, expected) || (how == AS_WRITTEN && is_same_number(held, expected));
     if (!same) {
       plan_fail_at(plan, entry.row, "holds %s in %s, not %s; %s", cell_text(held).text, name,
                    cell_text(expected).text, advice);

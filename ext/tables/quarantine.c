@@ -1,38 +1,6 @@
 // outlier_quarantine(source, plan, into): moves the plan's rows to a new table.
-#include "tables/plan.h"
+#include "tables/dependents.h"
 #include "values/statement.h"
-
-// Gives the name of a table whose rows a foreign key would delete or overwrite along with a row of
-// ours; those rows would be lost. NULL if no foreign key can do that.
-static sqlite3_stmt *prepare_dependents(Task *task, const Plan *plan) {
-  const Source *table = &plan->table;
-  sqlite3_stmt *keys = statement_prepare(
-      task,
-      "SELECT m.name, group_concat(printf('s.\"%%w\" = c.\"%%w\"', coalesce(f.\"to\", (SELECT name "
-      "FROM pragma_table_info(?1, ?2) WHERE pk = f.seq + 1)), f.\"from\"), ' AND ') "
-      "FROM \"%w\".sqlite_master AS m, pragma_foreign_key_list(m.name, ?2) AS f "
-      "WHERE m.type = 'table' AND f.\"table\" = ?1 COLLATE NOCASE "
-      "AND f.on_delete NOT IN ('NO ACTION', 'RESTRICT') AND (SELECT * FROM pragma_foreign_keys) "
-      "GROUP BY m.name, f.id",
-      table->schema);
-  statement_bind(task, keys, 1, text_cell(table->name));
-  statement_bind(task, keys, 2, text_cell(table->schema));
-  sqlite3_str *cases = sqlite3_str_new(NULL);
-  while (statement_step(task, keys)) {
-    const char *child = statement_text(task, keys, 0);
-    sqlite3_str_appendf(cases, " WHEN EXISTS (SELECT 1 FROM \"%w\".\"%w\" AS c WHERE %s) THEN %Q",
-                        table->schema, child, statement_text(task, keys, 1), child);
-  }
-  sqlite3_finalize(keys);
-  char *text = task_finish_text(task, cases);
-  sqlite3_stmt *dependents = NULL;
-  if (text && *text) {
-    dependents =
-        statement_prepare(task, "SELECT CASE%s END FROM %s AS s %s", text, table->sql, plan->where);
-  }
-  sqlite3_free(text);
-  return dependents;
-}
 
 // Without a schema of its own, the new table goes beside the source, and so lasts as long as it.
 // It has the source's columns and affinities but no constraints, and the rows keep their rowids.
@@ -70,6 +38,13 @@ static void change_one_row(Plan *plan, sqlite3_stmt *statement, int32_t row) {
   plan_fail_at(plan, row, "was kept or removed by a trigger, or is several rows");
 }
 
+static int64_t rows_in_table(const Plan *plan) {
+  sqlite3_stmt *counter = statement_prepare(plan->task, "SELECT count(*) FROM %s", plan->table.sql);
+  int64_t count = statement_step(plan->task, counter) ? sqlite3_column_int64(counter, 0) : 0;
+  sqlite3_finalize(counter);
+  return count;
+}
+
 static void move_rows(Plan *plan, sqlite3_value *into) {
   Task *task = plan->task;
   for (int64_t i = 0; i < plan->count && task_ok(task); i++) {
@@ -77,19 +52,19 @@ static void move_rows(Plan *plan, sqlite3_value *into) {
     Cell value = entry.column == NO_COLUMN ? NULL_CELL : cell_log_at(&plan->values, i, 0);
     plan_expect(plan, entry, value, EXACTLY, STALE_PLAN);
   }
+  int64_t rows_to_remain = rows_in_table(plan) - plan->keys.count;
   sqlite3_stmt *copy = create_quarantine(task, plan, into);
-  sqlite3_stmt *dependents = prepare_dependents(task, plan);
+  sqlite3_stmt *dependents = prepare_dependents(plan, NO_COLUMN);
   sqlite3_stmt *removal =
       statement_prepare(task, "DELETE FROM %s %s", plan->table.sql, plan->where);
   for (int32_t row = 0; row < plan->keys.count && task_ok(task); row++) {
-    if (dependents && plan_step(plan, dependents, row) && *statement_text(task, dependents, 0)) {
-      plan_fail_at(plan, row,
-                   "has rows in %s that ON DELETE would take or change; move those first",
-                   statement_text(task, dependents, 0));
-    }
-    sqlite3_reset(dependents);
+    refuse_dependents(plan, dependents, row);
     change_one_row(plan, copy, row);
     change_one_row(plan, removal, row);
+  }
+  if (rows_in_table(plan) < rows_to_remain) {
+    task_fail(task, "a trigger deletes other rows of %s too, which would be lost; drop it first",
+              plan->table.name);
   }
   sqlite3_finalize(copy);
   sqlite3_finalize(dependents);

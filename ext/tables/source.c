@@ -112,11 +112,11 @@ static void find_keys(Task *task, Source *source) {
 }
 
 static void read_definition(Task *task, Source *source) {
-  sqlite3_stmt *definition =
-      statement_prepare(task,
-                        "SELECT rootpage, instr(lower(sql), 'conflict') FROM \"%w\".sqlite_master "
-                        "WHERE type = 'table' AND name = %Q COLLATE NOCASE",
-                        source->schema, source->name);
+  sqlite3_stmt *definition = statement_prepare(
+      task,
+      "SELECT rootpage, lower(sql) GLOB '*[^a-z_]conflict[^a-z_]*' FROM \"%w\".sqlite_master "
+      "WHERE type = 'table' AND name = %Q COLLATE NOCASE",
+      source->schema, source->name);
   if (statement_step(task, definition)) {
     source->is_stored = sqlite3_column_int(definition, 0) != 0;
     source->may_resolve_conflicts = sqlite3_column_int(definition, 1) != 0;
