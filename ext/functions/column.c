@@ -29,8 +29,7 @@ typedef struct {
   Aggregate base;
   unsigned char marks;
   Parameters parameters;
-  int given_types[MAX_PARAMETERS]; // the parameters as the last row gave them
-  double given_values[MAX_PARAMETERS];
+  bool given_as_null[MAX_PARAMETERS];
   Frame frame;
 
   // The last answer, which holds until a row comes or goes.
@@ -40,11 +39,15 @@ typedef struct {
   char *json;
 } ColumnState;
 
-static Parameters read_parameters(ColumnState *state, int count, sqlite3_value **arguments) {
+OUT_OF_LINE static Parameters read_parameters(ColumnState *state, int count,
+                                              sqlite3_value **arguments) {
   Task *task = &state->base.task;
   const Function *function = state->base.function;
   sqlite3_value *given[MAX_PARAMETERS] = {0};
-  for (int i = 1; i < count; i++) given[i - 1] = arguments[i];
+  for (int i = 1; i < count; i++) {
+    given[i - 1] = arguments[i];
+    state->given_as_null[i - 1] = sqlite3_value_type(arguments[i]) == SQLITE_NULL;
+  }
   if (function->data) {
     RuleSetting setting = read_rule_setting(task, function->data, given[0], given[1], given[2]);
     return (Parameters){{setting.k, setting.low, setting.high}};
@@ -57,17 +60,23 @@ static Parameters read_parameters(ColumnState *state, int count, sqlite3_value *
   return (Parameters){{p, read_parameter(task, given[1], type)}};
 }
 
-static void check_parameters(ColumnState *state, int count, sqlite3_value **arguments) {
-  bool as_before = true;
+// One look at a parameter is enough if it was NULL, or a number other than the 0 that NULL reads
+// as.
+static inline bool parameters_look_unchanged(const ColumnState *state, int count,
+                                             sqlite3_value **arguments) {
   for (int i = 0; i < count - 1; i++) {
-    int type = sqlite3_value_type(arguments[i + 1]);
-    double value = type <= SQLITE_FLOAT ? sqlite3_value_double(arguments[i + 1]) : 0;
-    as_before &=
-        type == state->given_types[i] && value == state->given_values[i] && type != SQLITE_TEXT;
-    state->given_types[i] = type;
-    state->given_values[i] = value;
+    sqlite3_value *given = arguments[i + 1];
+    double first = state->parameters.values[i];
+    bool same = state->given_as_null[i]
+                    ? sqlite3_value_type(given) == SQLITE_NULL
+                    : sqlite3_value_double(given) == first &&
+                          (first != 0 || sqlite3_value_type(given) <= SQLITE_FLOAT);
+    if (!same) return false;
   }
-  if (as_before) return;
+  return true;
+}
+
+OUT_OF_LINE static void check_parameters(ColumnState *state, int count, sqlite3_value **arguments) {
   Parameters now = read_parameters(state, count, arguments);
   for (int i = 0; i < count - 1; i++) {
     static const char *const names[] = {"argument 2", "argument 3", "argument 4"};
@@ -82,7 +91,7 @@ static void column_step(sqlite3_context *context, int count, sqlite3_value **arg
   if (is_new) {
     frame_begin(&state->frame, &state->base.task);
     state->parameters = read_parameters(state, count, arguments);
-  } else if (count > 1) {
+  } else if (!parameters_look_unchanged(state, count, arguments)) {
     check_parameters(state, count, arguments);
   }
   frame_push(&state->frame, read_cell(&state->base.task, arguments[0], &state->marks));

@@ -25,7 +25,7 @@ enum { MOMENT_LANES = 8, MOMENT_BLOCK = 512 };
 
 // Independent lanes let the compiler use vector instructions. Adds nothing, and returns false, if a
 // value is too large for the scale.
-static bool add_moment_block(Moments *moments, const double *values) {
+VECTORIZED static bool add_moment_block(Moments *moments, const double *values) {
   double sum[2][MOMENT_LANES] = {{0}}, squares[2][MOMENT_LANES] = {{0}};
   double scale = moments->scale, scaled_shift = moments->shift * scale;
   for (int i = 0; i < MOMENT_BLOCK; i += MOMENT_LANES) {
@@ -77,8 +77,9 @@ static inline void add_if_within(double *high_part, double *low_part, double *co
   *count += within;
 }
 
-RangeSum range_sum(const double *values, int64_t count, double low, double high, double scale) {
-  enum { LANES = 4 };
+VECTORIZED static RangeSum sum_in_lanes(const double *values, int64_t count, double low,
+                                        double high, double scale) {
+  enum { LANES = 8 };
   double sum[2][LANES] = {{0}}, counts[LANES] = {0};
   int64_t i = 0;
   for (; i + LANES <= count; i += LANES) {
@@ -90,9 +91,13 @@ RangeSum range_sum(const double *values, int64_t count, double low, double high,
   }
   for (; i < count; i++) add_if_within(sum[0], sum[1], counts, values[i], low, high, scale);
   RangeSum range = {0};
-  for (int lane = 0; lane < LANES; lane++) {
+  for (int lane = 0; lane < (count < LANES ? 1 : LANES); lane++) {
     range.count += (int64_t)counts[lane];
     range.sum = wide_add(range.sum, (Wide){sum[0][lane], sum[1][lane]});
   }
   return range;
+}
+
+RangeSum range_sum(const double *values, int64_t count, double low, double high, double scale) {
+  return sum_in_lanes(values, count, low, high, scale);
 }

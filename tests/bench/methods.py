@@ -69,7 +69,8 @@ def print_speed(rows: int, tables: list[str], with_peer: bool) -> None:
             sql = f"SELECT avg(is_outlier), iqr_high(score, 3) FROM {call(db, table, method)}"
             answers: list[tuple[float, float]] = []
             runs: list[Callable[[], object]] = [lambda: answers.extend(db.execute(sql))]
-            if with_peer:
+            # scikit-learn's DBSCAN holds every neighbourhood: tens of gigabytes in these cases.
+            if with_peer and not (method == "dbscan" and (table == "points16" or rows > 10**6)):
                 x = standardized(db, table)
                 runs.append(lambda: sklearn_scores(method, x, 0, eps=answers[0][1]))
             ours, *theirs = best_times(runs)
