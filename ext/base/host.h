@@ -7,8 +7,7 @@
 #error "outlier gives wrong results under -ffast-math; compile it without"
 #endif
 
-// SQLITE_CORE links to SQLite directly; without it, calls go through the table that a host passes
-// in.
+// SQLITE_CORE links to SQLite directly; without it, calls go through the host's table.
 #ifdef SQLITE_CORE
 #include "sqlite3.h"
 #else

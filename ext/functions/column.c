@@ -60,8 +60,7 @@ OUT_OF_LINE static Parameters read_parameters(ColumnState *state, int count,
   return (Parameters){{p, read_parameter(task, given[1], type)}};
 }
 
-// One look at a parameter is enough if it was NULL, or a number other than the 0 that NULL reads
-// as.
+// One look at a parameter is enough unless it was 0, which is also what NULL reads as.
 static inline bool parameters_look_unchanged(const ColumnState *state, int count,
                                              sqlite3_value **arguments) {
   for (int i = 0; i < count - 1; i++) {

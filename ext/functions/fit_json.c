@@ -28,8 +28,9 @@ static void describe_rule_fit(sqlite3_str *json, FitBytes bytes) {
                  {"p05", fit.p05},
                  {"p95", fit.p95},
                  {"inlier_mean", fit.inlier_mean}};
-  for (int i = 0; i < COUNT_OF(members); i++)
+  for (int i = 0; i < COUNT_OF(members); i++) {
     append_member(json, members[i].name, members[i].value);
+  }
 }
 
 static void describe_model(sqlite3_str *json, const Model *model) {

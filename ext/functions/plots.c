@@ -6,6 +6,7 @@
 #include "plot/marks.h"
 #include "stats/grouping.h"
 #include "stats/queue.h"
+#include "stats/ranking.h"
 #include "values/cell_label.h"
 #include "values/cell_log.h"
 #include "values/cell_set.h"
@@ -41,8 +42,9 @@ typedef struct PlotKind {
 
 static void read_plot_cells(PlotState *state, double *row, int first, int end,
                             sqlite3_value **arguments) {
-  for (int i = first; i < end; i++)
+  for (int i = first; i < end; i++) {
     row[i] = read_cell(&state->base.task, arguments[i], &state->marks[i]);
+  }
 }
 
 // NULLs are passed over, since a join or a window may leave some rows without the value.
@@ -53,8 +55,9 @@ static void read_plot_parameter(PlotState *state, sqlite3_value *value, Paramete
       sqlite3_value_double(value) == state->parameter)
     return;
   double now = read_parameter(&state->base.task, value, parameter);
-  if (state->has_parameter)
+  if (state->has_parameter) {
     check_unchanged(&state->base.task, parameter.name, state->parameter, now);
+  }
   state->has_parameter = true;
   state->parameter = now;
 }
@@ -82,21 +85,14 @@ static void read_box_row(PlotState *state, double *row, int count, sqlite3_value
 }
 
 // Labels that are all numbers go in numeric order, and others in the order in which they came.
-static void sort_numeric_labels(const CellSet *labels, BoxData *boxes) {
-  double numbers[MAX_PANELS];
+static void order_labels(Task *task, const CellSet *labels, Ranked *order) {
+  bool numeric = true;
   for (int i = 0; i < labels->count; i++) {
     Spelling spelling = cell_spelling(labels->tuples[i], MARK_ANY);
-    if (spelling.what > SPELLS_MISSING) return;
-    numbers[i] = spelling.what == SPELLS_MISSING ? INFINITY : spelling.number;
+    numeric &= spelling.what <= SPELLS_MISSING;
+    order[i] = (Ranked){spelling.what == SPELLS_NUMBER ? spelling.number : INFINITY, i};
   }
-  for (int i = 1; i < labels->count; i++) {
-    BoxData box = boxes[i];
-    double number = numbers[i];
-    int j = i;
-    for (; j > 0 && numbers[j - 1] > number; j--)
-      boxes[j] = boxes[j - 1], numbers[j] = numbers[j - 1];
-    boxes[j] = box, numbers[j] = number;
-  }
+  if (numeric) sort_ranked(task, order, labels->count, NULL, NULL);
 }
 
 static void draw_either_boxes(PlotState *state, Task *task, sqlite3_str *out, bool as_text) {
@@ -112,16 +108,18 @@ static void draw_either_boxes(PlotState *state, Task *task, sqlite3_str *out, bo
   for (int64_t i = 0; values && i < state->rows.end && task_tick(task, 2); i++) {
     values[i] = state->rows.storage[arranged[i]];
   }
+  Ranked order[MAX_PANELS] = {{0}};
+  order_labels(task, labels, order);
   for (int i = 0; names && labelled && i < count; i++) {
-    int32_t begin = i ? ends[i - 1] : 0;
-    names[i] = cell_label(labels->tuples[i]);
-    boxes[i] =
-        (BoxData){names[i].text, (values ? values : state->rows.storage) + begin, ends[i] - begin};
+    int32_t label = order[i].row, begin = label ? ends[label - 1] : 0;
+    names[i] = cell_label(labels->tuples[label]);
+    boxes[i] = (BoxData){names[i].text, (values ? values : state->rows.storage) + begin,
+                         ends[label] - begin};
   }
-  sort_numeric_labels(labels, boxes);
   if (task_ok(task) && as_text) plot_boxes_as_text(task, out, boxes, count);
-  if (task_ok(task) && !as_text)
+  if (task_ok(task) && !as_text) {
     plot_boxes(task, out, boxes, count, state->title.text, OUTLIER_BUDGET);
+  }
   sqlite3_free(names);
   sqlite3_free(arranged);
   sqlite3_free(values);

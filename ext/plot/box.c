@@ -17,8 +17,9 @@ static void draw_box(const Chart *chart, const Box *box, double y, double half) 
                       axis_label(chart->task, axis, box->median).text,
                       axis_label(chart->task, axis, q3).text);
   svg_line(out, ends[0], y, ends[1], y, STYLE_WHISKER);
-  for (int i = 0; i < 2; i++)
+  for (int i = 0; i < 2; i++) {
     svg_line(out, ends[i], y - half / 2, ends[i], y + half / 2, STYLE_WHISKER);
+  }
   svg_rect(out, left, y - half, axis_position(axis, q3) - left, 2 * half,
            "fill=\"" COLOR_DATA_FILL "\" " STYLE_WHISKER);
   svg_line(out, median, y - half, median, y + half, "stroke=\"" COLOR_INK "\" stroke-width=\"2\"");

@@ -64,8 +64,9 @@ void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *pl
               top,  bottom, .y = axis_over(plan->y, plan->y_kind, bottom, top)};
   if (plan->y_from_zero) axis_start_at_zero(&chart->y);
   Ticks x_ticks = {0}, y_ticks = {0};
-  if (!empty && plan->label_width == 0)
+  if (!empty && plan->label_width == 0) {
     axis_ticks(task, &chart->y, (TickRoom){30, 0, font_width}, &y_ticks);
+  }
   for (int i = 0; i < y_ticks.count; i++) {
     chart->left = max_real(chart->left, ceil(pixels_wide(y_ticks.at[i].label.text)) + EDGE);
   }

@@ -26,33 +26,12 @@ static bool take_text(const char **text, const char *expected) {
 
 // No value can hold a URL, but for the namespace.
 static bool take_attributes(const char **text) {
-  static const char *const names[] = {"x",
-                                      "y",
-                                      "x1",
-                                      "y1",
-                                      "x2",
-                                      "y2",
-                                      "cx",
-                                      "cy",
-                                      "r",
-                                      "d",
-                                      "width",
-                                      "height",
-                                      "fill",
-                                      "stroke",
-                                      "stroke-width",
-                                      "stroke-dasharray",
-                                      "stroke-linejoin",
-                                      "fill-opacity",
-                                      "text-anchor",
-                                      "font-size",
-                                      "font-weight",
-                                      "font-family",
-                                      "viewBox",
-                                      "role",
-                                      "transform",
-                                      "xmlns",
-                                      NULL};
+  // clang-format off
+  static const char *const names[] = {
+      "x", "y", "x1", "y1", "x2", "y2", "cx", "cy", "r", "d", "width", "height", "fill", "stroke",
+      "stroke-width", "stroke-dasharray", "stroke-linejoin", "fill-opacity", "text-anchor",
+      "font-size", "font-weight", "font-family", "viewBox", "role", "transform", "xmlns", NULL};
+  // clang-format on
   for (uint32_t seen = 0; take_text(text, " ") && **text != '/' && **text != '>';) {
     int name = take_word(text, names, "=");
     if (name < 0 || seen >> name & 1 || !take_text(text, "=\"")) return false;
@@ -122,7 +101,10 @@ void plot_grid(Task *task, sqlite3_str *out, const char *panels, const PanelSize
     *width = (int)max_int(*width, sizes[i].width);
     *height = (int)max_int(*height, sizes[i].height);
   }
-  for (int i = 1; i <= MAX_PANELS; i++) lefts[i] += lefts[i - 1], tops[i] += tops[i - 1];
+  for (int i = 1; i <= MAX_PANELS; i++) {
+    lefts[i] += lefts[i - 1];
+    tops[i] += tops[i - 1];
+  }
   svg_begin(out, lefts[MAX_PANELS], tops[MAX_PANELS]);
   for (int i = 0; i < count; i++, panels = strchr(panels, 0) + 1) {
     sqlite3_str_appendf(out, "<g transform=\"translate(%d %d)\">\n%s</g>\n", lefts[i % per_row],

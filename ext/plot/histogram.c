@@ -10,8 +10,7 @@ typedef struct {
   int64_t counts[MAX_BINS], outliers[MAX_BINS];
 } Bins;
 
-// About 2 n^(1/3) bins (Rice's rule) or more. Whole numbers that get a bin each stand in its
-// middle.
+// About 2 n^(1/3) bins (Rice's rule) or more. A whole number with a bin to itself is centred.
 static void choose_bins(Bins *bins, Extent data, int64_t count, bool all_whole) {
   Extent span = axis_over(data, (AxisKind){0}, 0, 1).extent;
   double most = min_real(MAX_BINS - 4, max_real(12, 5 * cbrt((double)count)));

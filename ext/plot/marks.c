@@ -47,8 +47,9 @@ static bool thin_by_blocks(Marks *marks, int wide, int high) {
       Mark block = {0};
       for (int row = top; row < min_int(top + high, marks->rows); row++) {
         for (int column = left; column < min_int(left + wide, marks->columns); column++) {
-          if (square_at(marks, column, row)->count)
+          if (square_at(marks, column, row)->count) {
             merge_mark(&block, square_at(marks, column, row));
+          }
         }
       }
       if (block.count == 0) continue;

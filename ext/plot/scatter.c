@@ -21,7 +21,8 @@ static FittedLine extend_fit(ModelFrame *frame, const ScatterPoint *points, int6
   for (int64_t i = 0; i < count && task_tick(frame->task, 2); i++) {
     double *row = is_flagged(&points[i]) == flagged ? queue_push(&frame->queue, frame->task) : NULL;
     if (!row) continue;
-    row[0] = points[i].y, row[1] = points[i].x;
+    row[0] = points[i].y;
+    row[1] = points[i].x;
     model_frame_admit(frame, row);
   }
   const Model *model = model_frame_fit(frame);
@@ -58,7 +59,9 @@ static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, 
     if (!is_placed(point)) continue;
     double x = axis_position(&chart->x, point->x), y = axis_position(&chart->y, point->y);
     bool stands_out = is_flagged(point) || isinf(point->x) || isinf(point->y);
-    marks_add(stands_out ? &odd : &plain, x, y, i, fabs(x - middle_x) + fabs(y - middle_y));
+    // Ordinary points weigh alike, or the thinned cloud would part along its middle.
+    marks_add(stands_out ? &odd : &plain, x, y, i,
+              stands_out ? fabs(x - middle_x) + fabs(y - middle_y) : 0);
   }
   marks_thin(&plain);
   marks_thin(&odd);
@@ -96,10 +99,12 @@ void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int6
   model_frame_end(&frame);
   if (any_flagged) {
     plan.legend[0] = (LegendEntry){"flagged", KEY_POINT, STYLE_OUTLIER_POINT};
-    if (line_exists(with))
+    if (line_exists(with)) {
       plan.legend[1] = (LegendEntry){"fit to all points", KEY_LINE, STYLE_LIMIT_LINE};
-    if (line_exists(without))
+    }
+    if (line_exists(without)) {
       plan.legend[2] = (LegendEntry){"fit without flagged", KEY_LINE, STYLE_FIT};
+    }
   }
   Chart chart;
   chart_begin(&chart, task, out, &plan);

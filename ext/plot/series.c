@@ -34,8 +34,9 @@ static void draw_band(sqlite3_str *out, const PixelColumn *columns, int count) {
       sqlite3_str_appendf(out, "%s%.1f %.1f", end == begin ? "<path d=\"M" : "L", columns[end].x,
                           columns[end].band.low);
     }
-    for (int i = end - 1; i >= begin; i--)
+    for (int i = end - 1; i >= begin; i--) {
       sqlite3_str_appendf(out, "L%.1f %.1f", columns[i].x, columns[i].band.high);
+    }
     if (end > begin) sqlite3_str_appendall(out, "z\" " STYLE_BAND "/>\n");
   }
 }
@@ -53,8 +54,9 @@ static void draw_series_line(sqlite3_str *out, const PixelColumn *columns, int c
       sqlite3_str_appendf(out, "V%.1fV%.1fV%.1f", column->line.low, column->line.high,
                           column->last);
     }
-    if (starts && (i == count - 1 || extent_is_empty(column[1].line)))
+    if (starts && (i == count - 1 || extent_is_empty(column[1].line))) {
       sqlite3_str_appendall(out, "m-1 -1h2v2h-2z");
+    }
   }
   sqlite3_str_appendall(out, "\"/>\n");
 }

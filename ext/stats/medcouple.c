@@ -1,7 +1,6 @@
 // The median of (r - 1) / (r + 1), where r is the ratio of a distance above the median to one
 // below. The ratios form a matrix that ascends along rows and columns, so one linear walk counts
-// those up to a bound. Interpolation picks the bounds, and bisection keeps the walks to 136 at
-// most.
+// those up to a bound. Interpolation picks the bounds, and bisection caps the walks at 136.
 #include "stats/medcouple.h"
 
 typedef struct {

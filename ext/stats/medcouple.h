@@ -1,5 +1,4 @@
-// The medcouple of Brys, Hubert and Struyf (2004), a robust skewness in -1..1, as robustbase's
-// mc().
+// The medcouple of Brys, Hubert and Struyf (2004), a robust skewness, as robustbase's mc().
 #ifndef OUTLIER_STATS_MEDCOUPLE_H
 #define OUTLIER_STATS_MEDCOUPLE_H
 

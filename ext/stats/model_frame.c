@@ -12,8 +12,9 @@ void model_frame_end(ModelFrame *frame) {
 }
 
 void model_frame_pop(ModelFrame *frame) {
-  if (task_ok(frame->task))
+  if (task_ok(frame->task)) {
     frame->missing -= isnan(*queue_row(&frame->queue, frame->queue.begin++));
+  }
 }
 
 static bool allocate_factors(ModelFrame *frame) {

@@ -32,8 +32,10 @@ VECTORIZED static bool add_moment_block(Moments *moments, const double *values) 
     for (int lane = 0; lane < MOMENT_LANES; lane++) {
       Wide s = {sum[0][lane], sum[1][lane]}, q = {squares[0][lane], squares[1][lane]};
       add_deviation(&s, &q, values[i + lane] * scale, scaled_shift);
-      sum[0][lane] = s.high, sum[1][lane] = s.low;
-      squares[0][lane] = q.high, squares[1][lane] = q.low;
+      sum[0][lane] = s.high;
+      sum[1][lane] = s.low;
+      squares[0][lane] = q.high;
+      squares[1][lane] = q.low;
     }
   }
   Moments block = {.count = MOMENT_BLOCK, .scale = scale};
@@ -73,7 +75,8 @@ static inline void add_if_within(double *high_part, double *low_part, double *co
                                  double low, double high, double scale) {
   double within = ((x < low) | (x > high)) ? 0 : 1;
   Wide sum = wide_add((Wide){*high_part, *low_part}, (Wide){x * scale * within, 0});
-  *high_part = sum.high, *low_part = sum.low;
+  *high_part = sum.high;
+  *low_part = sum.low;
   *count += within;
 }
 

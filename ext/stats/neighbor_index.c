@@ -57,7 +57,8 @@ static int measure_box(const TreeBuilder *builder, Subtree tree, int32_t begin, 
       least = min_real(least, column[i]);
       greatest = max_real(greatest, column[i]);
     }
-    low[d] = least, high[d] = greatest;
+    low[d] = least;
+    high[d] = greatest;
     if (greatest - least > high[widest] - low[widest]) widest = d;
   }
   return widest;
@@ -105,8 +106,9 @@ static void build_subtree(TreeBuilder *builder, Subtree tree) {
   }
   double *tile = site_place(index, begin);
   for (int d = 0; d < index->dimensions; d++) {
-    for (int i = 0; i < TILE; i++)
+    for (int i = 0; i < TILE; i++) {
       *tile++ = i < count ? points_column(&builder->sites, d)[begin + i] : INFINITY;
+    }
   }
 }
 
@@ -123,8 +125,9 @@ static void grow_index(TreeBuilder *builder, const Points *points) {
   index->boxes = task_alloc(task, (int64_t)4 * index->leaves * index->dimensions, sizeof(double));
   index->present = task_alloc(task, (int64_t)2 * index->leaves, sizeof(uint32_t));
   build_subtree(builder, (Subtree){0, 0, index->leaves});
-  for (int32_t site = 0; site < index->sites && task_tick(task, 4); site++)
+  for (int32_t site = 0; site < index->sites && task_tick(task, 4); site++) {
     builder->moves[builder->origins[site]] = site;
+  }
   for (int32_t point = 0; point < points->count && task_tick(task, 8); point++) {
     index->copies[index->site_of[point] = builder->moves[index->site_of[point]]]++;
   }

@@ -5,8 +5,7 @@
 #include "stats/screen.h"
 
 // From this many dimensions on, a search meets most leaves. Then it screens them, and goes down the
-// tree for several home leaves at once, so that each leaf it meets is fetched from memory less
-// often.
+// tree for several home leaves at once, so that each leaf is fetched from memory less often.
 enum { MANY_DIMENSIONS = 10, MANY_HOMES = 32 };
 
 double site_distance(const NeighborIndex *index, int32_t a, int32_t b) {
@@ -120,8 +119,9 @@ VECTORIZED static void offer_leaf(const NearestSearch *search, HomeLeaf *home, u
 static void search_leaf(NearestSearch *search, Subtree tree, uint32_t homes) {
   const NeighborIndex *index = search->index;
   RoughTile *rough = search->rough;
-  if (rough)
+  if (rough) {
     roughen_tile(&search->screen, site_place(index, tree.first_leaf * TILE), &rough[MANY_HOMES]);
+  }
   while (homes && task_tick(index->task, (int64_t)TILE * (index->dimensions + search->k))) {
     int i = take_lowest_bit(&homes);
     HomeLeaf *home = &search->homes[i];

@@ -60,8 +60,7 @@ INTERNAL void neighbor_heap_pop(Neighbor *heap, int *count);
 INTERNAL void visit_nearest(const NeighborIndex *index, int k, NearestVisitor *visit,
                             void *context);
 
-// Lists the sites within a distance of one, and counts them. With `remove`, no later call finds
-// them.
+// Lists and counts the sites within a distance of one. With `remove`, no later call finds them.
 INTERNAL int32_t sites_within(NeighborIndex *index, int32_t site, double distance, bool remove,
                               int32_t *out);
 

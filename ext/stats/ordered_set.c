@@ -131,8 +131,9 @@ static inline void find_path(const OrderedSet *set, double x, SetPath *path) {
 OUT_OF_LINE static bool split_on_path(OrderedSet *set, Task *task, const SetPath *path) {
   int height = 1;
   while (height <= set->height && path->nodes[height]->size == BRANCH_CAPACITY) height++;
-  if (height <= set->height)
+  if (height <= set->height) {
     return split_child(task, path->nodes[height], height, path->entries[height]);
+  }
   SetNode *root = new_node(task, height);
   if (!root) return false;
   root->children[root->size++] = set->root;

@@ -40,8 +40,9 @@ VECTORIZED static uint32_t screen_with_vectors(const Screen *screen, const Rough
   for (int first = 0; first < TILE; first += AT_ONCE) {
     float dots[AT_ONCE][TILE];
     for (int j = 0; j < AT_ONCE; j++) {
-      for (int i = 0; i < TILE; i++)
+      for (int i = 0; i < TILE; i++) {
         dots[j][i] = home->coordinates[0][i] * other->coordinates[0][first + j];
+      }
     }
     for (int d = 1; d < screen->dimensions; d++) {
       for (int j = 0; j < AT_ONCE; j++) {
@@ -50,8 +51,9 @@ VECTORIZED static uint32_t screen_with_vectors(const Screen *screen, const Rough
       }
     }
     for (int j = 0; j < AT_ONCE; j++) {
-      for (int i = 0; i < TILE; i++)
+      for (int i = 0; i < TILE; i++) {
         near[i] |= !(other->norms[first + j] - 2 * dots[j][i] > limits[i]);
+      }
     }
   }
   for (int i = 0; i < TILE; i++) bits |= near[i] << i;

@@ -68,8 +68,9 @@ static void use_decimal_mark(DecimalText *digits, int marks) {
     return;
   }
   // 5,505 has two readings, and so has 5.505 if it is the only one of its kind; 5,5050 has one.
-  if (marks != MARK_POINT && cell_spelling(text_cell(digits->text), MARK_ANY).may_be_whole)
+  if (marks != MARK_POINT && cell_spelling(text_cell(digits->text), MARK_ANY).may_be_whole) {
     point[4] = '0';
+  }
   if (marks == MARK_COMMA) *point = ',';
 }
 

@@ -27,8 +27,9 @@ static void call_free(Call *call) {
 static bool same_options(Task *task, const Options *a, const Options *b) {
   for (int i = 0; i < OPTION_COUNT; i++) {
     if (!a->given[i] != !b->given[i]) return false;
-    if (a->given[i] && !cells_identical(option_cell(task, a, i), option_cell(task, b, i)))
+    if (a->given[i] && !cells_identical(option_cell(task, a, i), option_cell(task, b, i))) {
       return false;
+    }
   }
   return true;
 }
@@ -62,8 +63,9 @@ Call *call_obtain(Task *task, CallCache *cache, const TableFunction *function, i
                                (Cell[]){integer_cell(mention), integer_cell((int64_t)hash)});
   if (place < 0) return NULL;
   if (place == cache->count) calls[cache->count++] = NULL;
-  for (call = calls[place]; call && !same_options(task, &call->options, options);)
+  for (call = calls[place]; call && !same_options(task, &call->options, options);) {
     call = call->next;
+  }
   if (!call &&
       (call = call_compute(task, (Call){calls[place], function, mention, .hash = hash}, options))) {
     calls[place] = call;

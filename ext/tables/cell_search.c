@@ -92,8 +92,9 @@ static void search_windows(CellSearch *search) {
     if (looks_back && position < before) search->sample.count = 0;
     fit_fences(search);
     double x = value_at(search, position);
-    if (!(x > search->fit.fences.low && x < search->fit.fences.high))
+    if (!(x > search->fit.fences.low && x < search->fit.fences.high)) {
       judge_cell(search, position, x);
+    }
   }
   frame_end(&frame);
 }

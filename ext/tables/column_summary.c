@@ -91,8 +91,9 @@ Note summary_note(const ColumnSummary *summary, ScanColumn *column, const Rule *
                                                 : " is not a number");
   }
   if (summary->figures[FIGURE_N] == 0) return note_of("no numbers", "");
-  if (summary->two_values)
+  if (summary->two_values) {
     return note_of("two values", summary->zero_spread ? ", zero spread" : "");
+  }
   if (summary->zero_spread && summary->figures[FIGURE_N] > 1) return note_of("zero spread", "");
   return summary->too_few ? note_of(rule->name, " cannot fire on so few rows") : note_of("", "");
 }

@@ -7,9 +7,8 @@
 static sqlite3_stmt *prepare_foreign_keys(Task *task, const Source *table, int column) {
   sqlite3_stmt *keys = statement_prepare(
       task,
-      "SELECT child, group_concat(printf('s.\"%%w\" = c.\"%%w\"', target, \"from\"), ' AND ') FROM "
-      "("
-      "SELECT m.name AS child, f.*, coalesce(f.\"to\", "
+      "SELECT child, group_concat(printf('s.\"%%w\" = c.\"%%w\"', target, \"from\"), ' AND ') "
+      "FROM (SELECT m.name AS child, f.*, coalesce(f.\"to\", "
       "(SELECT name FROM pragma_table_info(?1, ?2) WHERE pk = f.seq + 1)) AS target "
       "FROM \"%w\".sqlite_master AS m, pragma_foreign_key_list(m.name, ?2) AS f "
       "WHERE (SELECT * FROM pragma_foreign_keys) AND m.type = 'table' "

@@ -5,8 +5,7 @@
 
 #include "tables/plan.h"
 
-// For updating a column or, with NO_COLUMN, for deleting the row. NULL if no foreign key can do
-// harm.
+// For updating a column or, with NO_COLUMN, for deleting the row. NULL if there can be none.
 INTERNAL sqlite3_stmt *prepare_dependents(Plan *plan, int column);
 
 // Fails if the row has any.

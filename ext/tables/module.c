@@ -174,8 +174,9 @@ static int start_rows(sqlite3_vtab_cursor *base, int mention, const char *letter
   cursor->call = call_obtain(task, &cursor->calls, table->function, mention, &options);
   if (cursor->call) {
     cursor->count = cursor->call->result->count;
-    if (by_key)
+    if (by_key) {
       cursor->row = call_first_with_key(task, cursor->call, values[count - 1], &cursor->links);
+    }
   }
   return report_to_table(table, task);
 }

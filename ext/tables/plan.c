@@ -79,8 +79,7 @@ static void read_entries(Task *task, Plan *plan, sqlite3_value *name, bool whole
 }
 
 // On a full disk, SQLite gives up the user's whole transaction unless the statement keeps a journal
-// of its own. It does so if it might write several rows and calls a function: hence BETWEEN and
-// abs().
+// of its own. It does if it might write several rows and calls a function: hence BETWEEN and abs.
 static void choose_address(Task *task, Plan *plan) {
   const Source *table = &plan->table;
   int *columns = plan->address.columns = task_alloc(task, table->count, sizeof(int));
@@ -169,8 +168,9 @@ bool plan_step(Plan *plan, sqlite3_stmt *statement, int32_t row) {
 
 static bool is_same_number(Cell held, Cell written) {
   written = cell_as_whole(written);
-  if (held.type == SQLITE_INTEGER && written.type == SQLITE_INTEGER)
+  if (held.type == SQLITE_INTEGER && written.type == SQLITE_INTEGER) {
     return held.integer == written.integer;
+  }
   return cell_spelling(held, MARK_ANY).number == cell_spelling(written, MARK_ANY).number;
 }
 

@@ -13,8 +13,9 @@ static sqlite3_stmt *create_quarantine(Task *task, const Plan *plan, sqlite3_val
   statement_run(task,
                 statement_prepare(task, "CREATE TABLE \"%w\".\"%w\" AS SELECT * FROM %s WHERE 0",
                                   place, name, table->sql));
-  if (was_sound && task->rc == SQLITE_ERROR)
+  if (was_sound && task->rc == SQLITE_ERROR) {
     task_amend(task, "; ", "name a new table for the rows");
+  }
   sqlite3_stmt *created = statement_prepare(task, "SELECT * FROM \"%w\".\"%w\"", place, name);
   const char *rowid = table->rowid == NO_COLUMN ? NULL : table->columns[table->rowid].name;
   sqlite3_str *sql = sqlite3_str_new(NULL);

@@ -17,8 +17,8 @@ static const char REPORT_STYLE[] =
     "section{border-top:1px solid #8886;margin-top:2em}"
     "table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}"
     "th,td{padding:.25em .6em;border-bottom:1px solid #8884;text-align:right;white-space:nowrap}"
-    ".text{text-align:left;white-space:normal;max-width:18em;overflow-wrap:break-word}.scroll{"
-    "overflow-x:auto}"
+    ".text{text-align:left;white-space:normal;max-width:18em;overflow-wrap:break-word}"
+    ".scroll{overflow-x:auto}"
     ".columns{display:flex;flex-wrap:wrap;gap:0 2em}.facts{flex:1 1 20em;min-width:0}"
     "svg{display:block;max-width:100%;height:auto}"
     "pre{background:#8882;padding:.7em;font-size:13px;white-space:pre-wrap;overflow-wrap:anywhere}";
@@ -96,9 +96,11 @@ static void write_extreme_rows(Report *report, ScanColumn *column, const Fences 
     double distance = max_real(fences->anchor_low / 2 - x, x - fences->anchor_high / 2);
     int place = EXTREME_ROWS;
     for (; place > 0 && distance > distances[place - 1]; place--) {
-      rows[place] = rows[place - 1], distances[place] = distances[place - 1];
+      rows[place] = rows[place - 1];
+      distances[place] = distances[place - 1];
     }
-    rows[place] = row, distances[place] = distance;
+    rows[place] = row;
+    distances[place] = distance;
   }
   if (distances[0] == 0) return;
   write_html(report,
@@ -126,8 +128,9 @@ static void write_gaps(Report *report, ScanColumn *column, bool unreadable, int6
     write_html(report, shown++ ? ", @" : "@", cell_label(scan_key(&report->scan, row)).text);
     if (unreadable) write_html(report, " (@)", cell_text(scan_stored_cell(column, row)).text);
   }
-  if (count > EXAMPLE_ROWS)
+  if (count > EXAMPLE_ROWS) {
     write_html(report, " and @ more", count_label(count - EXAMPLE_ROWS).text);
+  }
   write_html(report, ".</p>\n");
 }
 
@@ -211,19 +214,20 @@ static void write_column_section(Report *report, int number, const ColumnSummary
 static void write_page(Report *report, const ColumnSummary *summaries) {
   write_html(report,
              "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
-             "<meta name=\"viewport\" content=\"width=device-width, "
-             "initial-scale=1\"/>\n<title>Outliers in @</title>\n",
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+             "<title>Outliers in @</title>\n",
              report->source);
   sqlite3_str_appendf(report->html, "<style>%s</style></head>\n", REPORT_STYLE);
   write_html(report,
-             "<body><h1>Outliers in @</h1>\n<p>Rows: @. An outlier lies more than 1.5 "
-             "interquartile ranges "
-             "below the first quartile or above the third; a score is that distance.</p>\n",
+             "<body><h1>Outliers in @</h1>\n"
+             "<p>Rows: @. An outlier lies more than 1.5 interquartile ranges below the first "
+             "quartile or above the third; a score is that distance.</p>\n",
              report->source, count_label(report->scan.rows).text);
   write_summary_table(report, summaries);
   write_columns_left_out(report);
-  for (int i = 0; i < report->scan.column_count && task_ok(report->task); i++)
+  for (int i = 0; i < report->scan.column_count && task_ok(report->task); i++) {
     write_column_section(report, i, &summaries[i]);
+  }
   write_html(report, "</body></html>\n");
 }
 

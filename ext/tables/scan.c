@@ -57,8 +57,9 @@ static bool choose_columns(Task *task, Scan *scan, const Options *options, ScanP
   if (purpose == SCAN_FOR_MODEL) check_model_columns(task, named.count);
   scan->columns = task_alloc_zeroed(task, source->count + named.count + 1, sizeof(ScanColumn));
   if (scan->columns) {
-    if (response != NO_COLUMN)
+    if (response != NO_COLUMN) {
       scan->columns[scan->column_count++] = (ScanColumn){response, .is_named = true};
+    }
     for (int i = 0; i < named.count; i++) {
       if (purpose != SCAN_FOR_MODEL && scan_has_column(scan, named.columns[i])) continue;
       scan->columns[scan->column_count++] = (ScanColumn){named.columns[i], .is_named = true};

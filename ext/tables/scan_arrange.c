@@ -138,8 +138,9 @@ static void order_groups(Task *task, Scan *scan) {
 }
 
 void scan_arrange_rows(Task *task, Scan *scan) {
-  if (scan->group_values.has_text && !groups_are_binary(task, scan))
+  if (scan->group_values.has_text && !groups_are_binary(task, scan)) {
     merge_collated_groups(task, scan);
+  }
   collect_groups(task, scan);
   if (scan->order_by != NO_COLUMN) order_groups(task, scan);
 }

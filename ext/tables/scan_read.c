@@ -228,8 +228,9 @@ void scan_read_rows(Task *task, Scan *scan) {
     read_all_rows(task, &rowids);
     scan->keys = rowids.keys;
     scan->counts_keys = false;
-    if (rowids.rows != scan->rows)
+    if (rowids.rows != scan->rows) {
       task_fail(task, "%s changed while it was read", scan->source.name);
+    }
   }
   sqlite3_finalize(run);
 }

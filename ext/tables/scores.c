@@ -101,11 +101,14 @@ static void score_rows(Task *task, ScoresResult *result, const ScoreQuery *query
   const Scan *scan = &result->base.scan;
   const double *columns[MAX_MODEL_COLUMNS];
   for (int i = 0; i < scan->column_count; i++) columns[i] = scan->columns[i].values;
-  for (int32_t i = 0; i < rows.count; i++)
-    scoring.scores[i] = NAN, scoring.clusters[i] = NO_CLUSTER;
+  for (int32_t i = 0; i < rows.count; i++) {
+    scoring.scores[i] = NAN;
+    scoring.clusters[i] = NO_CLUSTER;
+  }
   Points points;
-  if (points_gather(task, &points, columns, scan->column_count, rows))
+  if (points_gather(task, &points, columns, scan->column_count, rows)) {
     points_scale(task, &points, query->scaling);
+  }
   if (task_ok(task)) query->method->score(task, &points, &query->settings, &scoring);
   sqlite3_free(points.values);
   double threshold = isnan(query->threshold) ? scoring.threshold : query->threshold;
@@ -149,8 +152,9 @@ static void give_scores_column(sqlite3_context *context, Task *task, TableResult
   if (isnan(scored->score)) return;
   if (column == SCORES_SCORE) sqlite3_result_double(context, scored->score);
   if (column == SCORES_IS_OUTLIER) sqlite3_result_int(context, scored->is_outlier);
-  if (column == SCORES_CLUSTER && scored->cluster != NO_CLUSTER)
+  if (column == SCORES_CLUSTER && scored->cluster != NO_CLUSTER) {
     sqlite3_result_int(context, scored->cluster);
+  }
 }
 
 static void release_scores(TableResult *base) { sqlite3_free(((ScoresResult *)base)->rows); }

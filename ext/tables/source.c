@@ -22,8 +22,7 @@ void read_table_name(Task *task, sqlite3_value *value, const char *role, char **
   *name = read_name(task, &text, 0);
 }
 
-// By the rules in SQLite's "Determination Of Column Affinity". ANY keeps what it is given, if
-// STRICT.
+// By the rules in SQLite's "Determination Of Column Affinity". ANY is taken to be STRICT.
 static Affinity affinity_of(const char *type) {
   static const char *const patterns[] = {"%INT%",  "%CHAR%", "%CLOB%", "%TEXT%",
                                          "%BLOB%", "",       "ANY"};
@@ -85,7 +84,10 @@ static int find_declared_column(const Source *source, const char *name) {
 static int sole_primary_key(const Source *source) {
   int key = NO_COLUMN, count = 0;
   for (int i = 0; i < source->count; i++) {
-    if (source->columns[i].is_primary) key = i, count++;
+    if (source->columns[i].is_primary) {
+      key = i;
+      count++;
+    }
   }
   return count == 1 ? key : NO_COLUMN;
 }
@@ -161,7 +163,10 @@ int source_find_column(const Source *source, const char *name) {
     if (sqlite3_stricmp(name, ROWID_NAMES[i]) == 0) return source->rowid;
   }
   for (int i = 0; i < source->count; i++) {
-    if (names_nearly_equal(source->columns[i].name, name)) found = i, near++;
+    if (names_nearly_equal(source->columns[i].name, name)) {
+      found = i;
+      near++;
+    }
   }
   return near == 1 ? found : NO_COLUMN;
 }

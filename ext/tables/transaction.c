@@ -46,8 +46,9 @@ static void take_back_writes(sqlite3 *db, Transaction *transaction) {
 void transaction_end(Task *task, Transaction *transaction) {
   if (transaction->is_open) {
     statement_run(task, statement_prepare(task, "RELEASE " SAVEPOINT_NAME));
-    if (!task_ok(task) && !sqlite3_get_autocommit(task->db))
+    if (!task_ok(task) && !sqlite3_get_autocommit(task->db)) {
       take_back_writes(task->db, transaction);
+    }
   }
   sqlite3_finalize(transaction->undo);
   sqlite3_finalize(transaction->empty_write);

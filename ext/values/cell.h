@@ -58,7 +58,10 @@ static inline Cell cell_of(Task *task, sqlite3_value *value) {
     cell.bytes = text          ? (const char *)sqlite3_value_text(value)
                  : blob_length ? sqlite3_value_blob(value)
                                : "";
-    if (!cell.bytes) return task_require(task, NULL), NULL_CELL;
+    if (!cell.bytes) {
+      task_require(task, NULL);
+      return NULL_CELL;
+    }
     cell.length = text ? sqlite3_value_bytes(value) : blob_length;
   }
   return cell;

@@ -1,6 +1,5 @@
 // A fit as a BLOB: an 8-byte header, then little-endian doubles. docs/fit-format.md is the
-// specification; users store these bytes, so a change needs a new version and a way to read the
-// old.
+// specification; users store these bytes, so a change needs a new version, and a reader for each.
 #ifndef OUTLIER_VALUES_FIT_BYTES_H
 #define OUTLIER_VALUES_FIT_BYTES_H
 

@@ -21,7 +21,7 @@ typedef struct KnownDay {
 
 // NaN unless SQLite takes the text for a date, on a day that the month has.
 static double seconds_at_midnight(Task *task, InstantReader *reader, const KnownDay *day) {
-  enum { KNOWN_DAYS = 4096 };
+  enum { KNOWN_DAYS = 16384 }; // 44 years
   if (!reader->days) {
     reader->to_seconds =
         statement_prepare(task, "SELECT round((julianday(?1) - 2440587.5) * 86400) "
@@ -55,7 +55,10 @@ static Wide read_time_of_day(const char **cursor, const char *end) {
     if (starts_like(text, end, ".9") || starts_like(text, end, ",9")) {
       double unit = 1;
       for (text++; starts_like(text, end, "9"); text++) {
-        if (unit < 1e15) time.low = time.low * 10 + (*text - '0'), unit *= 10;
+        if (unit < 1e15) {
+          time.low = time.low * 10 + (*text - '0');
+          unit *= 10;
+        }
       }
       time.low /= unit;
     }
@@ -71,8 +74,9 @@ static Wide read_date(Task *task, InstantReader *reader, const char *text, const
   KnownDay day = {"0000-00-01", NAN};
   Wide time = {0, 0};
   trim_blanks(&text, &end);
-  if (!starts_like(text, end, end - text == MONTH_END ? "9999-99" : "9999-99-99"))
+  if (!starts_like(text, end, end - text == MONTH_END ? "9999-99" : "9999-99-99")) {
     return (Wide){NAN, 0};
+  }
   memcpy(day.midnight, text, (size_t)min_int(end - text, DAY_END));
   if (end - text > DAY_END) {
     const char *zone = text + DAY_END + 1;
@@ -96,7 +100,8 @@ Wide read_instant(Task *task, InstantReader *reader, Cell cell, const char *plac
   Wide instant = {NAN, 0};
   if (cell.type == SQLITE_TEXT && !reader->saw_number) {
     instant = read_date(task, reader, cell.bytes, cell.bytes + cell.length);
-    if (!isnan(instant.high)) return reader->saw_date = true, instant;
+    reader->saw_date |= !isnan(instant.high);
+    if (!isnan(instant.high)) return instant;
   }
   Spelling spelling = cell_spelling(cell, MARK_ANY);
   if (spelling.what == SPELLS_TWO_NUMBERS) fail_unreadable(task, cell, spelling.what, place);

@@ -46,7 +46,10 @@ static bool spells_missing(const char *text, const char *end) {
 
 // Moves past a sign, and says whether it was a minus.
 static inline bool read_sign(const char **text, const char *end) {
-  if (end - *text >= 3 && memcmp(*text, "\xE2\x88\x92", 3) == 0) return *text += 3, true;
+  if (end - *text >= 3 && memcmp(*text, "\xE2\x88\x92", 3) == 0) { // U+2212
+    *text += 3;
+    return true;
+  }
   if (*text == end) return false;
   bool minus = **text == '-';
   *text += minus | (**text == '+');

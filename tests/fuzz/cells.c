@@ -4,8 +4,7 @@
 #include "base/decimal.h"
 #include "values/spelling.h"
 
-// What strtod() reads whole as a decimal, we read as the same double; and it reads back what we
-// write.
+// We read a decimal as strtod() does, and it reads back what we write.
 static void compare_with_strtod(const uint8_t *data, size_t size) {
   char text[1024] = "", *end;
   if (size == 0 || size >= sizeof text) return;

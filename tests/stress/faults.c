@@ -104,8 +104,9 @@ int main(void) {
   for (fault = ONE_ALLOCATION; fault <= INTERRUPT; fault++) {
     long count = fault == INTERRUPT ? 0 : sweep_loading();
     for (int i = 0; QUERIES[i]; i++) count += sweep(QUERIES[i], SHORT_ROWS);
-    for (int i = 0; fault != ALL_ALLOCATIONS && LONG_QUERIES[i]; i++)
+    for (int i = 0; fault != ALL_ALLOCATIONS && LONG_QUERIES[i]; i++) {
       count += sweep(LONG_QUERIES[i], LONG_ROWS);
+    }
     expect(count > 0, "no fault struck", names[fault]);
     printf("SQLite %s: %ld %s survived\n", sqlite3_libversion(), count, names[fault]);
   }

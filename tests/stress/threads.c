@@ -23,8 +23,9 @@ int main(void) {
   uint64_t alone = 0, totals[THREADS] = {0};
   run_all(&alone);
   pthread_t threads[THREADS];
-  for (int i = 0; i < THREADS; i++)
+  for (int i = 0; i < THREADS; i++) {
     expect(!pthread_create(&threads[i], NULL, run_all, &totals[i]), "no thread", "");
+  }
   for (int i = 0; i < THREADS; i++) {
     pthread_join(threads[i], NULL);
     expect(totals[i] == alone, "a thread got other answers", "");

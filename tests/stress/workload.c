@@ -22,9 +22,8 @@ const char *const QUERIES[] = {
     "SELECT " ALL_RULES("OVER w") " FROM t WHERE i < 5 WINDOW w AS (ORDER BY i ROWS 2 PRECEDING)",
     "SELECT mad(a) OVER w, sigma(a) OVER w FROM t WINDOW w AS (ORDER BY i ROWS 135 PRECEDING)",
     "SELECT iqr_outlier(x) OVER () FROM t",
-    "SELECT is_outlier(f, words), outlier_score(f, x), impute(f, x, 'cap'), impute_missing(f, x, "
-    "0) "
-    "FROM (SELECT *, iqr_fit(x) OVER () AS f FROM t) LIMIT 3",
+    "SELECT is_outlier(f, words), outlier_score(f, x), impute(f, x, 'cap'), "
+    "impute_missing(f, x, 0) FROM (SELECT *, iqr_fit(x) OVER () AS f FROM t) LIMIT 3",
     "SELECT fit_json(f), ols_predict(f, " MANY "), ols_leverage(f, " MANY
     "), ols_residual(f, 1, " MANY "), "
     "ols_rstandard(f, 1, " MANY "), ols_rstudent(f, 1, " MANY "), ols_cooks_d(f, 1, " MANY
@@ -72,10 +71,10 @@ static const char TABLES[] =
     "CREATE TABLE t(i UNIQUE, g, name COLLATE NOCASE, day, x, words TEXT, a, b);"
     "CREATE TABLE child(i REFERENCES t(i) ON DELETE CASCADE);"
     "WITH RECURSIVE s(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM s WHERE i < %d) INSERT INTO t "
-    "SELECT i, i %% 3, char(97 + i %% 2 - 32 * (i %% 3 = 0)), date('2024-01-01', (i * 37 %% 151) "
-    "|| ' days'), "
-    "nullif(i * 7919 %% 101 + (i %% 50 = 20) * 900, 7), NULL, i * i %% 1009, i * i * i %% 10007 "
-    "FROM s;"
+    "SELECT i, i %% 3, char(97 + i %% 2 - 32 * (i %% 3 = 0)), "
+    "date('2024-01-01', (i * 37 %% 151) || ' days'), "
+    "nullif(i * 7919 %% 101 + (i %% 50 = 20) * 900, 7), NULL, "
+    "i * i %% 1009, i * i * i %% 10007 FROM s;"
     "UPDATE t SET words = x || ',5';"
     "CREATE VIEW v AS SELECT * FROM t;"
     "CREATE TABLE plan AS SELECT * FROM outlier_cells('t', 'x, words');"

@@ -25,8 +25,9 @@ static void note_radius(void *context, int32_t site, Neighbor *heap, int count) 
 static double squared_limit(double eps) {
   double limit = min_real(eps * eps, DBL_MAX);
   while (sqrt(limit) > eps) limit = nextafter(limit, 0);
-  while (limit < DBL_MAX && sqrt(nextafter(limit, INFINITY)) <= eps)
+  while (limit < DBL_MAX && sqrt(nextafter(limit, INFINITY)) <= eps) {
     limit = nextafter(limit, INFINITY);
+  }
   return limit;
 }
 
@@ -43,8 +44,9 @@ static void grow_clusters(DensityScan *scan, int32_t points, double eps) {
          waiting > 0;) {
       int32_t site = scan->pending[--waiting];
       scan->clusters[site] = cluster;
-      if (scan->radii[site] <= eps)
+      if (scan->radii[site] <= eps) {
         waiting += sites_within(&scan->index, site, limit, true, scan->pending + waiting);
+      }
     }
   }
 }
@@ -61,12 +63,14 @@ void score_dbscan(Task *task, const Points *points, const MethodSettings *settin
   scan.pending = task_alloc(task, scan.index.sites, sizeof(int32_t));
   if (scan.pending) {
     visit_nearest(&scan.index, (int)min_int(scan.neighbors, scan.index.sites), note_radius, &scan);
-    for (int32_t i = 0; i < points->count && task_tick(task, 4); i++)
+    for (int32_t i = 0; i < points->count && task_tick(task, 4); i++) {
       out->scores[i] = scan.radii[site_of[i]] * points->unit;
+    }
     double eps = isnan(settings->eps) ? far_fence(task, out->scores, points->count) : settings->eps;
     if (task_ok(task)) grow_clusters(&scan, points->count, eps / points->unit);
-    for (int32_t i = 0; i < points->count && task_tick(task, 4); i++)
+    for (int32_t i = 0; i < points->count && task_tick(task, 4); i++) {
       out->clusters[i] = scan.clusters[site_of[i]];
+    }
   }
   neighbor_index_end(&scan.index);
   sqlite3_free(scan.radii);

@@ -121,8 +121,9 @@ void score_iforest(Task *task, const Points *points, const MethodSettings *setti
     walk_forest(task, &forester, trees, count, block, out->scores);
   }
   double expected = settings->trees * expected_steps(sample);
-  for (int32_t i = 0; i < points->count && task_tick(task, 4); i++)
+  for (int32_t i = 0; i < points->count && task_tick(task, 4); i++) {
     out->scores[i] = exp2(-out->scores[i] / expected);
+  }
   out->threshold = 0.6;
   sqlite3_free(rows);
   sqlite3_free(trees);

@@ -1,7 +1,6 @@
 // The distance to the nearest centre of a large cluster (He, Xu and Deng's CBLOF, 2003), so that
 // outliers gain nothing by forming a small cluster of their own. Centres are seeded by greedy
-// k-means++ and settled by Lloyd's algorithm: several times on a sample, the best then on all
-// points.
+// k-means++ and settled by Lloyd's algorithm: several times on a sample, then once on all points.
 #include "stats/method.h"
 #include "stats/random.h"
 #include "stats/ranking.h"
@@ -40,7 +39,10 @@ VECTORIZED static void assign_tile(const Points *points, int32_t begin, const Ce
       best[i] = min_real(found[i], best[i]);
     }
   }
-  for (int i = 0; i < TILE; i++) distances[i] = best[i], nearest[i] = (int32_t)which[i];
+  for (int i = 0; i < TILE; i++) {
+    distances[i] = best[i];
+    nearest[i] = (int32_t)which[i];
+  }
 }
 
 static bool assign_points(Clustering *work, const Points *points, const Centres *centres,
@@ -58,8 +60,9 @@ static double try_centre(Clustering *work, const Points *points, Centres *centre
   for (int d = 0; d < points->dimensions; d++) one.places[d] = points_column(points, d)[point];
   if (!assign_points(work, points, &one, work->trial)) return 0;
   double sum = 0;
-  for (int32_t i = 0; i < points->count; i++)
+  for (int32_t i = 0; i < points->count; i++) {
     sum += work->trial[i] = min_real(work->trial[i], work->distances[i]);
+  }
   return sum;
 }
 
@@ -81,7 +84,10 @@ static void seed_centres(Clustering *work, const Points *points, Centres *centre
     for (int trials = 2 + (int)log(wanted); trials > 0; trials--) {
       int32_t point = draw_by_distance(work, points->count, total);
       double sum = try_centre(work, points, centres, point);
-      if (sum < least) least = sum, chosen = point;
+      if (sum < least) {
+        least = sum;
+        chosen = point;
+      }
     }
   }
 }
@@ -120,8 +126,7 @@ static void settle_centres(Clustering *work, const Points *points, Centres *cent
   }
 }
 
-// Of two clusters of one size, the one nearer the largest ranks first, so a lone outlier comes
-// last.
+// Of two clusters of one size, the one nearer the largest goes first: a lone outlier is last.
 typedef struct {
   const Centres *centres;
   int largest;
@@ -142,8 +147,9 @@ static bool is_nearer_largest(void *context, int32_t a, int32_t b) {
 // together hold 90% of the points. 0 on failure.
 static int rank_clusters(Clustering *work, const Points *points, const Centres *centres) {
   if (!assign_points(work, points, centres, work->distances)) return 0;
-  for (int centre = 0; centre < centres->count; centre++)
+  for (int centre = 0; centre < centres->count; centre++) {
     work->by_size[centre] = (Ranked){0, centre};
+  }
   for (int32_t i = 0; i < points->count; i++) work->by_size[work->nearest[i]].key--;
   sort_ranked(work->task, work->by_size, centres->count, NULL, NULL);
   sort_ranked(work->task, work->by_size, centres->count, is_nearer_largest,
@@ -163,7 +169,10 @@ static double looseness(Clustering *work, const Points *points, const Centres *c
   int large = rank_clusters(work, points, centres);
   double total = 0, count = 0;
   for (int32_t i = 0; large > 0 && i < points->count; i++) {
-    if (work->ranks[work->nearest[i]] < large) total += work->distances[i], count++;
+    if (work->ranks[work->nearest[i]] < large) {
+      total += work->distances[i];
+      count++;
+    }
   }
   return total / count;
 }
@@ -184,7 +193,9 @@ static void find_centres(Clustering *work, const Points *points, int wanted, Cen
     double found = looseness(work, &sample, spare);
     if (!(found < least)) continue;
     Centres beaten = *best;
-    *best = *spare, *spare = beaten, least = found;
+    *best = *spare;
+    *spare = beaten;
+    least = found;
   }
   if (size < points->count) settle_centres(work, points, best);
   sqlite3_free(sample.values);
@@ -201,8 +212,9 @@ static void score_by_clusters(Clustering *work, const Points *points, const Cent
            (size_t)points->dimensions * sizeof(double));
   }
   if (!assign_points(work, points, large, work->distances)) return;
-  for (int32_t i = 0; i < points->count; i++)
+  for (int32_t i = 0; i < points->count; i++) {
     out->scores[i] = sqrt(work->distances[i]) * points->unit;
+  }
   out->threshold = far_fence(work->task, out->scores, points->count);
 }
 

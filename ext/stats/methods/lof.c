@@ -1,6 +1,5 @@
 // The local outlier factor of Breunig, Kriegel, Ng and Sander (2000), on the distinct points: how
-// much denser a point's neighbours lie than it does. All that tie for the last place are
-// neighbours.
+// much denser a point's neighbours lie than it does. All that tie for last are neighbours.
 #include "stats/method.h"
 #include "stats/neighbors.h"
 
@@ -39,8 +38,9 @@ static double mean_reach(LocalDensity *lof, int32_t site) {
   const int32_t *near = neighborhood(lof, site, &count);
   double sum = 0;
   for (int32_t i = 0; i < count; i++) {
-    if (near[i] != site)
+    if (near[i] != site) {
       sum += sqrt(max_real(lof->radii[near[i]], site_distance(&lof->index, site, near[i])));
+    }
   }
   return max_real(sum / (count - 1), DBL_MIN); // distinct points can be too close to square
 }
@@ -70,12 +70,15 @@ void score_lof(Task *task, const Points *points, const MethodSettings *settings,
   if (factors) {
     int64_t cost = (int64_t)lof.k * points->dimensions + 1;
     visit_nearest(&lof.index, (int)min_int(lof.k + 2, sites), note_neighbors, &lof);
-    for (int32_t site = 0; site < sites && task_tick(task, cost); site++)
+    for (int32_t site = 0; site < sites && task_tick(task, cost); site++) {
       lof.reaches[site] = mean_reach(&lof, site);
-    for (int32_t site = 0; site < sites && task_tick(task, cost); site++)
+    }
+    for (int32_t site = 0; site < sites && task_tick(task, cost); site++) {
       factors[site] = outlier_factor(&lof, site);
-    for (int32_t i = 0; i < points->count && task_tick(task, 4); i++)
+    }
+    for (int32_t i = 0; i < points->count && task_tick(task, 4); i++) {
       out->scores[i] = factors[lof.index.site_of[i]];
+    }
   }
   out->threshold = 1.5;
   neighbor_index_end(&lof.index);

@@ -75,8 +75,9 @@ static size_t model_bytes(const McdSearch *search) {
 
 static void rank_finalist(Finalist *finalists, int place) {
   Finalist moving = finalists[place];
-  for (; place > 0 && moving.size < finalists[place - 1].size; place--)
+  for (; place > 0 && moving.size < finalists[place - 1].size; place--) {
     finalists[place] = finalists[place - 1];
+  }
   finalists[place] = moving;
 }
 
@@ -199,8 +200,9 @@ void score_mcd(Task *task, const Points *points, const MethodSettings *settings,
   ellipsoid_begin(&search.ellipsoid, task, points);
   double *models = task_alloc(task, MCD_FINALISTS * model_size, sizeof(double));
   if (models) {
-    for (int i = 0; i < MCD_FINALISTS; i++)
+    for (int i = 0; i < MCD_FINALISTS; i++) {
       search.finalists[i] = (Finalist){INFINITY, models + i * model_size};
+    }
     search.rank = rank_of_points(&search, count, points->dimensions);
     out->threshold = ellipsoid_threshold(search.rank);
     if (search.rank == 0) memset(out->scores, 0, (size_t)count * sizeof(double));

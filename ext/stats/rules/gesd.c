@@ -1,6 +1,5 @@
 // Rosner's generalized extreme Studentized deviate test (1983). Values are peeled off one at a
-// time, the farthest from the mean first; the outliers are all those up to the last significant
-// one.
+// time, the farthest from the mean first; all up to the last significant one are outliers.
 #include "stats/distributions.h"
 #include "stats/rule.h"
 
