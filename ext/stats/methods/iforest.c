@@ -70,21 +70,24 @@ static void grow_tree(Forester *forester, IsolationTree *tree, int node, int lev
   grow_tree(forester, tree, 2 * node + 1, level + 1, rows + left, count - left);
 }
 
-// `block` holds FOREST_BLOCK points by column. They all take each step together, so that no walk
+// `block` holds FOREST_BLOCK points by column. A few walk at a time, in registers, so that none
 // waits on its own loads.
 static void walk_tree(const IsolationTree *restrict tree, int depth, const double *restrict block,
                       double *restrict steps) {
-  uint32_t nodes[FOREST_BLOCK];
-  const double *root_column = block + (ptrdiff_t)tree->dimensions[1] * FOREST_BLOCK;
-  for (int i = 0; i < FOREST_BLOCK; i++) nodes[i] = 2 + (root_column[i] > tree->cuts[1]);
-  for (int level = 1; level < depth; level++) {
-    for (size_t i = 0; i < FOREST_BLOCK; i++) {
-      size_t node = nodes[i];
-      nodes[i] = (uint32_t)(2 * node + (block[(size_t)tree->dimensions[node] * FOREST_BLOCK + i] >
-                                        tree->cuts[node]));
+  enum { WALKERS = 8 };
+  for (size_t first = 0; first < FOREST_BLOCK; first += WALKERS) {
+    size_t nodes[WALKERS] = {1, 1, 1, 1, 1, 1, 1, 1};
+    for (int level = 0; level < depth; level++) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < WALKERS; i++) {
+        double x = block[(size_t)tree->dimensions[nodes[i]] * FOREST_BLOCK + first + i];
+        nodes[i] = 2 * nodes[i] + (x > tree->cuts[nodes[i]]);
+      }
     }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < WALKERS; i++)
+      steps[first + i] += tree->steps[nodes[i] - ((size_t)1 << depth)];
   }
-  for (int i = 0; i < FOREST_BLOCK; i++) steps[i] += tree->steps[nodes[i] - (1U << depth)];
 }
 
 static void walk_forest(Task *task, const Forester *forester, const IsolationTree *trees, int count,
