@@ -63,7 +63,8 @@ lint: $(NODE_MODULES)
 	@clang-format --dry-run --Werror $(ALL_C_FILES)
 	@+$(call variant,lint,-O3 -Werror) build/lint/faults build/lint/threads
 	@echo clang-tidy
-	@printf '%s\n' $(C_FILES) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS)
+	@printf '%s\n' $(C_FILES) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS) \
+	  -fno-caret-diagnostics
 	shellcheck .ci/run .ci/deps
 	flake8 --max-line-length 100 tests ext
 	mypy --strict --cache-dir build/mypy --ignore-missing-imports ext/bindings/python tests/bench

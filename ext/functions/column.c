@@ -77,7 +77,7 @@ static inline bool parameters_look_unchanged(const ColumnState *state, int count
 
 OUT_OF_LINE static void check_parameters(ColumnState *state, int count, sqlite3_value **arguments) {
   Parameters now = read_parameters(state, count, arguments);
-  for (int i = 0; i < count - 1; i++) {
+  for (int i = 0; i < MAX_PARAMETERS; i++) {
     static const char *const names[] = {"argument 2", "argument 3", "argument 4"};
     check_unchanged(&state->base.task, names[i], state->parameters.values[i], now.values[i]);
   }
