@@ -1,18 +1,14 @@
 // outlier_apply(source, plan) and outlier_undo(source, plan).
-#include "base/decimal.h"
 #include "tables/dependents.h"
+#include "tables/replacement.h"
 #include "values/statement.h"
-
-#include <stdlib.h>
 
 enum { APPLY, UNDO };
 
 // What is found out about a column of the table when it is first written.
 typedef struct {
   sqlite3_stmt *update, *dependents;
-  int type;  // of its first cell that is not NULL
-  int marks; // that its cells show
-  bool knows_marks;
+  ColumnForm form;
 } ColumnWriter;
 
 // OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely
@@ -31,71 +27,6 @@ static sqlite3_stmt *prepare_update(Plan *plan, int column) {
                            target->name, plan->where);
 }
 
-static int marks_of_column(Plan *plan, int column) {
-  const char *name = plan->table.columns[column].name;
-  int marks = MARK_ANY;
-  for (const char *sign = ".,"; *sign; sign++) {
-    sqlite3_stmt *cells =
-        statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE instr(\"%w\", '%c')", name,
-                          plan->table.sql, name, *sign);
-    int mark = MARK_ANY;
-    while (!mark && statement_step(plan->task, cells)) {
-      mark = cell_spelling(statement_cell(plan->task, cells, 0), MARK_ANY).mark;
-    }
-    sqlite3_finalize(cells);
-    marks |= mark;
-  }
-  return marks;
-}
-
-static int type_of_column(Plan *plan, int column) {
-  const char *name = plan->table.columns[column].name;
-  sqlite3_stmt *cells = statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE \"%w\" NOTNULL",
-                                          name, plan->table.sql, name);
-  int type = statement_step(plan->task, cells) ? sqlite3_column_type(cells, 0) : SQLITE_NULL;
-  sqlite3_finalize(cells);
-  return type;
-}
-
-// Respells digits that have a point, so that they read back beside cells with these marks.
-static void use_decimal_mark(DecimalText *digits, int marks) {
-  char *point = strchr(digits->text, '.');
-  if (marks == MARK_BOTH) { // each group has its own, and 3625e-3 suits them all
-    size_t decimals = strspn(point + 1, "0123456789");
-    long exponent = point[1 + decimals] ? strtol(point + 2 + decimals, NULL, 10) : 0;
-    memmove(point, point + 1, decimals);
-    sqlite3_snprintf(8, point + decimals, "e%ld", exponent - (long)decimals);
-    return;
-  }
-  // 5,505 has two readings, and so has 5.505 if it is the only one of its kind; 5,5050 has one.
-  if (marks != MARK_POINT && cell_spelling(text_cell(digits->text), MARK_ANY).may_be_whole) {
-    point[4] = '0';
-  }
-  if (marks == MARK_COMMA) *point = ',';
-}
-
-// A number takes the form of the cell that it replaces, or for a NULL, of its column. Left to a
-// TEXT column's affinity, it would lose digits and get a decimal point.
-static Cell form_of_replacement(Plan *plan, ColumnWriter *writer, int column, Cell value,
-                                Cell replacement, DecimalText *digits) {
-  if (replacement.type > SQLITE_FLOAT) return replacement;
-  Affinity affinity = plan->table.columns[column].affinity;
-  if (value.type == SQLITE_NULL && !writer->type) writer->type = type_of_column(plan, column);
-  int type = value.type == SQLITE_NULL ? writer->type : value.type;
-  if (affinity == AFFINITY_NUMBER || (affinity == AFFINITY_NONE && type != SQLITE_TEXT)) {
-    return type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;
-  }
-  *digits = (DecimalText){""};
-  sqlite3_snprintf(sizeof digits->text, digits->text, "%s", cell_text(replacement).text);
-  if (strchr(digits->text, '.')) {
-    int mark = cell_spelling(value, MARK_ANY).mark;
-    if (!mark && !writer->knows_marks) writer->marks = marks_of_column(plan, column);
-    writer->knows_marks |= !mark;
-    use_decimal_mark(digits, mark ? mark : writer->marks);
-  }
-  return text_cell(digits->text);
-}
-
 static void write_cell(Plan *plan, ColumnWriter *writer, PlanEntry entry, Cell cell) {
   if (!writer->update) {
     writer->update = prepare_update(plan, entry.column);
@@ -103,11 +34,7 @@ static void write_cell(Plan *plan, ColumnWriter *writer, PlanEntry entry, Cell c
   }
   refuse_dependents(plan, writer->dependents, entry.row);
   statement_bind(plan->task, writer->update, 1, cell);
-  plan_step(plan, writer->update, entry.row);
-  sqlite3_reset(writer->update);
-  if (sqlite3_changes(plan->task->db) != 1) {
-    plan_fail_at(plan, entry.row, "was skipped by a trigger, or is several rows");
-  }
+  plan_change_row(plan, writer->update, entry.row, "was skipped by a trigger, or is several rows");
 }
 
 // Undo runs backwards, so that a plan of several rounds on one cell unwinds.
@@ -149,8 +76,9 @@ static void write_plan(Plan *plan, ColumnWriter *writers, bool undo) {
       DecimalText digits;
       plan_expect(plan, entry, value, EXACTLY,
                   "the plan is applied already or has this cell twice, or " STALE_PLAN);
-      write_cell(plan, writer, entry,
-                 form_of_replacement(plan, writer, entry.column, value, replacement, &digits));
+      write_cell(
+          plan, writer, entry,
+          form_of_replacement(plan, &writer->form, entry.column, value, replacement, &digits));
     }
   }
   bool had_side_effects =

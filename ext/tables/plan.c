@@ -121,7 +121,7 @@ static void find_addresses(Task *task, Plan *plan) {
     }
     plan->address_of[row] = ++found;
     for (int i = 1; i <= plan->address.count; i++) {
-      cell_log_add(task, &plan->addresses, statement_cell(task, rows, i));
+      cell_log_add_value(task, &plan->addresses, sqlite3_column_value(rows, i));
     }
   }
   sqlite3_finalize(rows);
@@ -164,6 +164,12 @@ bool plan_step(Plan *plan, sqlite3_stmt *statement, int32_t row) {
   }
   if (task->rc != SQLITE_NOMEM) task->rc = rc;
   return false;
+}
+
+void plan_change_row(Plan *plan, sqlite3_stmt *statement, int32_t row, const char *problem) {
+  plan_step(plan, statement, row);
+  sqlite3_reset(statement);
+  if (sqlite3_changes(plan->task->db) != 1) plan_fail_at(plan, row, "%s", problem);
 }
 
 static bool is_same_number(Cell held, Cell written) {

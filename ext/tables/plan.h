@@ -46,6 +46,10 @@ INTERNAL void plan_close(sqlite3_context *context, Plan *plan, int64_t count);
 // names the row. The caller resets the statement.
 INTERNAL bool plan_step(Plan *plan, sqlite3_stmt *statement, int32_t row);
 
+// Runs a write that has `where`, and fails with `problem` unless it changed exactly that one row.
+INTERNAL void plan_change_row(Plan *plan, sqlite3_stmt *statement, int32_t row,
+                              const char *problem);
+
 // Fails with a problem of a row, which follows its name: "is gone".
 INTERNAL void plan_fail_at(Plan *plan, int32_t row, const char *format, ...);
 

@@ -32,13 +32,6 @@ static sqlite3_stmt *create_quarantine(Task *task, const Plan *plan, sqlite3_val
   return statement_from_string(task, sql);
 }
 
-static void change_one_row(Plan *plan, sqlite3_stmt *statement, int32_t row) {
-  plan_step(plan, statement, row);
-  sqlite3_reset(statement);
-  if (sqlite3_changes(plan->task->db) == 1) return;
-  plan_fail_at(plan, row, "was kept or removed by a trigger, or is several rows");
-}
-
 static int64_t rows_in_table(const Plan *plan) {
   sqlite3_stmt *counter = statement_prepare(plan->task, "SELECT count(*) FROM %s", plan->table.sql);
   int64_t count = statement_step(plan->task, counter) ? sqlite3_column_int64(counter, 0) : 0;
@@ -47,6 +40,7 @@ static int64_t rows_in_table(const Plan *plan) {
 }
 
 static void move_rows(Plan *plan, sqlite3_value *into) {
+  static const char unmoved[] = "was kept or removed by a trigger, or is several rows";
   Task *task = plan->task;
   for (int64_t i = 0; i < plan->count && task_ok(task); i++) {
     PlanEntry entry = plan->entries[i];
@@ -60,8 +54,8 @@ static void move_rows(Plan *plan, sqlite3_value *into) {
       statement_prepare(task, "DELETE FROM %s %s", plan->table.sql, plan->where);
   for (int32_t row = 0; row < plan->keys.count && task_ok(task); row++) {
     refuse_dependents(plan, dependents, row);
-    change_one_row(plan, copy, row);
-    change_one_row(plan, removal, row);
+    plan_change_row(plan, copy, row, unmoved);
+    plan_change_row(plan, removal, row, unmoved);
   }
   if (rows_in_table(plan) < rows_to_remain) {
     task_fail(task, "a trigger deletes other rows of %s too, which would be lost; drop it first",
