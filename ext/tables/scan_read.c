@@ -1,5 +1,5 @@
-// Reading a source's rows into a scan. They arrive as the arguments of an aggregate, which costs
-// less than half of stepping a statement and asking for its columns.
+// Reading a source's rows into a scan. They arrive as the arguments of an aggregate, which spares
+// a step of the statement and a call for each column on every row.
 #include "tables/scan.h"
 
 #include "values/result.h"

@@ -68,7 +68,7 @@ static Wide read_time_of_day(const char **cursor, const char *end) {
 }
 
 // SQLite reads the calendar and the zone, once for each day. The time of day is added here, which
-// is many times faster, and keeps the digits past the millisecond where SQLite stops.
+// spares a statement a row, and keeps the digits past the millisecond where SQLite stops.
 static Wide read_date(Task *task, InstantReader *reader, const char *text, const char *end) {
   enum { MONTH_END = 7, DAY_END = 10, TIME_END = 16 }; // in 2024-01-31T13:45
   KnownDay day = {"0000-00-01", NAN};
