@@ -29,7 +29,7 @@ PROJECT_FLAGS := -std=c11 -Iext -Wall -Wextra -ffp-contract=off -fno-math-errno
 LOADABLE_FLAGS := -fPIC -fvisibility=hidden $(CODE_FLAGS) '-DOUTLIER_API=$(EXPORT)'
 
 SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c ext/stats/*/*.c))
-HEADERS := $(sort $(wildcard ext/*.h ext/*/*.h))
+HEADERS := $(sort $(wildcard ext/*.h ext/*/*.h ext/stats/*/*.h))
 AMALGAMATION := build/amalgamation
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 

@@ -17,7 +17,7 @@ $(BUILD)/faults $(BUILD)/threads: $(BUILD)/%: tests/stress/%.c $(wildcard tests/
 faults threads: %: $(BUILD)/%
 	@$<
 
-SANITIZERS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZERS := -O1 -g -DOUTLIER_DEBUG -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 sanitize: | $(AFTER_DEPS)
 	@+$(call variant,tsan,-O1 -g -fsanitize=thread) threads
@@ -75,7 +75,7 @@ lint: $(NODE_MODULES)
 	Rscript -e 'found <- lintr::lint_dir("tests"); print(found); quit(status = length(found) > 0)'
 
 format:
-	clang-format -i $(ALL_C_FILES)
+	@clang-format -i $(ALL_C_FILES)
 
 # BENCH passes options to one part, as in `make bench-ratios BENCH='--rows 10000000 --no-peers'`.
 # The parts run one after another, so that none disturbs another's timings.

@@ -3,8 +3,14 @@
 #define OUTLIER_BASE_HOST_H
 
 // The wide sums, and NaN for a missing value, depend on IEEE arithmetic.
-#ifdef __FAST_MATH__
-#error "outlier gives wrong results under -ffast-math; compile it without"
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "outlier gives wrong results under -ffast-math, and its parts such as -ffinite-math-only"
+#endif
+
+// As in SQLite, assertions are for test builds: we never abort someone's process.
+#if !defined(OUTLIER_DEBUG) && !defined(NDEBUG)
+#define NDEBUG 1
 #endif
 
 // SQLITE_CORE links to SQLite directly; without it, calls go through the host's table.
@@ -15,6 +21,7 @@
 SQLITE_EXTENSION_INIT3
 #endif
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>

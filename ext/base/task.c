@@ -34,20 +34,6 @@ void task_amend(Task *task, const char *joint, const char *text) {
   if (!longer) task->rc = SQLITE_NOMEM;
 }
 
-bool task_check(Task *task, int rc) {
-  if (rc == SQLITE_OK || rc == SQLITE_ROW || rc == SQLITE_DONE || !task_ok(task)) {
-    return task_ok(task);
-  }
-  if (rc != SQLITE_NOMEM && rc != SQLITE_INTERRUPT) {
-    const char *cause = sqlite3_errmsg(task->db);
-    size_t named = strlen(task->name); // a call nested in itself has said the name already
-    bool repeats = strncmp(cause, task->name, named) == 0 && strncmp(cause + named, ": ", 2) == 0;
-    task_fail(task, "%s", repeats ? cause + named + 2 : cause);
-  }
-  if (task->rc != SQLITE_NOMEM) task->rc = rc;
-  return false;
-}
-
 void *task_require(Task *task, void *pointer) {
   if (!pointer && task_ok(task)) task->rc = SQLITE_NOMEM;
   return pointer;
@@ -99,14 +85,7 @@ bool check_value_count(Task *task, int64_t count) {
   return task_ok(task);
 }
 
-// sqlite3_is_interrupted() is newer than the oldest host, but any statement reports an interrupt.
-// This one takes over a thousand steps, so that a progress handler, and a time limit built on one,
-// gets its turn too. Other failures, such as an authorizer's refusal, say nothing about our work.
 void task_poll(Task *task) {
   task->work = 0;
-  if (!task_ok(task)) return;
-  static const char idle[] = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE "
-                             "i < 80) SELECT max(i) FROM n";
-  int rc = sqlite3_exec(task->db, idle, NULL, NULL, NULL);
-  if (rc == SQLITE_INTERRUPT || rc == SQLITE_NOMEM) task->rc = rc;
+  if (task_ok(task) && task->poll) task->rc = task->poll(task->host);
 }

@@ -1,4 +1,4 @@
-// One call of a SQL function: its memory, its interrupts and its first error.
+// One piece of work, such as a call of an SQL function: its memory, interrupts and first error.
 // The error sticks, so a run of calls needs one check; after it, allocations return NULL.
 #ifndef OUTLIER_BASE_TASK_H
 #define OUTLIER_BASE_TASK_H
@@ -8,20 +8,25 @@
 // The most values held for one column: as doubles they fill SQLite's largest allocation.
 enum { MAX_VALUES = 250000000 };
 
+// The most predictors of a regression, and columns of a model of rows.
+enum { MAX_MODEL_COLUMNS = 100 };
+
 // Units of work, each a few nanoseconds, between two looks for an interrupt.
 enum { WORK_PER_POLL = 1 << 22 };
 
+// Asks whoever started a task whether it may go on: SQLITE_OK, or the reason to stop.
+typedef int PollHost(void *host);
+
+// Work that has no connection starts one as (Task){.name = "..."}; otherwise see task_on().
 typedef struct {
-  sqlite3 *db;
   const char *name; // the SQL function, which starts every message
   int rc;
-  char *message; // owned; NULL for errors that the code alone describes
-  int64_t work;
+  char *message;  // owned; NULL for errors that the code alone describes
+  int64_t work;   // since the last poll
+  PollHost *poll; // may be NULL
+  void *host;
 } Task;
 
-static inline Task task_begin(sqlite3 *db, const char *name) {
-  return (Task){.db = db, .name = name};
-}
 static inline bool task_ok(const Task *task) { return task->rc == SQLITE_OK; }
 INTERNAL void task_end(Task *task);
 
@@ -30,10 +35,6 @@ INTERNAL void task_fail(Task *task, const char *format, ...);
 
 // Adds printable text to the end of the message, if there is one.
 INTERNAL void task_amend(Task *task, const char *joint, const char *text);
-
-// Takes the result of an SQLite call: an error becomes the task's, with the connection's message.
-// Returns task_ok().
-INTERNAL bool task_check(Task *task, int rc);
 
 // Returns `pointer`, and takes NULL to mean that SQLite ran out of memory.
 INTERNAL void *task_require(Task *task, void *pointer);

@@ -42,18 +42,3 @@ void utf8_append_printable(sqlite3_str *out, const char *text, int64_t length) {
     sqlite3_str_appendall(out, utf8_next_printable(&text, end).text);
   }
 }
-
-void utf8_append_json(sqlite3_str *out, const char *text, int64_t length) {
-  sqlite3_str_appendchar(out, 1, '"');
-  for (const char *end = text + length; text < end;) {
-    const char *start = text;
-    int32_t character = utf8_next(&text, end);
-    if (character < 0x20) {
-      sqlite3_str_appendf(out, "\\u%04x", character == UTF8_INVALID ? 0xFFFD : character);
-      continue;
-    }
-    if (character == '"' || character == '\\') sqlite3_str_appendchar(out, 1, '\\');
-    sqlite3_str_append(out, start, (int)(text - start));
-  }
-  sqlite3_str_appendchar(out, 1, '"');
-}

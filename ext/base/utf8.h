@@ -21,7 +21,4 @@ typedef struct {
 INTERNAL Printable utf8_next_printable(const char **cursor, const char *end);
 INTERNAL void utf8_append_printable(sqlite3_str *out, const char *text, int64_t length);
 
-// Appends a JSON string, quotes included. Invalid bytes become U+FFFD.
-INTERNAL void utf8_append_json(sqlite3_str *out, const char *text, int64_t length);
-
 #endif

@@ -2,8 +2,8 @@
 #ifndef OUTLIER_FUNCTIONS_AGGREGATE_H
 #define OUTLIER_FUNCTIONS_AGGREGATE_H
 
-#include "values/registry.h"
-#include "values/result.h"
+#include "sql/registry.h"
+#include "sql/result.h"
 
 // The first member of a function's state, which SQLite zeroes and never moves.
 typedef struct {

@@ -1,9 +1,9 @@
 // The aggregate and window functions of one column: the statistics, and each rule's five.
-#include "base/decimal.h"
 #include "functions/aggregate.h"
 #include "functions/functions.h"
-#include "values/fit_bytes.h"
-#include "values/settings.h"
+#include "sql/parameters.h"
+#include "store/fit_bytes.h"
+#include "text/json.h"
 
 typedef enum {
   ASK_QUANTILE,
@@ -111,14 +111,12 @@ static RuleSetting setting_of(const ColumnState *state) {
 static char *outliers_json(ColumnState *state, const Fences *fences) {
   Task *task = &state->base.task;
   const double *values = frame_values(&state->frame);
-  sqlite3_str *json = sqlite3_str_new(task->db);
-  sqlite3_str_appendall(json, "[");
+  sqlite3_str *json = sqlite3_str_new(task_db(task));
+  json_open(json, '[');
   for (int64_t i = 0; i < frame_rows(&state->frame) && task_tick(task, 4); i++) {
-    if (!side_is_outlier(fences_side(fences, values[i]))) continue;
-    if (sqlite3_str_length(json) > 1) sqlite3_str_appendall(json, ",");
-    sqlite3_str_appendall(json, decimal_text(values[i]).text);
+    if (side_is_outlier(fences_side(fences, values[i]))) json_number(json, values[i]);
   }
-  sqlite3_str_appendall(json, "]");
+  json_close(json, ']');
   return task_finish_text(task, json);
 }
 
@@ -186,7 +184,7 @@ static void answer_by_selection(ColumnState *state, bool keep_order) {
 static void give_answer(sqlite3_context *context, ColumnState *state) {
   Question question = (state ? state->base.function : function_of(context))->variant;
   if (question == ASK_OUTLIERS) {
-    sqlite3_result_text(context, state && state->json ? state->json : "[]", -1, SQLITE_TRANSIENT);
+    result_json_text(context, state && state->json ? state->json : "[]");
   }
   if (!state) return;
   if (question == ASK_FIT && frame_count(&state->frame) > 0) {
@@ -237,7 +235,8 @@ static void column_final(sqlite3_context *context) {
 }
 
 void define_column_functions(Registry *registry) {
-  const Callbacks window = {NULL, column_step, column_final, column_value, column_inverse, false};
+  const Callbacks window = {
+      .step = column_step, .final = column_final, .value = column_value, .inverse = column_inverse};
   const Definition statistics[] = {
       {"quantile", 2, 3, window, .variant = ASK_QUANTILE},
       {"median", 1, 1, window, .variant = ASK_MEDIAN},
@@ -253,7 +252,9 @@ void define_column_functions(Registry *registry) {
     for (Question question = ASK_LOW; question <= ASK_OUTLIER; question++) {
       char name[32];
       sqlite3_snprintf(sizeof name, name, "%s_%s", rule->name, suffixes[question]);
-      define_function(registry, (Definition){name, 1, 2, window, question, rule});
+      Callbacks callbacks = window;
+      callbacks.gives_json = question == ASK_OUTLIERS;
+      define_function(registry, (Definition){name, 1, 2, callbacks, question, rule});
       if (question != ASK_FIT) continue;
       define_function(registry, (Definition){name, 4, 4, window, question, rule});
     }

@@ -1,16 +1,19 @@
 // fit_json(): what a fit of either kind holds, for people and for ->>.
-#include "base/decimal.h"
 #include "functions/functions.h"
-#include "values/fit_bytes.h"
-#include "values/result.h"
+#include "sql/result.h"
+#include "store/fit_bytes.h"
+#include "text/json.h"
 
 static void append_member(sqlite3_str *json, const char *name, double value) {
-  sqlite3_str_appendf(json, ",\"%s\":%s", name, decimal_text(value).text);
+  json_key(json, name);
+  json_number(json, value);
 }
 
 static void describe_rule_fit(sqlite3_str *json, FitBytes bytes) {
   Fit fit = decode_fit(bytes);
-  sqlite3_str_appendf(json, "{\"rule\":\"%s\"", rule_by_number(bytes.detail)->name);
+  const char *rule = rule_by_number(bytes.detail)->name;
+  json_key(json, "rule");
+  json_string(json, rule, (int64_t)strlen(rule));
   const struct {
     const char *name;
     double value;
@@ -33,22 +36,22 @@ static void describe_rule_fit(sqlite3_str *json, FitBytes bytes) {
   }
 }
 
-static void describe_model(sqlite3_str *json, const Model *model) {
+static void describe_model(sqlite3_str *json, const OlsModel *model) {
   double numbers[MAX_MODEL_COLUMNS + 1];
-  sqlite3_str_appendf(json, "{\"n\":%s", decimal_text(model->totals[MODEL_N]).text);
-  append_member(json, "missing", model->totals[MODEL_MISSING]);
-  append_member(json, "rank", model->totals[MODEL_RANK]);
-  sqlite3_str_appendall(json, ",\"coefficients\":");
-  model_coefficients(model, numbers);
-  append_json_numbers(json, numbers, model->width);
-  sqlite3_str_appendall(json, ",\"std_errors\":");
-  model_std_errors(model, numbers);
-  append_json_numbers(json, numbers, model->width);
-  append_member(json, "sigma", model_sigma(model));
-  append_member(json, "r2", model_r2(model));
-  append_member(json, "leverage_cutoff", model_cutoff(model, MEASURE_LEVERAGE));
-  append_member(json, "cooks_cutoff", model_cutoff(model, MEASURE_COOKS_D));
-  append_member(json, "dffits_cutoff", model_cutoff(model, MEASURE_DFFITS));
+  append_member(json, "n", model->totals[OLS_N]);
+  append_member(json, "missing", model->totals[OLS_MISSING]);
+  append_member(json, "rank", model->totals[OLS_RANK]);
+  json_key(json, "coefficients");
+  ols_coefficients(model, numbers);
+  json_numbers(json, numbers, model->width);
+  json_key(json, "std_errors");
+  ols_std_errors(model, numbers);
+  json_numbers(json, numbers, model->width);
+  append_member(json, "sigma", ols_sigma(model));
+  append_member(json, "r2", ols_r2(model));
+  append_member(json, "leverage_cutoff", ols_cutoff(model, MEASURE_LEVERAGE));
+  append_member(json, "cooks_cutoff", ols_cutoff(model, MEASURE_COOKS_D));
+  append_member(json, "dffits_cutoff", ols_cutoff(model, MEASURE_DFFITS));
 }
 
 static void fit_json(sqlite3_context *context, int count, sqlite3_value **arguments) {
@@ -56,7 +59,8 @@ static void fit_json(sqlite3_context *context, int count, sqlite3_value **argume
   Task task = function_task(function_of(context));
   FitBytes bytes = read_fit_bytes(&task, arguments[0], FIT_OF_ANY);
   if (bytes.kind) {
-    sqlite3_str *json = sqlite3_str_new(task.db);
+    sqlite3_str *json = sqlite3_str_new(task_db(&task));
+    json_open(json, '{');
     DecodedModel decoded;
     if (bytes.kind == FIT_OF_RULE) {
       describe_rule_fit(json, bytes);
@@ -64,12 +68,13 @@ static void fit_json(sqlite3_context *context, int count, sqlite3_value **argume
       describe_model(json, &decoded.model);
       sqlite3_free(decoded.large);
     }
-    sqlite3_str_appendall(json, "}");
-    result_string(context, &task, json);
+    json_close(json, '}');
+    result_json(context, &task, json);
   }
   result_end_task(context, &task);
 }
 
 void define_fit_json(Registry *registry) {
-  define_function(registry, (Definition){"fit_json", 1, 1, .callbacks = {.scalar = fit_json}});
+  define_function(registry, (Definition){"fit_json", 1, 1,
+                                         .callbacks = {.scalar = fit_json, .gives_json = true}});
 }

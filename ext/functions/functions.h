@@ -2,7 +2,7 @@
 #ifndef OUTLIER_FUNCTIONS_FUNCTIONS_H
 #define OUTLIER_FUNCTIONS_FUNCTIONS_H
 
-#include "values/registry.h"
+#include "sql/registry.h"
 
 INTERNAL void define_number_functions(Registry *registry);
 INTERNAL void define_column_functions(Registry *registry);

@@ -1,7 +1,7 @@
 // to_number(), try_number() and outlier_version().
 #include "functions/functions.h"
 #include "outlier.h"
-#include "values/result.h"
+#include "sql/result.h"
 
 enum { ON_FAILURE_ERROR, ON_FAILURE_NULL };
 
@@ -21,14 +21,14 @@ static void to_number(sqlite3_context *context, int count, sqlite3_value **argum
   Task task = function_task(function);
   int mark = count > 1 ? read_mark(&task, arguments[1]) : MARK_ANY;
   Cell cell = cell_of(&task, arguments[0]);
-  Spelling spelling = cell_spelling(cell, mark);
-  if (spelling.what > SPELLS_MISSING && function->variant == ON_FAILURE_ERROR) {
+  ParsedNumber parsed = cell_number(cell, mark);
+  if (parsed.status > NUMBER_MISSING && function->variant == ON_FAILURE_ERROR) {
     const char *place = mark == MARK_POINT   ? " with a decimal point"
                         : mark == MARK_COMMA ? " with a decimal comma"
                                              : "";
-    fail_unreadable(&task, cell, spelling.what, place);
+    fail_unreadable(&task, cell, parsed.status, place);
   }
-  result_spelling(context, spelling);
+  result_parsed_number(context, parsed);
   result_end_task(context, &task);
 }
 

@@ -1,17 +1,17 @@
 // The plot aggregates: each gathers its rows as doubles, and hands them to plot/ at the end.
 #include "plot/plots.h"
 
+#include "base/queue.h"
 #include "functions/aggregate.h"
 #include "functions/functions.h"
 #include "plot/marks.h"
+#include "sql/cell_label.h"
+#include "sql/cell_log.h"
+#include "sql/cell_set.h"
+#include "sql/instant.h"
+#include "sql/parameters.h"
 #include "stats/grouping.h"
-#include "stats/queue.h"
-#include "stats/ranking.h"
-#include "values/cell_label.h"
-#include "values/cell_log.h"
-#include "values/cell_set.h"
-#include "values/instant.h"
-#include "values/settings.h"
+#include "stats/order/ranking.h"
 
 typedef struct {
   Aggregate base;
@@ -88,9 +88,9 @@ static void read_box_row(PlotState *state, double *row, int count, sqlite3_value
 static void order_labels(Task *task, const CellSet *labels, Ranked *order) {
   bool numeric = true;
   for (int i = 0; i < labels->count; i++) {
-    Spelling spelling = cell_spelling(labels->tuples[i], MARK_ANY);
-    numeric &= spelling.what <= SPELLS_MISSING;
-    order[i] = (Ranked){spelling.what == SPELLS_NUMBER ? spelling.number : INFINITY, i};
+    ParsedNumber parsed = cell_number(labels->tuples[i], MARK_ANY);
+    numeric &= parsed.status <= NUMBER_MISSING;
+    order[i] = (Ranked){parsed.status == NUMBER_OK ? parsed.number : INFINITY, i};
   }
   if (numeric) sort_ranked(task, order, labels->count, NULL, NULL);
 }
@@ -154,7 +154,7 @@ static void read_index_row(PlotState *state, double *row, int count, sqlite3_val
     row[0] = (double)id.integer;
     cell_log_add_integer(task, &state->ids, id.integer);
   } else {
-    row[0] = cell_spelling(id, MARK_ANY).number;
+    row[0] = cell_number(id, MARK_ANY).number;
     cell_log_add(task, &state->ids, id);
   }
   read_plot_cells(state, row, 1, 2, arguments);
@@ -205,7 +205,7 @@ static void read_grid_row(PlotState *state, double *row, int count, sqlite3_valu
   }
   check_panel_count(task, state->rows.end, "panels");
   if (!task_ok(task)) return;
-  if (!state->panels) state->panels = sqlite3_str_new(task->db);
+  if (!state->panels) state->panels = sqlite3_str_new(task_db(task));
   sqlite3_str_append(state->panels, svg.bytes, svg.length + 1);
   task->rc = sqlite3_str_errcode(state->panels);
   state->sizes[state->rows.end - 1] = size;
@@ -248,7 +248,7 @@ static void plot_final(sqlite3_context *context) {
   if (!state) return;
   Task *task = &state->base.task;
   if (task_ok(task)) {
-    sqlite3_str *out = sqlite3_str_new(task->db);
+    sqlite3_str *out = sqlite3_str_new(task_db(task));
     state->kind->draw(state, task, out);
     result_string(context, task, out);
   }

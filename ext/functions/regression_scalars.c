@@ -1,7 +1,7 @@
 // The scalars that measure one row against a stored model.
 #include "functions/functions.h"
-#include "values/fit_bytes.h"
-#include "values/result.h"
+#include "sql/result.h"
+#include "store/fit_bytes.h"
 
 static double measure_arguments(Task *task, Measure measure, int count, sqlite3_value **arguments) {
   FitBytes bytes = read_fit_bytes(task, arguments[0], FIT_OF_MODEL);
@@ -17,7 +17,7 @@ static double measure_arguments(Task *task, Measure measure, int count, sqlite3_
   for (int i = first; i < width; i++) row[i] = read_number(task, arguments[1 + i - first]);
   DecodedModel decoded;
   if (mark_if_incomplete(row, width) && decode_model(task, bytes, &decoded)) {
-    result = model_measure(&decoded.model, row, measure);
+    result = ols_measure(&decoded.model, row, measure);
     sqlite3_free(decoded.large);
   }
   return result;

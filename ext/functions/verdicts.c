@@ -1,8 +1,8 @@
 // The scalars that judge or replace one value by a rule's fit.
 #include "functions/functions.h"
-#include "values/fit_bytes.h"
-#include "values/result.h"
-#include "values/settings.h"
+#include "sql/parameters.h"
+#include "sql/result.h"
+#include "store/fit_bytes.h"
 
 enum { GIVE_VERDICT, GIVE_SCORE };
 enum { REPLACE_OUTLIERS, REPLACE_MISSING };
@@ -31,11 +31,11 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
   bool for_missing = function->variant == REPLACE_MISSING;
   FitBytes bytes = read_fit_bytes(&task, arguments[0], FIT_OF_RULE);
   Cell cell = cell_of(&task, arguments[1]);
-  Spelling x = cell_spelling(cell, MARK_ANY);
-  if (x.what > SPELLS_MISSING) fail_unreadable(&task, cell, x.what, "");
-  How how =
-      read_how(&task, arguments[2], "how", for_missing ? HOWS_FOR_MISSING : HOWS_FOR_OUTLIERS);
-  How how_high = count > 3 ? read_how(&task, arguments[3], "how_high", HOWS_FOR_OUTLIERS) : how;
+  ParsedNumber x = cell_number(cell, MARK_ANY);
+  if (x.status > NUMBER_MISSING) fail_unreadable(&task, cell, x.status, "");
+  HowUse use = {.for_gaps = for_missing};
+  How how = read_how(&task, arguments[2], "how", use);
+  How how_high = count > 3 ? read_how(&task, arguments[3], "how_high", use) : how;
 
   Fences fences = bytes.kind ? decode_fences(bytes) : NO_FENCES;
   Side side = fences_side(&fences, x.number);
@@ -43,9 +43,10 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
     Fit fit = decode_fit(bytes);
     if (side == SIDE_HIGH) how = how_high;
     double replacement = fit_replacement(&fit, how, side);
-    if (how.kind == HOW_NULL || !isnan(replacement)) x = (Spelling){.number = replacement};
+    if (how.kind->basis == FROM_NOTHING || !isnan(replacement))
+      x = (ParsedNumber){.number = replacement};
   }
-  result_spelling(context, x);
+  result_parsed_number(context, x);
   result_end_task(context, &task);
 }
 

@@ -1,7 +1,7 @@
 #include "plot/axis.h"
 
-#include "base/decimal.h"
 #include "plot/date_ticks.h"
+#include "text/decimal.h"
 
 Axis axis_over(Extent data, AxisKind kind, double start, double end) {
   if (extent_is_empty(data)) data = (Extent){0, 1};

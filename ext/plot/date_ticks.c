@@ -1,5 +1,7 @@
 #include "plot/date_ticks.h"
 
+#include "sql/connection.h"
+
 #include <stdlib.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MONTH = 2629746 }; // the Gregorian mean month
@@ -30,7 +32,8 @@ static void format_date(Task *task, char *out, int size, const char *format, dou
   static const char sql[] = "SELECT coalesce(strftime(?1, ?2, 'unixepoch', ?3), '')";
   sqlite3_stmt *statement = NULL;
   *out = 0;
-  if (task_ok(task) && task_check(task, sqlite3_prepare_v2(task->db, sql, -1, &statement, NULL))) {
+  if (task_ok(task) &&
+      task_check(task, sqlite3_prepare_v2(task_db(task), sql, -1, &statement, NULL))) {
     task_check(task, sqlite3_bind_text(statement, 1, format, -1, SQLITE_STATIC));
     task_check(task, sqlite3_bind_double(statement, 2, seconds));
     task_check(task, sqlite3_bind_text(statement, 3, modifier, -1, SQLITE_STATIC));

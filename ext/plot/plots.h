@@ -3,7 +3,7 @@
 #define OUTLIER_PLOT_PLOTS_H
 
 #include "plot/axis.h"
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 enum { MAX_PANELS = 200 }; // and labels
 

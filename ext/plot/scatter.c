@@ -1,7 +1,7 @@
 // A scatter plot, with the least-squares line with and without the flagged points.
 #include "plot/marks.h"
 #include "plot/plots.h"
-#include "stats/model_frame.h"
+#include "stats/regression/ols_frame.h"
 
 enum { POINT_BUDGET = 6000 };
 
@@ -16,19 +16,19 @@ typedef struct {
 } FittedLine;
 
 // Adds the points that are flagged, or those that are not, and fits all that the frame now holds.
-static FittedLine extend_fit(ModelFrame *frame, const ScatterPoint *points, int64_t count,
+static FittedLine extend_fit(OlsFrame *frame, const ScatterPoint *points, int64_t count,
                              bool flagged, Extent x) {
   for (int64_t i = 0; i < count && task_tick(frame->task, 2); i++) {
     double *row = is_flagged(&points[i]) == flagged ? queue_push(&frame->queue, frame->task) : NULL;
     if (!row) continue;
     row[0] = points[i].y;
     row[1] = points[i].x;
-    model_frame_admit(frame, row);
+    ols_frame_admit(frame, row);
   }
-  const Model *model = model_frame_fit(frame);
-  if (!model || model->totals[MODEL_RANK] < 2) return (FittedLine){NAN, NAN};
-  return (FittedLine){model_measure(model, (double[]){0, x.low}, MEASURE_FITTED),
-                      model_measure(model, (double[]){0, x.high}, MEASURE_FITTED)};
+  const OlsModel *model = ols_frame_fit(frame);
+  if (!model || model->totals[OLS_RANK] < 2) return (FittedLine){NAN, NAN};
+  return (FittedLine){ols_measure(model, (double[]){0, x.low}, MEASURE_FITTED),
+                      ols_measure(model, (double[]){0, x.high}, MEASURE_FITTED)};
 }
 
 static bool line_exists(FittedLine line) { return isfinite(line.first) && isfinite(line.last); }
@@ -92,11 +92,11 @@ void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int6
     axis_kind_include(&plan.x_kind, points[i].x);
     any_flagged |= is_flagged(&points[i]);
   }
-  ModelFrame frame;
-  model_frame_begin(&frame, task, 2);
+  OlsFrame frame;
+  ols_frame_begin(&frame, task, 2);
   FittedLine without = extend_fit(&frame, points, count, false, plan.x);
   FittedLine with = any_flagged ? extend_fit(&frame, points, count, true, plan.x) : without;
-  model_frame_end(&frame);
+  ols_frame_end(&frame);
   if (any_flagged) {
     plan.legend[0] = (LegendEntry){"flagged", KEY_POINT, STYLE_OUTLIER_POINT};
     if (line_exists(with)) {

@@ -1,7 +1,7 @@
 #include "plot/text.h"
 
-#include "base/decimal.h"
 #include "base/utf8.h"
+#include "text/decimal.h"
 
 static char *copy_printable(char *out, const char *limit, const char **text, const char *end) {
   while (*text < end && out + sizeof(Printable) < limit) {

@@ -88,9 +88,9 @@ void call_cache_end(CallCache *cache) {
 // compared with the number that text spells.
 static uint64_t loose_hash(Cell key, bool as_number) {
   if (key.type != SQLITE_TEXT) return cell_hash(0, key);
-  Spelling spelling = cell_spelling(as_number ? key : NULL_CELL, MARK_POINT);
-  if (spelling.is_integer) return cell_hash(0, integer_cell(spelling.integer));
-  if (spelling.what == SPELLS_NUMBER) return cell_hash(0, real_cell(spelling.number));
+  ParsedNumber parsed = cell_number(as_number ? key : NULL_CELL, MARK_POINT);
+  if (parsed.is_integer) return cell_hash(0, integer_cell(parsed.integer));
+  if (parsed.status == NUMBER_OK) return cell_hash(0, real_cell(parsed.number));
   uint64_t hash = 0;
   for (int i = 0; i < key.length; i++) {
     if (key.bytes[i] != ' ') hash = hash * 1099511628211U + (uint64_t)(key.bytes[i] | 32);

@@ -30,7 +30,7 @@ static inline void fit_fences(CellSearch *search) {
 
 static double replacement_for(CellSearch *search, Side side) {
   How how = how_for_side(search->query, side);
-  if (how_needs_statistics(how) && !search->fit_is_full) {
+  if (how.kind->basis == FROM_STATISTICS && !search->fit_is_full) {
     if (search->sample.count == 0) return NAN;
     fit_statistics(&search->fit, &search->sample);
     if (search->spared) search->fit.inlier_mean = search->fit.mean;
@@ -100,14 +100,11 @@ static void search_windows(CellSearch *search) {
 }
 
 // `before` and `after` are the positions of the nearest inliers, or below 0.
-static double between_inliers(const CellSearch *search, HowKind kind, int64_t before,
+static double between_inliers(const CellSearch *search, const HowKind *kind, int64_t before,
                               int64_t position, int64_t after) {
-  if (before < 0) return after < 0 ? NAN : value_at(search, after);
-  double first = value_at(search, before);
-  if (after < 0 || kind == HOW_PREVIOUS) return first;
-  double share = (double)(position - before) / (double)(after - before);
-  double last = value_at(search, after), rise = last - first;
-  return isfinite(rise) ? first + rise * share : first * (1 - share) + last * share;
+  return kind->from_neighbors((Surroundings){
+      before < 0 ? NAN : value_at(search, before), after < 0 ? NAN : value_at(search, after),
+      (double)(position - before) / (double)(after - before)});
 }
 
 // An inlier is a finite value that is not among the group's found cells, which start at `first`.

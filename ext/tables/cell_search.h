@@ -2,7 +2,7 @@
 #ifndef OUTLIER_TABLES_CELL_SEARCH_H
 #define OUTLIER_TABLES_CELL_SEARCH_H
 
-#include "tables/scan.h"
+#include "dataset/scan.h"
 
 typedef struct {
   RuleSetting setting;
@@ -31,7 +31,7 @@ static inline How how_for_side(const CellQuery *query, Side side) {
                              : query->how_missing;
 }
 
-static inline bool how_needs_order(How how) { return HOWS_ALONG_ORDER >> how.kind & 1; }
+static inline bool how_needs_order(How how) { return how.kind->basis == FROM_NEIGHBORS; }
 
 // By column, then group, then position.
 INTERNAL void find_cells(Task *task, const Scan *scan, const CellQuery *query, FoundCells *found);

@@ -1,7 +1,7 @@
 // outlier_cells(source, columns [, rule [, k]]): a row for each outlying cell.
+#include "sql/result.h"
 #include "tables/cell_search.h"
 #include "tables/table_function.h"
-#include "values/result.h"
 
 enum {
   CELL_COL = FIRST_OWN_COLUMN,
@@ -22,13 +22,13 @@ typedef struct {
   CellLog values;
 } CellsResult;
 
-static How how_option(Task *task, const Options *options, Option option, int allowed,
+static How how_option(Task *task, const Options *options, Option option, bool for_gaps,
                       How fallback) {
   if (!options->given[option]) return fallback;
-  How how = read_how(task, options->given[option], option_name(option), allowed | HOWS_ALONG_ORDER);
+  How how = read_how(task, options->given[option], option_name(option), (HowUse){for_gaps, true});
   if (how_needs_order(how) && !option_is_set(options, OPTION_ORDER_BY)) {
     task_fail(task, "%s = '%s' needs the rows in order; add AND order_by = '...'",
-              option_name(option), how_name(how.kind));
+              option_name(option), how.kind->name);
   }
   return how;
 }
@@ -48,10 +48,9 @@ static int64_t window_option(Task *task, const Options *options, Option option) 
 
 static CellQuery read_cell_query(Task *task, const Options *options) {
   CellQuery query = {.setting = option_rule_setting(task, options)};
-  query.how_low = how_option(task, options, OPTION_HOW, HOWS_FOR_OUTLIERS, (How){.kind = HOW_CLIP});
-  query.how_high = how_option(task, options, OPTION_HOW_HIGH, HOWS_FOR_OUTLIERS, query.how_low);
-  query.how_missing =
-      how_option(task, options, OPTION_HOW_MISSING, HOWS_FOR_MISSING, query.how_low);
+  query.how_low = how_option(task, options, OPTION_HOW, false, how_named("clip"));
+  query.how_high = how_option(task, options, OPTION_HOW_HIGH, false, query.how_low);
+  query.how_missing = how_option(task, options, OPTION_HOW_MISSING, true, query.how_low);
   query.lists_missing = options->given[OPTION_HOW_MISSING];
   query.radius = window_option(task, options, OPTION_WINDOW_RADIUS);
   query.lookback = window_option(task, options, OPTION_WINDOW_LOOKBACK);
@@ -98,8 +97,8 @@ static void give_cells_column(sqlite3_context *context, Task *task, TableResult 
   CellsResult *result = (CellsResult *)base;
   const Scan *scan = &base->scan;
   const FoundCell *cell = &result->found.cells[row];
-  bool keeps_value =
-      isnan(cell->replacement) && how_for_side(&result->query, cell->side).kind != HOW_NULL;
+  bool keeps_value = isnan(cell->replacement) &&
+                     how_for_side(&result->query, cell->side).kind->basis != FROM_NOTHING;
   switch (column == CELL_REPLACEMENT && keeps_value ? CELL_VALUE : column) {
   case CELL_COL:
     result_cell(context, text_cell(scan_column_name(scan, &scan->columns[cell->column])));

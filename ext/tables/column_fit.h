@@ -2,8 +2,8 @@
 #ifndef OUTLIER_TABLES_COLUMN_FIT_H
 #define OUTLIER_TABLES_COLUMN_FIT_H
 
-#include "stats/rule.h"
-#include "tables/scan.h"
+#include "dataset/scan.h"
+#include "stats/rules/rule.h"
 
 INTERNAL void sample_of_group(Sample *sample, Task *task, const ScanColumn *column, GroupRows group,
                               Scratch *scratch);

@@ -84,11 +84,11 @@ static Note note_of(const char *subject, const char *remark) {
 Note summary_note(const ColumnSummary *summary, ScanColumn *column, const Rule *rule) {
   if (summary->figures[FIGURE_UNREADABLE] > 0) {
     Cell cell = scan_stored_cell(column, summary->first_unreadable);
-    Spells what = cell_spelling(cell, MARK_ANY).what;
+    NumberStatus what = cell_number(cell, MARK_ANY).status;
     return note_of(cell_text(cell).text,
-                   what == SPELLS_NUMBER ? " is among both decimal commas and points; see to_number"
-                   : what == SPELLS_TWO_NUMBERS ? " has two readings; see to_number"
-                                                : " is not a number");
+                   what == NUMBER_OK ? " is among both decimal commas and points; see to_number"
+                   : what == NUMBER_AMBIGUOUS ? " has two readings; see to_number"
+                                              : " is not a number");
   }
   if (summary->figures[FIGURE_N] == 0) return note_of("no numbers", "");
   if (summary->two_values) {

@@ -2,7 +2,7 @@
 #ifndef OUTLIER_TABLES_COLUMN_SUMMARY_H
 #define OUTLIER_TABLES_COLUMN_SUMMARY_H
 
-#include "tables/scan.h"
+#include "dataset/scan.h"
 
 // In the order of outlier_summary's columns; NaN where undefined.
 enum {

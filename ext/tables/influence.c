@@ -1,8 +1,9 @@
 // ols_influence(source, response, predictors): every row's pull on its group's regression.
 // Only the models are computed ahead; a measure is worked out when its column is read.
-#include "stats/column_model.h"
+#include "sql/result.h"
+#include "stats/regression/ols_columns.h"
 #include "tables/table_function.h"
-#include "values/result.h"
+#include "text/json.h"
 
 typedef enum { AS_NUMBER, AS_FLAG, AS_DFBETAS } InfluenceForm;
 
@@ -22,9 +23,9 @@ typedef struct {
   double *models; // one for each group that has a complete row
 } InfluenceResult;
 
-static Model model_of_group(const InfluenceResult *result, int32_t group) {
+static OlsModel model_of_group(const InfluenceResult *result, int32_t group) {
   int width = result->base.scan.column_count;
-  return model_view(result->models + group * model_doubles(width), width);
+  return ols_view(result->models + group * ols_doubles(width), width);
 }
 
 static void compute_influence(Task *task, const Options *options, TableResult *base) {
@@ -32,15 +33,15 @@ static void compute_influence(Task *task, const Options *options, TableResult *b
   Scan *scan = &base->scan;
   if (!scan_run(task, scan, options, SCAN_FOR_MODEL)) return;
   int width = scan->column_count;
-  result->models = task_alloc(task, scan->group_count * model_doubles(width), sizeof(double));
-  ColumnModeller modeller;
-  column_modeller_begin(&modeller, task, width);
-  for (int i = 0; i < width; i++) modeller.columns[i] = scan->columns[i].values;
+  result->models = task_alloc(task, scan->group_count * ols_doubles(width), sizeof(double));
+  OlsColumns fitter;
+  ols_columns_begin(&fitter, task, width);
+  for (int i = 0; i < width; i++) fitter.columns[i] = scan->columns[i].values;
   for (int32_t group = 0; group < scan->group_count && task_ok(task); group++) {
-    Model model = model_of_group(result, group);
-    fit_columns(&modeller, scan_group(scan, group), &model);
+    OlsModel model = model_of_group(result, group);
+    ols_columns_fit(&fitter, scan_group(scan, group), &model);
   }
-  column_modeller_end(&modeller);
+  ols_columns_end(&fitter);
   base->count = scan->rows;
 }
 
@@ -50,22 +51,23 @@ static void give_influence_column(sqlite3_context *context, Task *task, TableRes
   double values[MAX_MODEL_COLUMNS + 1];
   scan_copy_row(scan, row, values);
   if (!mark_if_incomplete(values, scan->column_count)) return;
-  Model model = model_of_group((InfluenceResult *)base, scan->group_of ? scan->group_of[row] : 0);
+  OlsModel model =
+      model_of_group((InfluenceResult *)base, scan->group_of ? scan->group_of[row] : 0);
   Measure measure = INFLUENCE_COLUMNS[column - FIRST_OWN_COLUMN].measure;
   InfluenceForm form = INFLUENCE_COLUMNS[column - FIRST_OWN_COLUMN].form;
-  double value = model_measure(&model, values, measure);
+  double value = ols_measure(&model, values, measure);
   if (isnan(value)) return;
   if (form == AS_NUMBER) {
     sqlite3_result_double(context, value);
   } else if (form == AS_FLAG) {
-    double cutoff = model_cutoff(&model, measure);
+    double cutoff = ols_cutoff(&model, measure);
     if (!isnan(cutoff)) sqlite3_result_int(context, fabs(value) > cutoff);
   } else {
     double dfbetas[MAX_MODEL_COLUMNS + 1];
-    model_dfbetas(&model, values, dfbetas);
-    sqlite3_str *json = sqlite3_str_new(task->db);
-    append_json_numbers(json, dfbetas, model.width);
-    result_string(context, task, json);
+    ols_dfbetas(&model, values, dfbetas);
+    sqlite3_str *json = sqlite3_str_new(task_db(task));
+    json_numbers(json, dfbetas, model.width);
+    result_json(context, task, json);
   }
 }
 

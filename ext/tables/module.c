@@ -1,7 +1,7 @@
 // The virtual table behind every table function: passing options in, and rows out.
 #include "tables/call.h"
 
-#include "values/result.h"
+#include "sql/result.h"
 
 // After its own columns and its options, a table has three hidden ones that catch a slip.
 #define ROWID_TRAPS ", rowid HIDDEN, oid HIDDEN, _rowid_ HIDDEN"
@@ -35,7 +35,7 @@ static int report_to_table(CallTable *table, Task *task) {
     sqlite3_free(table->base.zErrMsg);
     table->base.zErrMsg = task->message;
   }
-  *task = task_begin(task->db, task->name);
+  *task = task_on(task_db(task), task->name);
   return rc;
 }
 
@@ -43,7 +43,7 @@ static int connect_table(sqlite3 *db, void *data, int count, const char *const *
                          sqlite3_vtab **out, char **error) {
   (void)count, (void)arguments, (void)error;
   CallTable table = {.db = db, .function = data};
-  Task task = task_begin(db, table.function->name);
+  Task task = task_on(db, table.function->name);
   uint32_t options = table.function->options | OPTION_BIT(ARG_SOURCE) |
                      OPTION_BIT(OPTION_KEY_COLUMN) | OPTION_BIT(OPTION_GROUP_BY);
   sqlite3_str *schema = sqlite3_str_new(NULL);
@@ -93,7 +93,7 @@ static int plan_call(sqlite3_vtab *base, sqlite3_index_info *info) {
   CallTable *table = (CallTable *)base;
   const TableFunction *function = table->function;
   if (info->colUsed >> (function->column_count + table->option_count)) {
-    Task task = task_begin(table->db, function->name);
+    Task task = task_on(table->db, function->name);
     task_fail(&task, "rowid is not the source's rowid here; %s",
               function->has_row_id ? "select row_id instead" : "row_id is in outlier_cells");
     return report_to_table(table, &task);
@@ -131,7 +131,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
   CallTable *table = (CallTable *)base;
   CallCursor *cursor = table->just_opened = sqlite3_malloc(sizeof *cursor);
   if (!cursor) return SQLITE_NOMEM;
-  *cursor = (CallCursor){.task = task_begin(table->db, table->function->name)};
+  *cursor = (CallCursor){.task = task_on(table->db, table->function->name)};
   *out = &cursor->base;
   return SQLITE_OK;
 }
@@ -232,5 +232,5 @@ void define_table_function(Registry *registry, const TableFunction *function) {
                                         .xRowid = give_rowid};
   Task *task = &registry->task;
   if (!task_ok(task)) return;
-  task_check(task, sqlite3_create_module(task->db, function->name, &module, (void *)function));
+  task_check(task, sqlite3_create_module(task_db(task), function->name, &module, (void *)function));
 }

@@ -1,8 +1,8 @@
 // outlier_scores(source, columns [, method]): how unusual each row is in all its columns together.
-#include "stats/factor.h"
-#include "stats/method.h"
+#include "sql/result.h"
+#include "stats/models/method.h"
+#include "stats/regression/factor.h"
 #include "tables/table_function.h"
-#include "values/result.h"
 
 enum { SCORES_SCORE = FIRST_OWN_COLUMN, SCORES_IS_OUTLIER, SCORES_CLUSTER, SCORES_COLUMNS };
 

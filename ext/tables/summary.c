@@ -1,7 +1,7 @@
 // outlier_summary(source [, columns [, rule [, k]]]): a row for each group and column.
+#include "sql/result.h"
 #include "tables/column_summary.h"
 #include "tables/table_function.h"
-#include "values/result.h"
 
 enum { SUMMARY_GRP, SUMMARY_COL, SUMMARY_FIGURES, SUMMARY_NOTE = SUMMARY_FIGURES + FIGURE_COUNT };
 

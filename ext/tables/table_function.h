@@ -2,7 +2,7 @@
 #ifndef OUTLIER_TABLES_TABLE_FUNCTION_H
 #define OUTLIER_TABLES_TABLE_FUNCTION_H
 
-#include "tables/scan.h"
+#include "dataset/scan.h"
 
 // The first member of a function's result. If the function has row_id, the scan's keys and groups
 // are by row of the result.

@@ -2,7 +2,7 @@
 #ifndef OUTLIER_TABLES_TABLES_H
 #define OUTLIER_TABLES_TABLES_H
 
-#include "values/registry.h"
+#include "sql/registry.h"
 
 INTERNAL void define_row_reader(Registry *registry);
 INTERNAL void define_group_reader(Registry *registry);

@@ -1,8 +1,8 @@
 // Cells, as numbers, as dates and as labels.
 #include "fuzz.h"
 
-#include "base/decimal.h"
-#include "values/spelling.h"
+#include "text/decimal.h"
+#include "text/number.h"
 
 // We read a decimal as strtod() does, and it reads back what we write.
 static void compare_with_strtod(const uint8_t *data, size_t size) {
@@ -11,7 +11,7 @@ static void compare_with_strtod(const uint8_t *data, size_t size) {
   memcpy(text, data, size);
   double x = strtod(text, &end);
   if (end != text + size || strspn(text, "0123456789+-.eE") != size) return;
-  if (read_spelling(text, (int64_t)size, MARK_ANY).number != x) abort();
+  if (parse_number(text, (int64_t)size, MARK_ANY).number != x) abort();
   if (strtod(decimal_text(x).text, NULL) != x) abort();
 }
 

@@ -1,7 +1,7 @@
 // The skew-adjusted box plot of Hubert and Vandervieren (2008): the whiskers stretch by
 // exp(3 |MC|) on the long side and shrink by exp(-4 |MC|) on the short one.
-#include "stats/medcouple.h"
-#include "stats/rule.h"
+#include "stats/order/medcouple.h"
+#include "stats/rules/rule.h"
 
 Fences adjbox_fences(Sample *sample, double k) {
   double skew = sample_medcouple(sample);

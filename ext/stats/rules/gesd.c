@@ -1,7 +1,7 @@
 // Rosner's generalized extreme Studentized deviate test (1983). Values are peeled off one at a
 // time, the farthest from the mean first; all up to the last significant one are outliers.
 #include "stats/distributions.h"
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 // Grubbs's statistic z among n values, as a Student's t.
 static bool deviate_is_significant(double z, double n, double level) {

@@ -1,5 +1,5 @@
 // The box plot rule on Tukey's hinges: the medians of the two halves, which share a middle value.
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 Fences hinge_fences(Sample *sample, double k) {
   int64_t half = (sample->count + 1) / 2;

@@ -1,5 +1,5 @@
 // The box plot rule: Q1 - k IQR and Q3 + k IQR.
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 Fences iqr_fences(Sample *sample, double k) {
   double q1 = sample_quantile(sample, 0.25);

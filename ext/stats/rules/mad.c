@@ -1,5 +1,5 @@
 // The median, give or take k MADs, scaled as in R to estimate a normal standard deviation.
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 Fences mad_fences(Sample *sample, double k) {
   double median = sample_quantile(sample, 0.5);

@@ -1,5 +1,5 @@
 // The quantiles k and 1 - k.
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 Fences quantile_fences(Sample *sample, double k) {
   double low = sample_quantile(sample, k);

@@ -1,5 +1,5 @@
 // The mean, give or take k sample standard deviations.
-#include "stats/rule.h"
+#include "stats/rules/rule.h"
 
 Fences sigma_fences(Sample *sample, double k) {
   MeanSd moments = sample_mean_sd(sample);

@@ -1,0 +1,67 @@
+// A k-d tree of the distinct points, for exact neighbours. Distances here are squared.
+// A *site* is a distinct point; sites are numbered in the order of the tree's leaves.
+#ifndef OUTLIER_STATS_NEIGHBORS_INDEX_H
+#define OUTLIER_STATS_NEIGHBORS_INDEX_H
+
+#include "stats/neighbors/points.h"
+
+typedef struct {
+  Task *task;
+  int32_t sites, leaves;
+  int dimensions;
+  int32_t *site_of;  // by point
+  int32_t *copies;   // by site: how many points are there
+  double *tiles;     // by leaf: its TILE sites, by column; the padding is infinite
+  double *boxes;     // by node: the low corner, then the high one
+  uint32_t *present; // by node: not 0 while a site is left under it; in a leaf, a bit for each
+} NeighborIndex;
+
+// A run of leaves. Nodes are in preorder, and the left child takes the larger half.
+typedef struct {
+  int32_t node, first_leaf, leaves;
+} Subtree;
+
+static inline Subtree left_subtree(Subtree tree) {
+  return (Subtree){tree.node + 1, tree.first_leaf, (tree.leaves + 1) / 2};
+}
+static inline Subtree right_subtree(Subtree tree) {
+  int32_t left = (tree.leaves + 1) / 2;
+  return (Subtree){tree.node + 2 * left, tree.first_leaf + left, tree.leaves - left};
+}
+static inline double *subtree_box(const NeighborIndex *index, Subtree tree) {
+  return index->boxes + (int64_t)tree.node * 2 * index->dimensions;
+}
+
+static inline uint32_t low_bits(int32_t count) {
+  return count < 32 ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+}
+
+// Its coordinates are TILE apart.
+static inline double *site_place(const NeighborIndex *index, int32_t site) {
+  return index->tiles + (int64_t)(site / TILE) * TILE * index->dimensions + site % TILE;
+}
+
+// An index is ended whether or not it was built.
+INTERNAL bool neighbor_index_build(NeighborIndex *index, Task *task, const Points *points);
+INTERNAL void neighbor_index_end(NeighborIndex *index);
+
+INTERNAL double site_distance(const NeighborIndex *index, int32_t a, int32_t b);
+
+typedef struct {
+  double distance;
+  int32_t site;
+} Neighbor;
+
+// A site's nearest sites, itself among them, as a heap with the farthest first.
+typedef void NearestVisitor(void *context, int32_t site, Neighbor *heap, int count);
+INTERNAL void neighbor_heap_pop(Neighbor *heap, int *count);
+
+// Visits every site. k is at most the number of sites.
+INTERNAL void visit_nearest(const NeighborIndex *index, int k, NearestVisitor *visit,
+                            void *context);
+
+// Lists and counts the sites within a distance of one. With `remove`, no later call finds them.
+INTERNAL int32_t sites_within(NeighborIndex *index, int32_t site, double distance, bool remove,
+                              int32_t *out);
+
+#endif

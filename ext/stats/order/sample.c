@@ -1,0 +1,208 @@
+#include "stats/order/sample.h"
+
+double *scratch_room(Task *task, Scratch *scratch, int64_t count) {
+  if (scratch->values && count <= scratch->capacity) return scratch->values;
+  sqlite3_free(scratch->values);
+  *scratch = (Scratch){task_alloc(task, count, sizeof(double)), count};
+  return scratch->values;
+}
+
+int64_t copy_finite(double *out, const double *values, int64_t count) {
+  int64_t kept = 0;
+  for (int64_t i = 0; i < count; i++) {
+    if (isfinite(values[i])) out[kept++] = values[i];
+  }
+  return kept;
+}
+
+static void sample_begin(Sample *sample, Task *task, int64_t count, Frame *frame) {
+  sample->task = task;
+  sample->count = count;
+  sample->frame = frame;
+  sample->run = (SortedRun){0};
+  sample->has_mean_sd = false;
+  sample->column = NULL;
+}
+
+void sample_of_array(Sample *sample, Task *task, double *values, int64_t count) {
+  sample_begin(sample, task, count, NULL);
+  selection_begin(&sample->selection, task, values, count);
+}
+
+void sample_of_frame(Sample *sample, Frame *frame) {
+  sample_begin(sample, frame->task, frame_count(frame), frame);
+}
+
+// The values as an array that may be reordered; NULL on failure.
+static double *sample_array(Sample *sample) {
+  if (!sample->column) return sample->selection.values;
+  sample->band = (Band){0}; // its values are in the scratch memory
+  double *copy = scratch_room(sample->task, sample->scratch, sample->rows);
+  if (!copy || !task_tick(sample->task, sample->rows)) return NULL;
+  sample->count = copy_finite(copy, sample->column, sample->rows);
+  sample->column = NULL;
+  selection_begin(&sample->selection, sample->task, copy, sample->count);
+  return copy;
+}
+
+// The same, for reading only.
+static const double *sample_values(Sample *sample) {
+  return sample->column && sample->count == sample->rows ? sample->column : sample_array(sample);
+}
+
+void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
+                      Scratch *scratch) {
+  sample_begin(sample, task, 0, NULL);
+  sample->column = column;
+  sample->rows = rows;
+  sample->scratch = scratch;
+  if (rows < BAND_LEAST_ROWS) {
+    sample_array(sample);
+    return;
+  }
+  int64_t finite = 0;
+  for (int64_t i = 0; i < rows; i++) finite += fabs(column[i]) <= DBL_MAX;
+  sample->count = finite;
+  sample->bands_left = 2; // enough for any box
+  sample->band = (Band){0};
+}
+
+static bool band_reaches(Sample *sample, int64_t rank) {
+  Band *band = &sample->band;
+  if (band_holds(band, rank)) return true;
+  if (sample->bands_left-- <= 0) return false;
+  double *inner = scratch_room(sample->task, sample->scratch, band_room(sample->rows));
+  if (!inner) return false;
+  double share = (double)rank / (double)sample->count;
+  *band = band_gather(sample->task, sample->column, sample->rows, share, inner);
+  selection_begin(&sample->selection, sample->task, inner, band->inner_end - band->inner_first);
+  return band_holds(band, rank);
+}
+
+static double find_in_array(Sample *sample, int64_t rank) {
+  if (sample->column && band_reaches(sample, rank)) {
+    const Band *band = &sample->band;
+    if (rank < band->inner_first) return band->low;
+    if (rank >= band->inner_end) return band->high;
+    return selection_at(&sample->selection, rank - band->inner_first);
+  }
+  return sample_array(sample) ? selection_at(&sample->selection, rank) : NAN;
+}
+
+double sample_find(Sample *sample, int64_t rank) {
+  if (!sample->frame) return find_in_array(sample, rank);
+  if (!sample->run.values && !frame_ordered(sample->frame)) return NAN;
+  ordered_set_find_run(&sample->frame->ordered, rank, &sample->run);
+  return sample->run.values[rank - sample->run.first_rank];
+}
+
+// `weight` of the way from one position to the next, rounded as R rounds it.
+static inline double between_positions(Sample *sample, int64_t position, double weight) {
+  double below = sample_at(sample, max_int(min_int(position, sample->count) - 1, 0));
+  if (weight <= 0 || position < 1 || position >= sample->count) return below;
+  double above = sample_at(sample, position);
+  return above == below ? below : (1 - weight) * below + weight * above;
+}
+
+double sample_at_position(Sample *sample, double position) {
+  int64_t whole = (int64_t)position;
+  return between_positions(sample, whole, position - (double)whole);
+}
+
+// Hyndman and Fan (1996), with R's tolerance for positions that are all but whole.
+double sample_quantile_of_type(Sample *sample, double p, int type) {
+  static const double alphas[] = {[4] = 0, 0.5, 0, 1, 1.0 / 3, 3.0 / 8};
+  if (type == DEFAULT_QUANTILE_TYPE) return sample_quantile(sample, p);
+  double n = (double)sample->count;
+  if (type <= 3) {
+    double position = type == 3 ? n * p - 0.5 : n * p;
+    int64_t whole = (int64_t)floor(position);
+    if (position > (double)whole) return between_positions(sample, whole + 1, 0);
+    return between_positions(sample, whole + (type == 3 && whole % 2), type == 2 ? 0.5 : 0);
+  }
+  double alpha = alphas[type], beta = type == 4 ? 1 : alpha, tolerance = 4 * DBL_EPSILON;
+  double position = alpha + p * (n + 1 - alpha - beta), whole = floor(position + tolerance);
+  return between_positions(sample, (int64_t)whole,
+                           position - whole < tolerance ? 0 : position - whole);
+}
+
+// The `size` values nearest the median have consecutive ranks; this finds the first, by bisection.
+// In a sliding frame it has seldom moved far, so the first few probes walk from where it was.
+static int64_t first_of_nearest(Sample *sample, double median, int64_t size) {
+  int64_t low = 0, high = sample->count - size;
+  int64_t guess = sample->frame ? sample->frame->mad_hint : 0;
+  for (int walks = sample->frame ? 4 : 0; low < high; walks--) {
+    int64_t probe = walks > 0 ? max_int(low, min_int(guess, high - 1)) : low + (high - low) / 2;
+    if (median - sample_at(sample, probe) > sample_at(sample, probe + size) - median) {
+      low = probe + 1;
+    } else {
+      high = probe;
+    }
+  }
+  if (sample->frame) sample->frame->mad_hint = low;
+  return low;
+}
+
+double sample_mad(Sample *sample, double median) {
+  int64_t n = sample->count, size = (n + 1) / 2, first = first_of_nearest(sample, median, size);
+  double left = median - sample_at(sample, first);
+  double next_left = first > 0 ? median - sample_at(sample, first - 1) : INFINITY;
+  double farthest = max_real(left, sample_at(sample, first + size - 1) - median);
+  if (n % 2) return farthest;
+  double next_right = first + size < n ? sample_at(sample, first + size) - median : INFINITY;
+  double next = min_real(next_left, next_right);
+  return next == farthest ? next : farthest / 2 + next / 2;
+}
+
+MeanSd sample_mean_sd(Sample *sample) {
+  if (sample->has_mean_sd) return sample->mean_sd;
+  sample->has_mean_sd = true;
+  if (sample->count == 0) return sample->mean_sd = (MeanSd){NAN, NAN};
+  if (sample->frame) return sample->mean_sd = frame_mean_sd(sample->frame);
+  const double *values = sample_values(sample);
+  if (!values) return sample->mean_sd = (MeanSd){NAN, NAN};
+  Moments moments = moments_of(sample->task, values, sample->count, values[0]);
+  return sample->mean_sd = moments_mean_sd(&moments);
+}
+
+int64_t sample_outside(Sample *sample, double low, double high) {
+  const double *values = sample_values(sample);
+  if (!values) return 0;
+  int64_t outside = 0;
+  for (int64_t i = 0; i < sample->count; i++) outside += (values[i] < low) | (values[i] > high);
+  return outside;
+}
+
+static RangeSum sample_sum(Sample *sample, double low, double high, double scale) {
+  if (!task_tick(sample->task, sample->frame ? 1 : sample->count)) return (RangeSum){0};
+  if (!sample->frame) {
+    const double *values = sample_values(sample);
+    return values ? range_sum(values, sample->count, low, high, scale) : (RangeSum){0};
+  }
+  OrderedSet *ordered = frame_ordered(sample->frame);
+  return ordered ? ordered_set_sum(ordered, low, high, scale) : (RangeSum){0};
+}
+
+int64_t sample_within(Sample *sample, double low, double high, double *mean) {
+  double scale = 1;
+  RangeSum range = sample_sum(sample, low, high, scale);
+  if (!(fabs(range.sum.high) < 0x1p990)) {
+    scale = 0x1p-80;
+    range = sample_sum(sample, low, high, scale);
+  }
+  *mean = range.count ? wide_round(wide_divide(range.sum, (double)range.count)) / scale : NAN;
+  return range.count;
+}
+
+const double *sample_sorted(Sample *sample, double **copy) {
+  *copy = NULL;
+  if (!sample->frame) {
+    if (!sample_array(sample)) return NULL;
+    sort_doubles(sample->task, sample->selection.values, sample->count);
+    sample->run = (SortedRun){sample->selection.values, 0, sample->count};
+  } else if ((*copy = task_alloc(sample->task, sample->count, sizeof(double)))) {
+    for (int64_t i = 0; i < sample->count; i++) (*copy)[i] = sample_at(sample, i);
+  }
+  if (!task_tick(sample->task, sample->count)) return NULL;
+  return sample->frame ? *copy : sample->selection.values;
+}

@@ -1,0 +1,82 @@
+// Finite values to take statistics of: an array, or a sliding frame as it now stands.
+// Every statistic is written once against this, whichever way the values arrived.
+// Except for sample_mean_sd(), they need at least one value.
+#ifndef OUTLIER_STATS_ORDER_SAMPLE_H
+#define OUTLIER_STATS_ORDER_SAMPLE_H
+
+#include "stats/order/band.h"
+#include "stats/order/frame.h"
+
+enum { DEFAULT_QUANTILE_TYPE = 7 };
+
+// Memory that samples borrow one after another. Starts zeroed; `values` is for sqlite3_free().
+typedef struct {
+  double *values;
+  int64_t capacity;
+} Scratch;
+
+// Room for `count` values, with nothing kept of the old ones; NULL on failure.
+INTERNAL double *scratch_room(Task *task, Scratch *scratch, int64_t count);
+
+typedef struct {
+  Task *task;
+  int64_t count;
+  Frame *frame;  // NULL for an array
+  SortedRun run; // the values last found
+  MeanSd mean_sd;
+  bool has_mean_sd;
+
+  // A column that must stay as it is: a rank or two come from bands, and then it is copied.
+  const double *column; // NULL once copied
+  int64_t rows;
+  Scratch *scratch;
+  int bands_left;
+  Band band;
+
+  Selection selection; // of the array, or of the band's inner values
+} Sample;
+
+// Copies the finite values to `out`, which may be `values`, and counts them.
+INTERNAL int64_t copy_finite(double *out, const double *values, int64_t count);
+
+// The sample borrows an array of finite values, and reorders it.
+INTERNAL void sample_of_array(Sample *sample, Task *task, double *values, int64_t count);
+
+// The finite values of a column that it leaves unchanged.
+INTERNAL void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
+                               Scratch *scratch);
+INTERNAL void sample_of_frame(Sample *sample, Frame *frame);
+
+INTERNAL double sample_find(Sample *sample, int64_t rank);
+
+// The value of a rank, from 0.
+static inline double sample_at(Sample *sample, int64_t rank) {
+  uint64_t offset = (uint64_t)(rank - sample->run.first_rank);
+  if (offset < (uint64_t)sample->run.count) return sample->run.values[offset];
+  return sample_find(sample, rank);
+}
+
+// The value at a position, from 1, that may lie between two values.
+INTERNAL double sample_at_position(Sample *sample, double position);
+
+// R's quantile(), by default and of any type from 1 to 9.
+static inline double sample_quantile(Sample *sample, double p) {
+  return sample_at_position(sample, 1 + (double)(sample->count - 1) * p);
+}
+INTERNAL double sample_quantile_of_type(Sample *sample, double p, int type);
+
+// The median distance from `median`.
+INTERNAL double sample_mad(Sample *sample, double median);
+
+INTERNAL MeanSd sample_mean_sd(Sample *sample);
+
+// Counts the values of an array that are outside the bounds.
+INTERNAL int64_t sample_outside(Sample *sample, double low, double high);
+
+// Counts the values that are not outside the bounds, and finds their mean.
+INTERNAL int64_t sample_within(Sample *sample, double low, double high, double *mean);
+
+// All the values in order, or NULL on failure. The caller frees *copy, which may be NULL.
+INTERNAL const double *sample_sorted(Sample *sample, double **copy);
+
+#endif

@@ -1,0 +1,46 @@
+#include "text/names.h"
+
+#include "text/number.h"
+
+static const char *end_of_name(const char *text, char separator) {
+  const char *end = strchr(text, separator);
+  return end ? end : strchr(text, 0);
+}
+
+char *read_name(Task *task, const char **cursor, char separator) {
+  const char *whole = *cursor, *text = whole, *end = *cursor = end_of_name(whole, separator);
+  trim_blanks(&text, &end);
+  if (text == end || *text != '"') {
+    return task_require(task, sqlite3_mprintf("%.*s", (int)(end - text), text));
+  }
+  sqlite3_str *name = sqlite3_str_new(NULL);
+  for (text++; *text && (*text != '"' || text[1] == '"'); text += 1 + (*text == '"')) {
+    sqlite3_str_appendchar(name, 1, *text);
+  }
+  bool closed = *text == '"';
+  text += closed;
+  end = *cursor = end_of_name(text, separator);
+  trim_blanks(&text, &end);
+  if (!closed || text != end) {
+    task_fail(task,
+              "a quote is out of place in %s; put a whole name in double quotes, and double "
+              "any quote inside it",
+              whole);
+  }
+  return task_finish_text(task, name);
+}
+
+void append_name(sqlite3_str *out, const char *name) {
+  bool plain = *name != 0;
+  for (const char *c = name; *c; c++) {
+    plain &= *c == '_' || (*c >= '0' && *c <= '9') || ((*c | 32) >= 'a' && (*c | 32) <= 'z');
+  }
+  sqlite3_str_appendf(out, plain ? "%s" : "\"%w\"", name);
+}
+
+bool names_nearly_equal(const char *a, const char *b) {
+  const char *a_end = strchr(a, 0), *b_end = strchr(b, 0);
+  trim_blanks(&a, &a_end);
+  trim_blanks(&b, &b_end);
+  return a_end - a == b_end - b && sqlite3_strnicmp(a, b, (int)(a_end - a)) == 0;
+}

@@ -1,0 +1,17 @@
+// Names as users write them in arguments: bare, or in SQL's double quotes.
+#ifndef OUTLIER_TEXT_NAMES_H
+#define OUTLIER_TEXT_NAMES_H
+
+#include "base/task.h"
+
+// Reads one name, up to `separator` or the end, and leaves *cursor there. Blanks around it are
+// dropped. The result is for sqlite3_free(); NULL, with a failure, if a quote is out of place.
+INTERNAL char *read_name(Task *task, const char **cursor, char separator);
+
+// Appends a name so that read_name() gives it back: in quotes only if it needs them.
+INTERNAL void append_name(sqlite3_str *out, const char *name);
+
+// Equal but for letter case and the blanks around them, such as a CSV header leaves.
+INTERNAL bool names_nearly_equal(const char *a, const char *b);
+
+#endif
