@@ -4,10 +4,11 @@
 
 #include "base/host.h"
 
-// `tests` times the two-sided p of Student's t, at most 1.
+// The two-sided p of Student's t, multiplied by the number of tests, and at most 1.
 INTERNAL double bonferroni_p(double t, double degrees, double tests);
 
-// For at most a few hundred degrees of freedom, and short of the far upper tail.
+// The chi-square distribution function and its inverse. They are accurate for up to a few hundred
+// degrees of freedom, but not in the far upper tail.
 INTERNAL double chi_square_share_below(double x, int degrees);
 INTERNAL double chi_square_quantile(double share, int degrees);
 

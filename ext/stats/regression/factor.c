@@ -2,9 +2,13 @@
 
 #include "stats/scale.h"
 
-// A block is held by columns. Sums run in separate lanes, so that they vectorise.
+// A dot product keeps this many partial sums, so that the compiler can vectorise it.
 enum { FACTOR_LANES = 4 };
 
+// A block's column with a smaller sum of squares counts as zero: its reflection would overflow.
+static const double NEGLIGIBLE_SQUARES = 0x1p-900;
+
+// A block is stored column after column, in the order of R's columns.
 static double *block_column(double *block, int column) {
   return block + (ptrdiff_t)column * FACTOR_BLOCK;
 }
@@ -19,22 +23,28 @@ static inline double block_dot(const double *a, const double *b, int rows) {
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-// One Householder reflection a column folds the block into R, whose diagonal stays positive.
-// R changes by small corrections, so that rounding does not build up over many blocks.
+// Triangularises R stacked on the block, with one Householder reflection for each column. The
+// diagonal stays positive, and R changes by small corrections, so that rounding does not build up
+// over many blocks. The block is overwritten.
 static void absorb_block(Factor factor, double *block, int rows, int first_column) {
+  assert(rows <= FACTOR_BLOCK);
   for (int j = first_column; j <= factor.width; j++) {
     double *r = factor_row(factor, j);
     const double *restrict pivot = block_column(block, j);
     double squares = block_dot(pivot, pivot, rows);
-    if (squares < 0x1p-900) continue;
-    double norm = sqrt(r[j] * r[j] + squares), per_norm = 1 / norm, per_head = 1 / (r[j] + norm);
-    double growth = squares * per_head;
+    if (squares < NEGLIGIBLE_SQUARES) continue;
+
+    double norm = sqrt(r[j] * r[j] + squares);
+    double inverse_norm = 1 / norm;
+    double inverse_sum = 1 / (r[j] + norm);
+    double growth = squares * inverse_sum; // norm - r[j], without cancellation
     r[j] += growth;
     for (int k = j + 1; k <= factor.width; k++) {
-      double *restrict column = block_column(block, k), dot = block_dot(pivot, column, rows);
-      double weight = (r[k] + dot * per_head) * per_norm;
-      r[k] += (dot - r[k] * growth) * per_norm;
-      for (int i = 0; i < rows; i++) column[i] -= weight * pivot[i];
+      double *restrict column = block_column(block, k);
+      double dot = block_dot(pivot, column, rows);
+      double multiple = (r[k] + dot * inverse_sum) * inverse_norm;
+      r[k] += (dot - r[k] * growth) * inverse_norm;
+      for (int i = 0; i < rows; i++) column[i] -= multiple * pivot[i];
     }
   }
 }
@@ -54,9 +64,12 @@ static void rescale_column(Factor factor, int place, double scale) {
   factor.scale[place] = scale;
 }
 
+// Shifts and scales one value of each row. A value too large for the scale starts it over with a
+// smaller one.
 static void load_column(Factor factor, int place, const double *const *rows, int count,
                         double *out) {
-  double scale = factor.scale[place], shift = factor.shift[place] * scale;
+  double scale = factor.scale[place];
+  double shift = factor.shift[place] * scale;
   for (int i = 0; i < count; i++) {
     double scaled = rows[i][place] * scale;
     if (fabs(scaled) > SCALED_LIMIT) {
@@ -71,29 +84,36 @@ static void load_column(Factor factor, int place, const double *const *rows, int
 void factor_add_rows(Task *task, Factor factor, const double *rows, int64_t count,
                      double *workspace) {
   int width = factor.width;
-  for (const double *end = rows + count * width; rows < end;) {
+  const double *end = rows + count * width;
+  while (rows < end) {
     const double *complete[FACTOR_BLOCK];
     int size = 0;
     for (; rows < end && size < FACTOR_BLOCK; rows += width) {
       if (!isnan(rows[0])) complete[size++] = rows;
     }
     if (!task_tick(task, (int64_t)size * width * width)) return;
-    for (int i = 0; i < size; i++) workspace[i] = 1;
+
+    double *intercept = block_column(workspace, 0);
+    for (int i = 0; i < size; i++) intercept[i] = 1;
     for (int place = 0; place < width; place++) {
-      load_column(factor, place, complete, size,
-                  block_column(workspace, factor_column(width, place)));
+      double *column = block_column(workspace, factor_column(width, place));
+      load_column(factor, place, complete, size, column);
     }
     absorb_block(factor, workspace, size, 0);
   }
 }
 
+// The rows of the other R stand in for the rows that it was made from.
 void factor_merge(Factor into, Factor other, double *workspace) {
+  assert(into.width == other.width);
   int size = into.width + 1;
-  for (int row = 0; row < size; row++) workspace[row] = factor_row(other, row)[0];
+  double *intercept = block_column(workspace, 0);
+  for (int row = 0; row < size; row++) intercept[row] = factor_row(other, row)[0];
   for (int place = 0; place < into.width; place++) {
     if (other.scale[place] < into.scale[place]) rescale_column(into, place, other.scale[place]);
     int column = factor_column(into.width, place);
-    double ratio = into.scale[place] / other.scale[place], *out = block_column(workspace, column);
+    double ratio = into.scale[place] / other.scale[place];
+    double *out = block_column(workspace, column);
     for (int row = 0; row < size; row++) out[row] = factor_row(other, row)[column] * ratio;
   }
   absorb_block(into, workspace, size, 0);
@@ -102,7 +122,7 @@ void factor_merge(Factor into, Factor other, double *workspace) {
 void factor_drop(Factor factor, int column, double *workspace) {
   double *r = factor_row(factor, column);
   for (int k = column; k <= factor.width; k++) {
-    *block_column(workspace, k) = r[k];
+    block_column(workspace, k)[0] = r[k];
     r[k] = 0;
   }
   absorb_block(factor, workspace, 1, column + 1);

@@ -1,5 +1,7 @@
-// The triangle R of a QR factorisation of rows (y, x1, ...), grown a block of rows at a time.
-// Its columns are 1, x1, ..., y: each less its value in one chosen row, and scaled by a power of 2.
+// The triangle R of a QR factorisation of rows (y, x1, ...), updated a block of rows at a time.
+// The columns of R are the intercept, x1, ..., and last y. A value v enters as (v - shift) * scale.
+// The shift is one of the rows, so a column far from zero loses no digits. The scale is a power of
+// 2, so squares neither overflow nor vanish.
 #ifndef OUTLIER_STATS_REGRESSION_FACTOR_H
 #define OUTLIER_STATS_REGRESSION_FACTOR_H
 
@@ -7,30 +9,36 @@
 
 // A view of factor_doubles() doubles, so that factors are copied and stacked as plain memory.
 typedef struct {
-  int width;     // values in a row; R has one more column
+  int width;     // values in a row; R has one more column, for the intercept
   double *shift; // [width], in the order of a row
-  double *scale; // [width], likewise
+  double *scale; // [width], in the order of a row
   double *r;     // [width + 1][width + 1]
 } Factor;
 
 static inline int64_t factor_doubles(int width) { return 2 * width + (width + 1) * (width + 1); }
+
 static inline Factor factor_view(double *memory, int width) {
-  return (Factor){width, memory, memory + width, memory + width + width};
+  double *scale = memory + width;
+  return (Factor){.width = width, .shift = memory, .scale = scale, .r = scale + width};
 }
 
-// The column of R for a place in a row.
+// The column of R that holds row[place]: y is first in a row, and last in R.
 static inline int factor_column(int width, int place) { return place == 0 ? width : place; }
+
 static inline double *factor_row(Factor factor, int row) {
   return factor.r + (ptrdiff_t)row * (factor.width + 1);
 }
 
-// The doubles of workspace that the functions below need.
+// The most rows in a block.
 enum { FACTOR_BLOCK = 128 };
+
+// The doubles of workspace that the functions below need.
 static inline int64_t factor_workspace(int width) { return FACTOR_BLOCK * (int64_t)(width + 1); }
 
+// Starts a factor of no rows. The values of `shift_row` are finite.
 INTERNAL void factor_begin(Factor factor, const double *shift_row);
 
-// Makes a row start with NaN unless all of it is finite, and says whether it is.
+// Returns true if all of a row's values are finite. Otherwise marks the row, with NaN in row[0].
 static inline bool mark_if_incomplete(double *row, int width) {
   bool complete = true;
   for (int i = 0; i < width; i++) complete &= fabs(row[i]) <= DBL_MAX;
@@ -38,14 +46,15 @@ static inline bool mark_if_incomplete(double *row, int width) {
   return complete;
 }
 
-// Rows that start with NaN are skipped; all values of the others are finite.
+// Skips the rows that are marked as incomplete. All values of the others are finite.
 INTERNAL void factor_add_rows(Task *task, Factor factor, const double *rows, int64_t count,
                               double *workspace);
 
-// The two have the same shift.
+// Adds the rows of `other` to `into`. Both began with the same shift.
 INTERNAL void factor_merge(Factor into, Factor other, double *workspace);
 
-// Zeroes a predictor's row of R, by folding what it held of later columns into the rows below.
+// Takes a predictor out of the model. Its row of R becomes zero, and what that row held of later
+// columns moves into the rows below.
 INTERNAL void factor_drop(Factor factor, int column, double *workspace);
 
 #endif

@@ -1,20 +1,25 @@
-// A least-squares model with an intercept, and R's influence measures of a row under it.
+// A least-squares model with an intercept, and a row's influence on it, as R's lm() measures it.
 // A row is (y, x1, ...). Results are NaN where undefined.
 #ifndef OUTLIER_STATS_REGRESSION_OLS_H
 #define OUTLIER_STATS_REGRESSION_OLS_H
 
 #include "stats/regression/factor.h"
 
+// A model's totals: the rows fitted and skipped, the terms kept, and the residual and total sums of
+// squares.
 enum { OLS_N, OLS_MISSING, OLS_RANK, OLS_RSS, OLS_TSS, OLS_TOTALS };
 
-// A view of ols_doubles() doubles, which stored fits hold in this order. A value v of a row
-// enters as d = (v - shift) * scale - mean, and the sums of squares are in the units of y's d.
+// A view of ols_doubles() doubles, which stored fits hold in this order. The model works on
+// deviations: a value v of a row becomes (v - shift) * scale - mean. The slopes and the sums of
+// squares are in those units.
 typedef struct {
   int width;
   double *totals;               // [OLS_TOTALS]
   double *shift, *scale, *mean; // [width] each
   double *slope;                // [width]; 0 for y and for a dropped predictor
-  double *whitener; // the predictors' R^-T, lower triangle by rows; a dropped one's row is 0
+  // The inverse transpose of the predictors' R, which makes their deviations uncorrelated. It is a
+  // lower triangle, packed by rows. A dropped predictor's row is 0.
+  double *whitener;
 } OlsModel;
 
 static inline int64_t ols_doubles(int width) {
@@ -22,16 +27,21 @@ static inline int64_t ols_doubles(int width) {
 }
 
 static inline OlsModel ols_view(double *memory, int width) {
-  double *shift = memory + OLS_TOTALS, *scale = shift + width, *mean = scale + width;
-  return (OlsModel){width, memory, shift, scale, mean, mean + width, mean + width + width};
+  OlsModel model = {.width = width, .totals = memory};
+  model.shift = model.totals + OLS_TOTALS;
+  model.scale = model.shift + width;
+  model.mean = model.scale + width;
+  model.slope = model.mean + width;
+  model.whitener = model.slope + width;
+  return model;
 }
 
-// Solves a factor of n >= 1 rows, which it spoils.
+// Fills a model from the factor of n >= 1 rows. The factor is overwritten.
 INTERNAL void ols_solve(const OlsModel *model, Factor factor, int64_t n, int64_t missing,
                         double *workspace);
 
 typedef enum {
-  MEASURE_FITTED, // these two ignore y
+  MEASURE_FITTED,
   MEASURE_LEVERAGE,
   MEASURE_RESIDUAL,
   MEASURE_RSTANDARD,
@@ -42,18 +52,20 @@ typedef enum {
   MEASURE_P_BONFERRONI
 } Measure;
 
-static inline bool measure_needs_y(Measure measure) { return measure >= MEASURE_RESIDUAL; }
+static inline bool measure_needs_y(Measure measure) {
+  return measure != MEASURE_FITTED && measure != MEASURE_LEVERAGE;
+}
 
-// The values that the measure uses are finite.
+// The predictors of the row must be finite, and so must y if the measure needs it.
 INTERNAL double ols_measure(const OlsModel *model, const double *row, Measure measure);
 
-// What is flagged above: for leverage, Cook's distance and the size of DFFITS.
+// A row is flagged if its measure exceeds this in size. For leverage, Cook's distance and DFFITS.
 INTERNAL double ols_cutoff(const OlsModel *model, Measure measure);
 
 INTERNAL double ols_sigma(const OlsModel *model);
 INTERNAL double ols_r2(const OlsModel *model);
 
-// Of the covariance of the predictors that were kept.
+// The log of the determinant of the covariance matrix of the predictors that were kept.
 INTERNAL double ols_log_determinant(const OlsModel *model);
 
 // Each fills `width` results: the intercept's, then the predictors'.

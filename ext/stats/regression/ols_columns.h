@@ -8,7 +8,7 @@
 typedef struct {
   Task *task;
   int width;
-  const double *columns[MAX_MODEL_COLUMNS + 1]; // y, x1, ..., for the caller to set; y may be NULL
+  const double *columns[MAX_MODEL_COLUMNS + 1]; // y (NULL for zeros), x1, ...; set by the caller
   double *memory;
 } OlsColumns;
 
@@ -20,7 +20,7 @@ static inline void ols_columns_row(const OlsColumns *fitter, int64_t row, double
   for (int i = 1; i < fitter->width; i++) out[i] = fitter->columns[i][row];
 }
 
-// False without a complete row, and on failure.
+// Fits the complete ones among the rows. Returns false if there are none, and on failure.
 INTERNAL bool ols_columns_fit(OlsColumns *fitter, GroupRows rows, const OlsModel *model);
 
 #endif

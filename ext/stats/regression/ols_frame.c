@@ -12,18 +12,20 @@ void ols_frame_end(OlsFrame *frame) {
 }
 
 void ols_frame_pop(OlsFrame *frame) {
-  if (task_ok(frame->task)) {
-    frame->missing -= isnan(*queue_row(&frame->queue, frame->queue.begin++));
-  }
+  if (!task_ok(frame->task)) return;
+  const double *oldest = queue_row(&frame->queue, frame->queue.begin);
+  if (isnan(oldest[0])) frame->missing--;
+  frame->queue.begin++;
 }
 
 static bool allocate_factors(OlsFrame *frame) {
   int width = frame->queue.width;
   int64_t size = factor_doubles(width);
-  double *memory = frame->memory = task_alloc(
-      frame->task, 2 * size + ols_doubles(width) + factor_workspace(width), sizeof(double));
+  int64_t doubles = 2 * size + ols_doubles(width) + factor_workspace(width);
+  double *memory = task_alloc(frame->task, doubles, sizeof(double));
   if (!memory) return false;
-  frame->tail = factor_view(memory, width);
+  frame->memory = memory;
+  frame->back = factor_view(memory, width);
   frame->whole = factor_view(memory + size, width);
   frame->model = ols_view(memory + 2 * size, width);
   frame->workspace = memory + 2 * size + ols_doubles(width);
@@ -40,27 +42,32 @@ static Factor copy_factor(double *memory, Factor factor) {
   return factor_view(memory, factor.width);
 }
 
-// The newest complete row becomes the shift. A frame that has lost no row needs no suffixes yet.
-// One suffix for every `width` rows keeps them about as large as the rows themselves.
-static void make_model_seam(OlsFrame *frame) {
+// Splits the rows after the newest complete one, which becomes the shift, and builds the front
+// stack. It has one suffix for every `width` rows, and so is about as large as the rows themselves.
+static void rebuild_factor_stacks(OlsFrame *frame) {
   const Queue *queue = &frame->queue;
   int width = queue->width;
-  int64_t row = queue->end - 1, size = factor_doubles(width);
-  while (isnan(*queue_row(queue, row))) row--;
-  factor_begin(frame->tail, queue_row(queue, row));
-  frame->shift_row = row;
-  frame->seam = frame->tail_end = queue->begin > 0 ? row + 1 : 0;
-  if (queue->begin == 0) return;
+  int64_t newest = queue->end - 1;
+  while (isnan(queue_row(queue, newest)[0])) newest--;
+  factor_begin(frame->back, queue_row(queue, newest));
+  frame->shift_row = newest;
 
-  int64_t count = (frame->seam - queue->begin) / width + 1;
+  // Until a row leaves, which in an aggregate is never, the back takes all the rows.
+  bool has_slid = queue->begin > 0;
+  frame->split = has_slid ? newest + 1 : 0;
+  frame->back_end = frame->split;
+  if (!has_slid) return;
+
+  int64_t size = factor_doubles(width);
+  int64_t count = (frame->split - queue->begin) / width + 1;
   double *suffixes = task_reserve(frame->task, frame->suffixes, &frame->suffix_capacity,
                                   count * size, sizeof(double));
   if (!suffixes) return;
   frame->suffixes = suffixes;
-  Factor suffix = copy_factor(suffixes, frame->tail);
+  Factor suffix = copy_factor(suffixes, frame->back);
   for (int64_t i = 1; i < count && task_ok(frame->task); i++) {
     suffix = copy_factor(suffixes + i * size, suffix);
-    add_frame_rows(frame, suffix, frame->seam - i * width, frame->seam - (i - 1) * width);
+    add_frame_rows(frame, suffix, frame->split - i * width, frame->split - (i - 1) * width);
   }
 }
 
@@ -68,19 +75,21 @@ const OlsModel *ols_frame_fit(OlsFrame *frame) {
   const Queue *queue = &frame->queue;
   int width = queue->width;
   int64_t n = queue->end - queue->begin - frame->missing;
-  if (n == 0 || (!frame->memory && !allocate_factors(frame))) return NULL;
-  if (frame->shift_row < queue->begin || frame->seam < queue->begin) make_model_seam(frame);
-  add_frame_rows(frame, frame->tail, frame->tail_end, queue->end);
-  frame->tail_end = queue->end;
+  if (n == 0) return NULL;
+  if (!frame->memory && !allocate_factors(frame)) return NULL;
+  if (frame->shift_row < queue->begin || frame->split < queue->begin) rebuild_factor_stacks(frame);
+  add_frame_rows(frame, frame->back, frame->back_end, queue->end);
+  frame->back_end = queue->end;
   if (!task_ok(frame->task)) return NULL;
 
-  Factor whole = copy_factor(frame->whole.shift, frame->tail);
-  int64_t suffix = (frame->seam - queue->begin) / width;
+  // The frame is the back, the longest suffix that lies within it, and the few rows before that.
+  Factor whole = copy_factor(frame->whole.shift, frame->back);
+  int64_t suffix = (frame->split - queue->begin) / width;
   if (suffix > 0) {
     double *memory = frame->suffixes + suffix * factor_doubles(width);
     factor_merge(whole, factor_view(memory, width), frame->workspace);
   }
-  add_frame_rows(frame, whole, queue->begin, frame->seam - suffix * width);
+  add_frame_rows(frame, whole, queue->begin, frame->split - suffix * width);
   ols_solve(&frame->model, whole, n, frame->missing, frame->workspace);
   return task_ok(frame->task) ? &frame->model : NULL;
 }
