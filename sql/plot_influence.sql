@@ -3,8 +3,8 @@
 .import --csv sql/data/delivery.csv delivery
 
 CREATE TABLE rows AS
-SELECT * FROM ols_influence('delivery', 'time', 'cases, distance'),
-              (SELECT fit_json(ols_fit(time, cases, distance)) AS fit FROM delivery);
+SELECT *, (SELECT fit_json(ols_fit(time, cases, distance)) FROM delivery) AS fit
+FROM ols_influence('delivery', 'time', 'cases, distance');
 
 SELECT writefile('build/influence.svg', plot_grid(svg, 1)) > 0 AS written FROM (
   SELECT plot_index(row_id, leverage, json_extract(fit, '$.leverage_cutoff'), 'Leverage') AS svg
