@@ -3,33 +3,35 @@
 #include "sql/result.h"
 #include "store/fit_bytes.h"
 
-static double measure_arguments(Task *task, Measure measure, int count, sqlite3_value **arguments) {
-  FitBytes bytes = read_fit_bytes(task, arguments[0], FIT_OF_MODEL);
-  if (!bytes.kind) return NAN;
-  int width = bytes.detail, first = !measure_needs_y(measure);
-  if (count - 1 != width - first) {
+// `values` are the row's predictors, after its y if the measure needs that.
+static double measure_values(Task *task, const OlsModel *model, Measure measure, int count,
+                             sqlite3_value **values) {
+  bool has_y = measure_needs_y(measure);
+  int width = model->width;
+  int predictors = width - 1;
+  int expected = has_y ? predictors + 1 : predictors;
+  if (count != expected) {
     task_fail(task, "the fit has %d predictor(s), so it must be followed by %d value(s)%s, not %d",
-              width - 1, width - first, first ? "" : " (y, then the predictors)", count - 1);
+              predictors, expected, has_y ? " (y, then the predictors)" : "", count);
     return NAN;
   }
-  double row[MAX_MODEL_COLUMNS + 1], result = NAN;
+  double row[MAX_MODEL_COLUMNS + 1];
   row[0] = 0;
-  for (int i = first; i < width; i++) row[i] = read_number(task, arguments[1 + i - first]);
-  DecodedModel decoded;
-  if (mark_if_incomplete(row, width) && decode_model(task, bytes, &decoded)) {
-    result = ols_measure(&decoded.model, row, measure);
-    sqlite3_free(decoded.large);
-  }
-  return result;
+  int first = has_y ? 0 : 1;
+  for (int i = first; i < width; i++) row[i] = read_number(task, values[i - first]);
+  return mark_if_incomplete(row, width) ? ols_measure(model, row, measure) : NAN;
 }
 
 static void measure_row(sqlite3_context *context, int count, sqlite3_value **arguments) {
   const Function *function = function_of(context);
   Task task = function_task(function);
-  if (count > 0) {
-    result_real(context, measure_arguments(&task, function->variant, count, arguments));
-  } else {
+  DecodedOls decoded;
+  if (count == 0) {
     task_fail(&task, "no arguments; give a fit from ols_fit(), then the row's values");
+  } else if (read_ols_fit(&task, arguments[0], &decoded)) {
+    Measure measure = function->variant;
+    result_real(context, measure_values(&task, &decoded.model, measure, count - 1, arguments + 1));
+    sqlite3_free(decoded.large);
   }
   result_end_task(context, &task);
 }

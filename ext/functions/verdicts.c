@@ -3,6 +3,7 @@
 #include "sql/parameters.h"
 #include "sql/result.h"
 #include "store/fit_bytes.h"
+#include "store/rule_fences.h"
 
 enum { GIVE_VERDICT, GIVE_SCORE };
 enum { REPLACE_OUTLIERS, REPLACE_MISSING };
@@ -11,10 +12,10 @@ static void judge_value(sqlite3_context *context, int count, sqlite3_value **arg
   (void)count;
   const Function *function = function_of(context);
   Task task = function_task(function);
-  FitBytes bytes = read_fit_bytes(&task, arguments[0], FIT_OF_RULE);
+  Fences fences;
+  bool has_fit = read_rule_fences(&task, arguments[0], &fences);
   double x = read_number(&task, arguments[1]);
-  if (bytes.kind) {
-    Fences fences = decode_fences(bytes);
+  if (has_fit) {
     Side side = fences_side(&fences, x);
     if (side != SIDE_UNKNOWN && function->variant == GIVE_VERDICT) {
       sqlite3_result_int(context, side_is_outlier(side));
@@ -29,7 +30,8 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
   const Function *function = function_of(context);
   Task task = function_task(function);
   bool for_missing = function->variant == REPLACE_MISSING;
-  FitBytes bytes = read_fit_bytes(&task, arguments[0], FIT_OF_RULE);
+  Fences fences = NO_FENCES;
+  bool has_fit = read_rule_fences(&task, arguments[0], &fences);
   Cell cell = cell_of(&task, arguments[1]);
   ParsedNumber x = cell_number(cell, MARK_ANY);
   if (x.status > NUMBER_MISSING) fail_unreadable(&task, cell, x.status, "");
@@ -37,14 +39,15 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
   How how = read_how(&task, arguments[2], "how", use);
   How how_high = count > 3 ? read_how(&task, arguments[3], "how_high", use) : how;
 
-  Fences fences = bytes.kind ? decode_fences(bytes) : NO_FENCES;
   Side side = fences_side(&fences, x.number);
-  if (bytes.kind && (for_missing ? isnan(x.number) : side_is_outlier(side))) {
-    Fit fit = decode_fit(bytes);
+  bool to_replace = for_missing ? isnan(x.number) : side_is_outlier(side);
+  Fit fit;
+  if (has_fit && to_replace && read_rule_fit(&task, arguments[0], FIRST_ARGUMENT, &fit)) {
     if (side == SIDE_HIGH) how = how_high;
     double replacement = fit_replacement(&fit, how, side);
-    if (how.kind->basis == FROM_NOTHING || !isnan(replacement))
+    if (how.kind->basis == FROM_NOTHING || !isnan(replacement)) {
       x = (ParsedNumber){.number = replacement};
+    }
   }
   result_parsed_number(context, x);
   result_end_task(context, &task);

@@ -1,0 +1,33 @@
+#include "store/fit_header.h"
+
+#include "sql/cell.h"
+
+ByteWriter begin_fit(Task *task, FitKind kind, int detail, int64_t body_bytes) {
+  ByteWriter writer = {.task = task};
+  writer.bytes = task_alloc(task, FIT_HEADER_BYTES + body_bytes, 1);
+  if (writer.bytes) writer.capacity = FIT_HEADER_BYTES + body_bytes;
+  put_bytes(&writer, FIT_MAGIC, FIT_MAGIC_BYTES);
+  put_unsigned(&writer, FIT_VERSION, 1);
+  put_unsigned(&writer, kind, 1);
+  put_unsigned(&writer, (uint64_t)detail, 2);
+  return writer;
+}
+
+// 0 if the cell does not start as a fit does.
+static int fit_format_version(Cell cell) {
+  if (cell.type != SQLITE_BLOB || cell.length <= FIT_MAGIC_BYTES) return 0;
+  if (memcmp(cell.bytes, FIT_MAGIC, FIT_MAGIC_BYTES) != 0) return 0;
+  return (unsigned char)cell.bytes[FIT_MAGIC_BYTES];
+}
+
+void refuse_fit(Task *task, sqlite3_value *value, const char *place, const char *makers) {
+  Cell cell = cell_of(task, value);
+  if (cell.type == SQLITE_NULL) return;
+  int version = fit_format_version(cell);
+  if (version > FIT_VERSION) {
+    task_fail(task, "the fit has format version %d, and this release reads up to %d; upgrade it",
+              version, FIT_VERSION);
+  } else {
+    task_fail(task, "%s must be a whole fit from %s, not %s", place, makers, cell_text(cell).text);
+  }
+}

@@ -1,0 +1,45 @@
+// The eight bytes that start every stored fit, and say what kind of body follows.
+// docs/fit-format.md is the specification. Users keep these bytes, so a kind's layout never
+// changes: a new layout is a new kind, with a file of its own here.
+#ifndef OUTLIER_STORE_FIT_HEADER_H
+#define OUTLIER_STORE_FIT_HEADER_H
+
+#include "store/bytes.h"
+
+#define FIT_MAGIC "OFIT"
+enum { FIT_MAGIC_BYTES = 4, FIT_HEADER_BYTES = 8, FIT_VERSION = 1 };
+
+// These numbers are stored.
+typedef enum { FIT_NONE = 0, FIT_OF_RULE = 1, FIT_OF_OLS = 2 } FitKind;
+
+// A value whose header was read. The body is borrowed from the value, and is not yet checked.
+typedef struct {
+  int kind;   // FIT_NONE if the value has no header of this format version
+  int detail; // 16 bits whose meaning is the kind's
+  ByteReader body;
+} StoredFit;
+
+static inline StoredFit open_fit(sqlite3_value *value) {
+  StoredFit none = {.kind = FIT_NONE};
+  if (sqlite3_value_type(value) != SQLITE_BLOB) return none;
+  int length = sqlite3_value_bytes(value);
+  if (length < FIT_HEADER_BYTES) return none;
+  ByteReader reader = {.next = sqlite3_value_blob(value), .left = length};
+  if (!reader.next) return none;
+  if (memcmp(take_bytes(&reader, FIT_MAGIC_BYTES), FIT_MAGIC, FIT_MAGIC_BYTES) != 0) return none;
+  if (take_unsigned(&reader, 1) != FIT_VERSION) return none;
+  int kind = (int)take_unsigned(&reader, 1);
+  int detail = (int)take_unsigned(&reader, 2);
+  return (StoredFit){kind, detail, reader};
+}
+
+// A writer that holds the header, with room for a body of the length expected.
+INTERNAL ByteWriter begin_fit(Task *task, FitKind kind, int detail, int64_t body_bytes);
+
+// Fails because `value` is not a whole fit from `makers`, unless it is NULL. `place` is where the
+// user gave it, such as FIRST_ARGUMENT or the name of an option.
+INTERNAL void refuse_fit(Task *task, sqlite3_value *value, const char *place, const char *makers);
+
+#define FIRST_ARGUMENT "the first argument"
+
+#endif
