@@ -21,7 +21,6 @@ static void sample_begin(Sample *sample, Task *task, int64_t count, Frame *frame
   sample->frame = frame;
   sample->run = (SortedRun){0};
   sample->has_mean_sd = false;
-  sample->column = NULL;
 }
 
 void sample_of_array(Sample *sample, Task *task, double *values, int64_t count) {
@@ -33,64 +32,15 @@ void sample_of_frame(Sample *sample, Frame *frame) {
   sample_begin(sample, frame->task, frame_count(frame), frame);
 }
 
-// The values as an array that may be reordered; NULL on failure.
-static double *sample_array(Sample *sample) {
-  if (!sample->column) return sample->selection.values;
-  sample->band = (Band){0}; // its values are in the scratch memory
-  double *copy = scratch_room(sample->task, sample->scratch, sample->rows);
-  if (!copy || !task_tick(sample->task, sample->rows)) return NULL;
-  sample->count = copy_finite(copy, sample->column, sample->rows);
-  sample->column = NULL;
-  selection_begin(&sample->selection, sample->task, copy, sample->count);
-  return copy;
-}
-
-// The same, for reading only.
-static const double *sample_values(Sample *sample) {
-  return sample->column && sample->count == sample->rows ? sample->column : sample_array(sample);
-}
-
 void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
                       Scratch *scratch) {
-  sample_begin(sample, task, 0, NULL);
-  sample->column = column;
-  sample->rows = rows;
-  sample->scratch = scratch;
-  if (rows < BAND_LEAST_ROWS) {
-    sample_array(sample);
-    return;
-  }
-  int64_t finite = 0;
-  for (int64_t i = 0; i < rows; i++) finite += fabs(column[i]) <= DBL_MAX;
-  sample->count = finite;
-  sample->bands_left = 2; // enough for any box
-  sample->band = (Band){0};
-}
-
-static bool band_reaches(Sample *sample, int64_t rank) {
-  Band *band = &sample->band;
-  if (band_holds(band, rank)) return true;
-  if (sample->bands_left-- <= 0) return false;
-  double *inner = scratch_room(sample->task, sample->scratch, band_room(sample->rows));
-  if (!inner) return false;
-  double share = (double)rank / (double)sample->count;
-  *band = band_gather(sample->task, sample->column, sample->rows, share, inner);
-  selection_begin(&sample->selection, sample->task, inner, band->inner_end - band->inner_first);
-  return band_holds(band, rank);
-}
-
-static double find_in_array(Sample *sample, int64_t rank) {
-  if (sample->column && band_reaches(sample, rank)) {
-    const Band *band = &sample->band;
-    if (rank < band->inner_first) return band->low;
-    if (rank >= band->inner_end) return band->high;
-    return selection_at(&sample->selection, rank - band->inner_first);
-  }
-  return sample_array(sample) ? selection_at(&sample->selection, rank) : NAN;
+  double *copy = scratch_room(task, scratch, rows);
+  int64_t count = copy && task_tick(task, rows) ? copy_finite(copy, column, rows) : 0;
+  sample_of_array(sample, task, copy, count);
 }
 
 double sample_find(Sample *sample, int64_t rank) {
-  if (!sample->frame) return find_in_array(sample, rank);
+  if (!sample->frame) return selection_at(&sample->selection, rank);
   if (!sample->run.values && !frame_ordered(sample->frame)) return NAN;
   ordered_set_find_run(&sample->frame->ordered, rank, &sample->run);
   return sample->run.values[rank - sample->run.first_rank];
@@ -159,15 +109,14 @@ MeanSd sample_mean_sd(Sample *sample) {
   sample->has_mean_sd = true;
   if (sample->count == 0) return sample->mean_sd = (MeanSd){NAN, NAN};
   if (sample->frame) return sample->mean_sd = frame_mean_sd(sample->frame);
-  const double *values = sample_values(sample);
-  if (!values) return sample->mean_sd = (MeanSd){NAN, NAN};
+  const double *values = sample->selection.values;
   Moments moments = moments_of(sample->task, values, sample->count, values[0]);
   return sample->mean_sd = moments_mean_sd(&moments);
 }
 
 int64_t sample_outside(Sample *sample, double low, double high) {
-  const double *values = sample_values(sample);
-  if (!values) return 0;
+  assert(!sample->frame);
+  const double *values = sample->selection.values;
   int64_t outside = 0;
   for (int64_t i = 0; i < sample->count; i++) outside += (values[i] < low) | (values[i] > high);
   return outside;
@@ -175,10 +124,7 @@ int64_t sample_outside(Sample *sample, double low, double high) {
 
 static RangeSum sample_sum(Sample *sample, double low, double high, double scale) {
   if (!task_tick(sample->task, sample->frame ? 1 : sample->count)) return (RangeSum){0};
-  if (!sample->frame) {
-    const double *values = sample_values(sample);
-    return values ? range_sum(values, sample->count, low, high, scale) : (RangeSum){0};
-  }
+  if (!sample->frame) return range_sum(sample->selection.values, sample->count, low, high, scale);
   OrderedSet *ordered = frame_ordered(sample->frame);
   return ordered ? ordered_set_sum(ordered, low, high, scale) : (RangeSum){0};
 }
@@ -197,7 +143,6 @@ int64_t sample_within(Sample *sample, double low, double high, double *mean) {
 const double *sample_sorted(Sample *sample, double **copy) {
   *copy = NULL;
   if (!sample->frame) {
-    if (!sample_array(sample)) return NULL;
     sort_doubles(sample->task, sample->selection.values, sample->count);
     sample->run = (SortedRun){sample->selection.values, 0, sample->count};
   } else if ((*copy = task_alloc(sample->task, sample->count, sizeof(double)))) {

@@ -4,8 +4,8 @@
 #ifndef OUTLIER_STATS_ORDER_SAMPLE_H
 #define OUTLIER_STATS_ORDER_SAMPLE_H
 
-#include "stats/order/band.h"
 #include "stats/order/frame.h"
+#include "stats/order/selection.h"
 
 enum { DEFAULT_QUANTILE_TYPE = 7 };
 
@@ -21,19 +21,11 @@ INTERNAL double *scratch_room(Task *task, Scratch *scratch, int64_t count);
 typedef struct {
   Task *task;
   int64_t count;
-  Frame *frame;  // NULL for an array
-  SortedRun run; // the values last found
-  MeanSd mean_sd;
+  Frame *frame;        // NULL for an array
+  SortedRun run;       // sorted values around the rank last found, which answer nearby ranks
+  MeanSd mean_sd;      // cached, if `has_mean_sd`
   bool has_mean_sd;
-
-  // A column that must stay as it is: a rank or two come from bands, and then it is copied.
-  const double *column; // NULL once copied
-  int64_t rows;
-  Scratch *scratch;
-  int bands_left;
-  Band band;
-
-  Selection selection; // of the array, or of the band's inner values
+  Selection selection; // for an array
 } Sample;
 
 // Copies the finite values to `out`, which may be `values`, and counts them.
@@ -42,11 +34,12 @@ INTERNAL int64_t copy_finite(double *out, const double *values, int64_t count);
 // The sample borrows an array of finite values, and reorders it.
 INTERNAL void sample_of_array(Sample *sample, Task *task, double *values, int64_t count);
 
-// The finite values of a column that it leaves unchanged.
+// The sample copies the finite values of a column to `scratch`. It is empty on failure.
 INTERNAL void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
                                Scratch *scratch);
 INTERNAL void sample_of_frame(Sample *sample, Frame *frame);
 
+// The slow path of sample_at().
 INTERNAL double sample_find(Sample *sample, int64_t rank);
 
 // The value of a rank, from 0.
