@@ -59,21 +59,41 @@ double sample_at_position(Sample *sample, double position) {
   return between_positions(sample, whole, position - (double)whole);
 }
 
-// Hyndman and Fan (1996), with R's tolerance for positions that are all but whole.
-double sample_quantile_of_type(Sample *sample, double p, int type) {
+// R's allowance for a position that rounding left just short of a whole number.
+#define POSITION_FUZZ (4 * DBL_EPSILON)
+
+static int64_t fuzzy_floor(double position) {
+  return (int64_t)floor(position * (1 + POSITION_FUZZ));
+}
+
+// Types 1 to 3 take the next value up. At a whole position, type 1 takes the value there, type 2
+// its mean with the next, and type 3 whichever of the two has an even position.
+static double discontinuous_quantile(Sample *sample, double p, int type) {
+  double position = (double)sample->count * p - (type == 3 ? 0.5 : 0);
+  int64_t whole = fuzzy_floor(position);
+  if (position > (double)whole) return between_positions(sample, whole + 1, 0);
+  if (type == 2) return between_positions(sample, whole, 0.5);
+  bool takes_next = type == 3 && (whole % 2 != 0 || position != (double)whole);
+  return between_positions(sample, takes_next ? whole + 1 : whole, 0);
+}
+
+// Types 4 to 9 interpolate, with the i-th value at p = (i - alpha) / (n + 1 - alpha - beta).
+static double continuous_quantile(Sample *sample, double p, int type) {
   static const double alphas[] = {[4] = 0, 0.5, 0, 1, 1.0 / 3, 3.0 / 8};
+  double alpha = alphas[type];
+  double beta = type == 4 ? 1 : alpha;
+  double position = alpha + p * ((double)sample->count + 1 - alpha - beta);
+  int64_t whole = fuzzy_floor(position);
+  double weight = position - (double)whole;
+  return between_positions(sample, whole, weight < POSITION_FUZZ ? 0 : weight);
+}
+
+// The nine types of Hyndman and Fan (1996), as R 4.5 computes them.
+double sample_quantile_of_type(Sample *sample, double p, int type) {
+  assert(type >= 1 && type <= 9);
   if (type == DEFAULT_QUANTILE_TYPE) return sample_quantile(sample, p);
-  double n = (double)sample->count;
-  if (type <= 3) {
-    double position = type == 3 ? n * p - 0.5 : n * p;
-    int64_t whole = (int64_t)floor(position);
-    if (position > (double)whole) return between_positions(sample, whole + 1, 0);
-    return between_positions(sample, whole + (type == 3 && whole % 2), type == 2 ? 0.5 : 0);
-  }
-  double alpha = alphas[type], beta = type == 4 ? 1 : alpha, tolerance = 4 * DBL_EPSILON;
-  double position = alpha + p * (n + 1 - alpha - beta), whole = floor(position + tolerance);
-  return between_positions(sample, (int64_t)whole,
-                           position - whole < tolerance ? 0 : position - whole);
+  if (type <= 3) return discontinuous_quantile(sample, p, type);
+  return continuous_quantile(sample, p, type);
 }
 
 // The `size` values nearest the median have consecutive ranks; this finds the first, by bisection.
