@@ -214,6 +214,16 @@ void ordered_set_find_run(const OrderedSet *set, int64_t rank, SortedRun *run) {
   *run = (SortedRun){node->keys, first_rank, node->size};
 }
 
+int64_t ordered_set_count_below(const OrderedSet *set, double x) {
+  SetPath path;
+  find_path(set, x, &path);
+  int64_t below = path.entries[0];
+  for (int height = 1; height <= set->height; height++) {
+    below += rank_before(path.nodes[height], path.entries[height]);
+  }
+  return below;
+}
+
 // No value under `node` is below `floor`.
 static RangeSum sum_under(SetNode *node, int height, double floor, double low, double high,
                           double scale) {

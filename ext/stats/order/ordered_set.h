@@ -26,6 +26,9 @@ typedef struct {
 // Finds the run that holds a rank.
 INTERNAL void ordered_set_find_run(const OrderedSet *set, int64_t rank, SortedRun *run);
 
+// How many values are below x. The set is not empty.
+INTERNAL int64_t ordered_set_count_below(const OrderedSet *set, double x);
+
 // As range_sum(). The set is not empty.
 INTERNAL RangeSum ordered_set_sum(OrderedSet *set, double low, double high, double scale);
 

@@ -39,11 +39,35 @@ void sample_of_column(Sample *sample, Task *task, const double *column, int64_t 
   sample_of_array(sample, task, copy, count);
 }
 
+static double find_in_array(Sample *sample, int64_t rank) {
+  double x = selection_at(&sample->selection, rank);
+  if (selection_is_sorted(&sample->selection)) {
+    sample->run = (SortedRun){sample->selection.values, 0, sample->count};
+  }
+  return x;
+}
+
+// A run was taken from the set, so the set is up to date once there is one.
+static bool frame_is_ordered(Sample *sample) {
+  return sample->run.values || frame_ordered(sample->frame);
+}
+
 double sample_find(Sample *sample, int64_t rank) {
-  if (!sample->frame) return selection_at(&sample->selection, rank);
-  if (!sample->run.values && !frame_ordered(sample->frame)) return NAN;
+  if (!sample->frame) return find_in_array(sample, rank);
+  if (!frame_is_ordered(sample)) return NAN;
   ordered_set_find_run(&sample->frame->ordered, rank, &sample->run);
   return sample->run.values[rank - sample->run.first_rank];
+}
+
+int64_t sample_count_below(Sample *sample, double x) {
+  if (!sample->frame) return selection_count_below(&sample->selection, x);
+  return frame_is_ordered(sample) ? ordered_set_count_below(&sample->frame->ordered, x) : 0;
+}
+
+Span sample_ranks_between(Sample *sample, double low, double high) {
+  int64_t begin = sample_count_below(sample, low);
+  int64_t end = sample_count_below(sample, next_above(high));
+  return (Span){(int32_t)begin, (int32_t)end};
 }
 
 // `weight` of the way from one position to the next, rounded as R rounds it.

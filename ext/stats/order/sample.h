@@ -21,9 +21,9 @@ INTERNAL double *scratch_room(Task *task, Scratch *scratch, int64_t count);
 typedef struct {
   Task *task;
   int64_t count;
-  Frame *frame;        // NULL for an array
-  SortedRun run;       // sorted values around the rank last found, which answer nearby ranks
-  MeanSd mean_sd;      // cached, if `has_mean_sd`
+  Frame *frame;   // NULL for an array
+  SortedRun run;  // sorted values around the rank last found, which answer nearby ranks
+  MeanSd mean_sd; // cached, if `has_mean_sd`
   bool has_mean_sd;
   Selection selection; // for an array
 } Sample;
@@ -48,6 +48,12 @@ static inline double sample_at(Sample *sample, int64_t rank) {
   if (offset < (uint64_t)sample->run.count) return sample->run.values[offset];
   return sample_find(sample, rank);
 }
+
+// How many values are below x.
+INTERNAL int64_t sample_count_below(Sample *sample, double x);
+
+// The ranks of the values from `low` to `high`, both included.
+INTERNAL Span sample_ranks_between(Sample *sample, double low, double high);
 
 // The value at a position, from 1, that may lie between two values.
 INTERNAL double sample_at_position(Sample *sample, double position);

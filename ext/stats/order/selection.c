@@ -85,7 +85,7 @@ static Span partition_span(Task *task, double *values, Span span, bool guarded, 
                                           : sampled_pivot(task, part, count, rank - span.begin);
   double pivot = part[chosen];
   if (span.begin > 0 && part[-1] == pivot) {
-    return (Span){span.begin, span.begin + gather_below(part, count, nextafter(pivot, INFINITY))};
+    return (Span){span.begin, span.begin + gather_below(part, count, next_above(pivot))};
   }
   swap_doubles(&part[chosen], &part[count - 1]);
   int32_t below = gather_below(part, count - 1, pivot);
@@ -136,6 +136,24 @@ double selection_at(Selection *selection, int64_t rank) {
     }
   }
   return values[rank];
+}
+
+int64_t selection_count_below(const Selection *selection, double x) {
+  const double *values = selection->values;
+  Span in_doubt = {0, selection->count};
+  for (int i = 0; i < selection->settled_count; i++) {
+    Span settled = selection->settled[i];
+    if (values[settled.end - 1] < x) {
+      in_doubt.begin = settled.end;
+    } else {
+      in_doubt.end = values[settled.begin] < x ? settled.end : settled.begin;
+      break;
+    }
+  }
+  int64_t below = in_doubt.begin;
+  for (int32_t i = in_doubt.begin; i < in_doubt.end; i++) below += values[i] < x;
+  task_tick(selection->task, in_doubt.end - in_doubt.begin);
+  return below;
 }
 
 static void sort_span(Task *task, double *values, Span span, int depth_left) {

@@ -5,9 +5,15 @@
 
 #include "base/task.h"
 
+// The indexes or ranks from `begin` up to, but not including, `end`.
 typedef struct {
   int32_t begin, end;
 } Span;
+
+static inline int32_t span_size(Span span) { return span.end - span.begin; }
+
+// The least double above x, so that "at most x" can be asked as "below".
+static inline double next_above(double x) { return nextafter(x, INFINITY); }
 
 typedef struct {
   Task *task;
@@ -21,6 +27,14 @@ INTERNAL void selection_begin(Selection *selection, Task *task, double *values, 
 
 // The value of a rank, from 0, in linear time at worst. Later calls reuse the work of earlier ones.
 INTERNAL double selection_at(Selection *selection, int64_t rank);
+
+// True if one step has sorted all the values, as it does when they are few.
+static inline bool selection_is_sorted(const Selection *selection) {
+  return selection->settled_count == 1 && span_size(selection->settled[0]) == selection->count;
+}
+
+// How many values are below x. Reads only the values that earlier calls left in doubt.
+INTERNAL int64_t selection_count_below(const Selection *selection, double x);
 
 INTERNAL void sort_doubles(Task *task, double *values, int64_t count);
 

@@ -10,8 +10,14 @@ typedef struct {
   double k, n, missing, outliers, mean, sd, median, q1, q3, p05, p95, inlier_mean;
 } Fit;
 
-// The sample is not empty. fit_statistics() completes a fit that has its fences.
+// In all of these the sample is not empty.
 INTERNAL Fit fit_sample(const RuleSetting *setting, Sample *sample, int64_t missing);
+
+// Completes a fit that has its fences from `rule`. Under `auto`, sentinels count in `n` and
+// `outliers` only, so that they drag no replacement.
+INTERNAL void fit_statistics_by_rule(Fit *fit, const Rule *rule, Sample *sample);
+
+// The same with every value counted, as under the named rules.
 INTERNAL void fit_statistics(Fit *fit, Sample *sample);
 
 #endif

@@ -1,5 +1,9 @@
 #include "stats/rules/rule.h"
 
+#include "stats/rules/auto.h"
+
+enum { AUTO_RULE_NUMBER = 7 };
+
 // Stored fits name a rule by its place here, so new rows go last.
 static const Rule RULES[] = {
     {"iqr", 1.5, 0, DBL_MAX, "at least 0", iqr_fences},
@@ -9,9 +13,12 @@ static const Rule RULES[] = {
     {"hinge", 1.5, 0, DBL_MAX, "at least 0", hinge_fences},
     {"adjbox", 1.5, 0, DBL_MAX, "at least 0", adjbox_fences},
     {"gesd", 0.05, DBL_MIN, 1 - DBL_EPSILON / 2, "above 0 and below 1", gesd_fences},
+    [AUTO_RULE_NUMBER] = {"auto", 1, 0, DBL_MAX, "at least 0", auto_fences},
 };
 
 const Rule *rule_by_number(int number) { return number < COUNT_OF(RULES) ? &RULES[number] : NULL; }
+
+const Rule *auto_rule(void) { return &RULES[AUTO_RULE_NUMBER]; }
 
 int rule_number(const Rule *rule) { return (int)(rule - RULES); }
 

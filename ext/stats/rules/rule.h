@@ -69,5 +69,6 @@ INTERNAL Fences quantile_fences(Sample *sample, double k);
 INTERNAL Fences hinge_fences(Sample *sample, double k);
 INTERNAL Fences adjbox_fences(Sample *sample, double k);
 INTERNAL Fences gesd_fences(Sample *sample, double k);
+INTERNAL Fences auto_fences(Sample *sample, double k);
 
 #endif

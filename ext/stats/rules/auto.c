@@ -1,0 +1,202 @@
+// The fences of `auto`. Each lies beyond one end of the sample's bulk, by the bulk's width and a
+// half, or by as much as a long tail can be expected to run on. Where the bulk has one sign, the
+// fence on the side of zero is drawn in, to catch slips of sign and values in smaller units.
+// Nines that lie outside the fences of the other values take no part in any of this.
+#include "stats/rules/auto.h"
+
+#include "stats/rules/bulk.h"
+#include "stats/rules/nines.h"
+
+// The least margin beyond the bulk, in its widths. Normal data has its fences at 9 sigma.
+#define MARGIN_WIDTHS 1.5
+
+// Values that differ by less than this share of their size differ by rounding alone.
+#define ROUNDING_NOISE 1e-9
+
+// The greatest ratio that a tail is expected to repeat.
+#define MAX_TAIL_RATIO 30.0
+
+// A value continues the bulk if the step to it is at most this share of the way from the bulk's
+// centre to its end.
+#define CONTINUOUS_STEP 0.15
+
+// The most kinds of nines that one sample is checked for.
+enum { MAX_NINES = 4 };
+
+// One side of a bulk, with its signs turned as its tail's are, so that outwards is upwards.
+typedef struct {
+  const Bulk *bulk;
+  Tail tail;
+  double end, other_end, center;
+  double width; // positive and finite
+} Flank;
+
+// A bulk that is all one value takes that value's size for its width.
+static double bulk_width(const Bulk *bulk) {
+  double width = min_real(bulk->high - bulk->low, DBL_MAX);
+  double size = fabs(bulk->center);
+  if (width > ROUNDING_NOISE * size) return width;
+  return size > 0 ? size : 1;
+}
+
+static Flank flank_of(const Bulk *bulk, double sign) {
+  return (Flank){.bulk = bulk,
+                 .tail = {&bulk->values, sign},
+                 .end = sign > 0 ? bulk->high : -bulk->low,
+                 .other_end = sign > 0 ? bulk->low : -bulk->high,
+                 .center = sign * bulk->center,
+                 .width = bulk_width(bulk)};
+}
+
+// (few / count)^2: an allowance that matters for about `few` values, and soon fades.
+static double allowance_for_few(double few, const Bulk *bulk) {
+  double ratio = few / (double)max_int(bulk->nonzero_count, 1);
+  return ratio * ratio;
+}
+
+// A few values may lie close together by chance, so their margin is wider, but it stops short of
+// hiding a slip of scale.
+static double margin_by_width(const Flank *flank) {
+  const Bulk *bulk = flank->bulk;
+  double factor = small_sample_factor(bulk->values.count);
+  double size = max_real(fabs(flank->end), fabs(flank->other_end));
+  double margin = MARGIN_WIDTHS * flank->width;
+  double widened = max_real(margin * factor, size * allowance_for_few(3, bulk));
+  margin = max_real(margin, min_real(widened, (SLIP_RATIO - 1) * size));
+  return bulk_is_whole(bulk) ? max_real(margin, factor) : margin;
+}
+
+// From the 90th percentile to the 99th, a long tail grows by some ratio. A power law grows by the
+// same again in each further tenth of its rows, so a larger sample is allowed more of them.
+static double margin_by_tail(const Flank *flank) {
+  int64_t count = flank->tail.values->count;
+  if (count < FEWEST_WITH_TAILS) return 0;
+  int64_t depth = min_int(10 * (bulk_end_depth(count) + 1), count / 2);
+  double origin = flank->other_end >= 0 ? 0 : flank->center;
+  double inner = tail_at(flank->tail, depth) - origin;
+  double outer = flank->end - origin;
+  if (!(inner > 0)) return 0;
+  double ratio = min_real(outer / inner, MAX_TAIL_RATIO);
+  double repeats = count > 1000 ? 1.1 + 0.3 * log10((double)count / 1000) : 1.1;
+  return outer * (pow(ratio, repeats) - 1);
+}
+
+// The last value that can be reached from `edge` by short steps, or one that is near `limit`.
+static double follow_tail(Tail tail, double edge, double step, double limit) {
+  while (edge + step < limit && task_tick(tail.values->sample->task, 16)) {
+    int64_t depth = tail_count_beyond(tail, edge + step);
+    if (depth >= tail.values->count) break;
+    double next = tail_at(tail, depth);
+    if (!(next > edge)) break;
+    edge = next;
+  }
+  return edge;
+}
+
+// A zero belongs if many rows share it, or if the bulk is wide for its distance from zero.
+static bool zero_belongs(const Flank *flank) {
+  const Bulk *bulk = flank->bulk;
+  if (bulk->zero_is_shared) return true;
+  double reach = 2 * (flank->end - flank->center) * small_sample_factor(bulk->values.count);
+  return bulk->zero_count > 0 && flank->end + reach > 0;
+}
+
+// True if the first value past zero is nines of two digits or more.
+static bool nines_come_first(Tail tail) {
+  Subsample all = subsample_of(tail.values->sample);
+  Tail whole_tail = {&all, tail.sign};
+  int64_t past_zero = tail_count_beyond(whole_tail, 0);
+  if (past_zero == 0) return false;
+  double first = tail_at(whole_tail, past_zero - 1);
+  return first >= 99 && is_nines(tail.sign * first);
+}
+
+// Draws in the fence of a flank that faces zero. Values pass if they are of the bulk's order of
+// magnitude, or if they continue it, across zero too.
+static double fence_toward_zero(const Flank *flank, double fence) {
+  const Bulk *bulk = flank->bulk;
+  double edge = zero_belongs(flank) ? 0 : flank->end;
+  double by_scale = plausible_toward_zero(edge, flank->center, bulk->values.count);
+  // Among small whole numbers, 0 and 1 are steps like any other.
+  if (by_scale > -2 && bulk_is_whole(bulk)) by_scale = 0;
+  if (fence <= by_scale) return fence;
+
+  double step = flank->width * max_real(allowance_for_few(7, bulk), ROUNDING_NOISE);
+  if (!bulk->zero_is_shared) step += CONTINUOUS_STEP * (flank->end - flank->center);
+  edge = follow_tail(flank->tail, edge, step, fence);
+  fence = min_real(fence, max_real(edge + step, by_scale));
+
+  bool stops_at_zero = edge == 0 && bulk->zero_is_shared && bulk->nonzero_count >= 30;
+  if (stops_at_zero || (fence >= 99 && nines_come_first(flank->tail))) return 0;
+  return fence;
+}
+
+// k scales the margin. Each unit above 1 adds at least a width, so that a large k passes anything.
+static double flank_fence(const Bulk *bulk, double sign, double k) {
+  Flank flank = flank_of(bulk, sign);
+  double margin = max_real(margin_by_tail(&flank), margin_by_width(&flank));
+  double fence = min_real(flank.end + margin, DBL_MAX);
+  if (flank.end <= 0 && flank.other_end < 0) fence = fence_toward_zero(&flank, fence);
+
+  double base = bulk->zero_is_shared ? max_real(flank.end, 0) : flank.end;
+  fence = max_real(fence, base);
+  margin = min_real(fence - base, DBL_MAX);
+  if (k < 1) fence = min_real(base + k * margin, fence);
+  if (k > 1) fence = min_real(fence + (k - 1) * max_real(margin, flank.width), DBL_MAX);
+  return sign * fence + 0.0; // never -0
+}
+
+static Fences fences_of_bulk(const Bulk *bulk, double k) {
+  return (Fences){.low = flank_fence(bulk, -1, k),
+                  .high = flank_fence(bulk, 1, k),
+                  .anchor_low = bulk->center,
+                  .anchor_high = bulk->center,
+                  .spread = bulk_width(bulk)};
+}
+
+// Nines that are at an extreme of `values`, or frequent enough to shape its bulk; NaN if none.
+static double find_nines(const Subsample *values) {
+  int64_t last = values->count - 1;
+  int64_t depths[] = {last / 2, last / 6, min_int(bulk_end_depth(values->count), last), 0};
+  for (int i = 0; i < COUNT_OF(depths); i++) {
+    double low = subsample_at(values, depths[i]);
+    if (is_nines(low)) return low;
+    double high = subsample_at(values, last - depths[i]);
+    if (is_nines(high)) return high;
+  }
+  return NAN;
+}
+
+Bulk bulk_without_sentinels(Sample *sample) {
+  double nines[MAX_NINES];
+  Span ranks[MAX_NINES];
+  int found = 0;
+  Subsample rest = subsample_of(sample);
+  for (; found < MAX_NINES; found++) {
+    nines[found] = find_nines(&rest);
+    if (isnan(nines[found])) break;
+    ranks[found] = sample_ranks_between(sample, nines[found], nines[found]);
+    if (span_size(ranks[found]) == rest.count) break; // nothing would be left to judge them by
+    subsample_omit(&rest, ranks[found]);
+  }
+  Bulk bulk = find_bulk(&rest);
+  if (found == 0) return bulk;
+
+  // The nines that belong with the rest after all are put back.
+  Fences fences = fences_of_bulk(&bulk, 1);
+  Subsample kept = subsample_of(sample);
+  for (int i = 0; i < found; i++) {
+    if (nines_stand_apart(&fences, nines[i])) subsample_omit(&kept, ranks[i]);
+  }
+  return kept.count == rest.count ? bulk : find_bulk(&kept);
+}
+
+Fences auto_fences(Sample *sample, double k) {
+  Bulk bulk = bulk_without_sentinels(sample);
+  return fences_of_bulk(&bulk, k);
+}
+
+bool is_sentinel(const Fit *fit, double x) {
+  if (!nines_stand_apart(&fit->fences, x) || !is_nines(x)) return false;
+  return x < 0 || x >= 1000 || fit->outliers > 1;
+}

@@ -1,0 +1,18 @@
+// Numbers written all in nines, which files use as codes for a missing value.
+#ifndef OUTLIER_STATS_RULES_NINES_H
+#define OUTLIER_STATS_RULES_NINES_H
+
+#include "stats/rules/rule.h"
+
+// True of 99, 999, ... and -9, -99, ..., with up to three more nines after the point.
+INTERNAL bool is_nines(double x);
+
+// True if nines are outside the fences of `auto`, and also of the other sign than the column's
+// centre or more than twice its size. So a price of 999 among prices of 1100 is taken as it stands.
+static inline bool nines_stand_apart(const Fences *fences, double nines) {
+  if (!side_is_outlier(fences_side(fences, nines))) return false;
+  double center = fences->anchor_low;
+  return (nines < 0) != (center < 0) || fabs(nines) > 2 * fabs(center);
+}
+
+#endif
