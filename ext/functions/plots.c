@@ -21,8 +21,7 @@ typedef struct {
   bool has_title;
   Label title;
 
-  bool has_parameter; // the cutoff, or the panels in a row
-  double parameter;
+  Constant parameter; // the cutoff, or the panels in a row
 
   CellSet labels; // box plots
   int32_t *label_of;
@@ -49,17 +48,11 @@ static void read_plot_cells(PlotState *state, double *row, int first, int end,
 
 // NULLs are passed over, since a join or a window may leave some rows without the value.
 static void read_plot_parameter(PlotState *state, sqlite3_value *value, Parameter parameter) {
-  int type = sqlite3_value_type(value);
-  if (type == SQLITE_NULL) return;
-  if (state->has_parameter && type <= SQLITE_FLOAT &&
-      sqlite3_value_double(value) == state->parameter)
-    return;
-  double now = read_parameter(&state->base.task, value, parameter);
-  if (state->has_parameter) {
-    check_unchanged(&state->base.task, parameter.name, state->parameter, now);
-  }
-  state->has_parameter = true;
-  state->parameter = now;
+  if (constant_is_repeated(&state->parameter, value)) return;
+  if (sqlite3_value_type(value) == SQLITE_NULL) return;
+  Task *task = &state->base.task;
+  double number = read_parameter(task, value, parameter);
+  keep_constant(task, &state->parameter, parameter.name, value, number);
 }
 
 static void check_panel_count(Task *task, int64_t count, const char *things) {
@@ -168,7 +161,7 @@ static Label name_of_stem(void *ids, int64_t stem) { return cell_label(cell_log_
 static void draw_index(PlotState *state, Task *task, sqlite3_str *out) {
   StemData data = {(const Stem *)state->rows.storage,
                    state->rows.end,
-                   state->has_parameter ? state->parameter : NAN,
+                   constant_is_set(&state->parameter) ? state->parameter.number : NAN,
                    {name_of_stem, &state->ids, state->rows.end}};
   plot_stems(task, out, &data, state->title.text);
 }
@@ -213,7 +206,8 @@ static void read_grid_row(PlotState *state, double *row, int count, sqlite3_valu
 
 static void draw_grid(PlotState *state, Task *task, sqlite3_str *out) {
   plot_grid(task, out, state->panels ? sqlite3_str_value(state->panels) : "", state->sizes,
-            (int)state->rows.end, state->has_parameter ? (int)state->parameter : 2);
+            (int)state->rows.end,
+            constant_is_set(&state->parameter) ? (int)state->parameter.number : 2);
 }
 
 // NULL when out of memory.

@@ -1,25 +1,34 @@
 // ols_fit(), and the short forms that fit and judge in one call.
-#include "functions/aggregate.h"
 #include "functions/functions.h"
+#include "functions/short_form.h"
 #include "sql/parameters.h"
 #include "stats/regression/ols_frame.h"
 #include "store/fit_bytes.h"
 
-// The variant is a Measure, or this.
+// The variant of ols_fit(). That of a short form is its Measure.
 enum { WHOLE_MODEL = -1 };
 
 typedef struct {
   Aggregate base;
-  int unused_places; // 1 where the call has no y, which is then taken as 0
-  OlsFrame frame;
+  OlsFrame frame;  // each row is y, then the predictors
+  int first_given; // where a row's arguments start: 1 for leverage(), whose y is taken as 0
   unsigned char marks[MAX_MODEL_COLUMNS + 1];
 } RegressionState;
 
-static void begin_regression(RegressionState *state, int count) {
+static LongForm long_form_of_measure(const Function *function) {
+  LongForm form = {.fit = "ols_fit(y, x)"};
+  sqlite3_snprintf(sizeof form.judge, form.judge, "ols_%s", function->name);
+  form.row = function->variant == MEASURE_LEVERAGE ? "x" : "y, x";
+  return form;
+}
+
+static void regression_begin(sqlite3_context *context, RegressionState *state, int count) {
   Task *task = &state->base.task;
-  state->unused_places = state->base.function->variant == MEASURE_LEVERAGE;
+  int variant = state->base.function->variant;
   if (count == 0) task_fail(task, "no arguments; give the columns of the model");
-  int width = count + state->unused_places;
+  if (variant != WHOLE_MODEL) check_short_form_sql(context, &state->base, long_form_of_measure);
+  state->first_given = variant == MEASURE_LEVERAGE ? 1 : 0;
+  int width = state->first_given + count;
   check_model_columns(task, width - 1);
   ols_frame_begin(&state->frame, task, task_ok(task) ? width : 1);
 }
@@ -28,13 +37,13 @@ static void regression_step(sqlite3_context *context, int count, sqlite3_value *
   bool is_new;
   RegressionState *state = aggregate_state(context, sizeof *state, &is_new);
   if (!state) return;
-  if (is_new) begin_regression(state, count);
+  if (is_new) regression_begin(context, state, count);
   Task *task = &state->base.task;
   double *row = task_ok(task) ? queue_push(&state->frame.queue, task) : NULL;
   if (row) {
     row[0] = 0;
-    double *values = row + state->unused_places;
-    for (int i = 0; i < count; i++) values[i] = read_cell(task, arguments[i], &state->marks[i]);
+    double *given = row + state->first_given;
+    for (int i = 0; i < count; i++) given[i] = read_cell(task, arguments[i], &state->marks[i]);
     ols_frame_admit(&state->frame, row);
   }
   aggregate_report(context, &state->base);
@@ -53,14 +62,15 @@ static double largest_measure(RegressionState *state, const OlsModel *model, int
   for (int64_t i = first; i < queue->end; i++) {
     const double *row = queue_row(queue, i);
     if (!task_tick(&state->base.task, (int64_t)queue->width * queue->width)) break;
-    if (isnan(row[0])) continue;
+    if (isnan(row[0])) continue; // the frame marks an incomplete row so
     double value = ols_measure(model, row, state->base.function->variant);
     if (isnan(largest) || fabs(value) > fabs(largest)) largest = value;
   }
   return largest;
 }
 
-static void answer_regression(sqlite3_context *context, RegressionState *state, int64_t first) {
+// Gives the model, or the largest measure of the rows from `first` on.
+static void result_of_regression(sqlite3_context *context, RegressionState *state, int64_t first) {
   const OlsModel *model = ols_frame_fit(&state->frame);
   if (model && state->base.function->variant == WHOLE_MODEL) {
     result_model(context, &state->base.task, model);
@@ -72,24 +82,24 @@ static void answer_regression(sqlite3_context *context, RegressionState *state, 
 
 static void regression_value(sqlite3_context *context) {
   RegressionState *state = aggregate_state_if_any(context);
-  const Function *function = state ? state->base.function : function_of(context);
-  int64_t rows = state ? state->frame.queue.end : 0;
-  if (state) state->base.is_window = true;
-  if (function->variant != WHOLE_MODEL && !newest_row_is_current((Aggregate *)state, rows)) {
-    result_hidden_row(context,
-                      function->variant == MEASURE_LEVERAGE
-                          ? "ols_%s(ols_fit(y, x) OVER (...), x)"
-                          : "ols_%s(ols_fit(y, x) OVER (...), y, x)",
-                      function->name);
-  } else if (state) {
-    answer_regression(context, state, rows - 1);
+  bool is_short_form = function_of(context)->variant != WHOLE_MODEL;
+  if (!state) {
+    if (is_short_form) result_current_row_unknown(context, long_form_of_measure);
+    return;
   }
+  state->base.is_window = true;
+  int64_t rows_stepped = state->frame.queue.end;
+  if (is_short_form && !short_form_sees_current_row(&state->base, rows_stepped)) {
+    result_current_row_unknown(context, long_form_of_measure);
+    return;
+  }
+  result_of_regression(context, state, rows_stepped - 1);
 }
 
 static void regression_final(sqlite3_context *context) {
   RegressionState *state = aggregate_state_if_any(context);
   if (!state) return;
-  if (!state->base.is_window && task_ok(&state->base.task)) answer_regression(context, state, 0);
+  if (!state->base.is_window && task_ok(&state->base.task)) result_of_regression(context, state, 0);
   ols_frame_end(&state->frame);
   task_end(&state->base.task);
 }

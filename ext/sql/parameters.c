@@ -6,17 +6,22 @@ double read_parameter(Task *task, sqlite3_value *value, Parameter parameter) {
   Cell cell = value ? cell_of(task, value) : NULL_CELL;
   if (cell.type == SQLITE_NULL && !parameter.required) return parameter.fallback;
   double x = cell_number(cell, MARK_ANY).number;
-  if (x >= parameter.least && x <= parameter.greatest && (!parameter.whole || x == floor(x))) {
-    return x;
-  }
+  bool is_in_range = x >= parameter.least && x <= parameter.greatest;
+  if (is_in_range && (!parameter.whole || x == floor(x))) return x;
   task_fail(task, "%s must be %s, not %s", parameter.name, parameter.range, cell_text(cell).text);
   return parameter.fallback;
 }
 
-void check_unchanged(Task *task, const char *name, double first, double now) {
-  if (now == first || (isnan(first) && isnan(now))) return;
-  task_fail(task, "%s changes from %s to %s; it must be the same for every row of a group", name,
-            decimal_text(first).text, decimal_text(now).text);
+void keep_constant(Task *task, Constant *constant, const char *name, sqlite3_value *value,
+                   double number) {
+  double earlier = constant->number;
+  bool is_same = number == earlier || (isnan(number) && isnan(earlier));
+  if (constant_is_set(constant) && !is_same) {
+    task_fail(task, "%s changes from %s to %s; it must be the same for every row of a group", name,
+              decimal_text(earlier).text, decimal_text(number).text);
+    return;
+  }
+  *constant = (Constant){.type = sqlite3_value_type(value), .number = number};
 }
 
 static double read_bound(Task *task, sqlite3_value *value, const char *name) {
@@ -71,11 +76,13 @@ How read_how(Task *task, sqlite3_value *value, const char *name, HowUse use) {
   double number = cell_number(cell, MARK_ANY).number;
   if (!isnan(number)) return how_of_number(number);
   Choices choices = {name, .otherwise = "a number"};
-  const HowKind *kinds[COUNT_OF(choices.words)] = {0}, *kind;
+  const HowKind *kinds[COUNT_OF(choices.words)] = {0};
+  const HowKind *kind;
   for (int i = 0; (kind = how_kind_at(i)); i++) {
     if (!how_suits(kind, use)) continue;
     kinds[choices.count] = kind;
     choices.words[choices.count++] = kind->name;
   }
-  return (How){.kind = kinds[read_choice(task, cell, &choices)]};
+  int chosen = read_choice(task, cell, &choices);
+  return (How){.kind = kinds[chosen]};
 }

@@ -17,9 +17,30 @@ typedef struct {
 // `value` may be a null pointer, for an argument that was left out.
 INTERNAL double read_parameter(Task *task, sqlite3_value *value, Parameter parameter);
 
-// Fails unless a row's parameter is that of its group's first row.
-INTERNAL void check_unchanged(Task *task, const char *name, double first, double now);
+// An aggregate's parameter, which must be the same for every row of a group. Starts zeroed.
+// For each row that fails constant_is_repeated(), read the value and call keep_constant().
+typedef struct {
+  int type;      // the SQL type in which it last came; 0 before the first row
+  double number; // what it reads as
+} Constant;
 
+static inline bool constant_is_set(const Constant *constant) { return constant->type != 0; }
+
+// The quick test for each row. Text always fails it, since SQLite would read '1 junk' as 1.
+static inline bool constant_is_repeated(const Constant *constant, sqlite3_value *value) {
+  int type = sqlite3_value_type(value);
+  if (type != constant->type) return false;
+  if (type == SQLITE_FLOAT || type == SQLITE_INTEGER) {
+    return sqlite3_value_double(value) == constant->number;
+  }
+  return type == SQLITE_NULL;
+}
+
+// Keeps `number`, which `value` was read as. Fails if an earlier row gave another number.
+INTERNAL void keep_constant(Task *task, Constant *constant, const char *name, sqlite3_value *value,
+                            double number);
+
+// Each value may be a null pointer, as for read_parameter().
 INTERNAL RuleSetting read_rule_setting(Task *task, const Rule *rule, sqlite3_value *k,
                                        sqlite3_value *low, sqlite3_value *high);
 

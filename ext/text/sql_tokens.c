@@ -180,6 +180,16 @@ bool sql_token_is_name(SqlToken token, const char *name) {
   return sql_name_next(&reader) == 0;
 }
 
+bool sql_tokens_name_alike(SqlToken a, SqlToken b) {
+  if (!sql_token_can_be_name(a) || !sql_token_can_be_name(b)) return false;
+  SqlNameReader first = sql_name_begin(a);
+  SqlNameReader second = sql_name_begin(b);
+  for (char c = sql_name_next(&first); c; c = sql_name_next(&first)) {
+    if (sql_lower_case(c) != sql_lower_case(sql_name_next(&second))) return false;
+  }
+  return sql_name_next(&second) == 0;
+}
+
 int sql_token_copy_name(SqlToken token, char *name) {
   SqlNameReader reader = sql_name_begin(token);
   int length = 0;

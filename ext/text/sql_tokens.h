@@ -41,6 +41,9 @@ INTERNAL bool sql_token_can_be_name(SqlToken token);
 // case of ASCII letters does not matter.
 INTERNAL bool sql_token_is_name(SqlToken token, const char *name);
 
+// True if both tokens spell the same name.
+INTERNAL bool sql_tokens_name_alike(SqlToken a, SqlToken b);
+
 // Writes the name that the token spells, without its quotes and with a final NUL, into `name`,
 // which has room for token.length + 1 bytes. Returns the name's length.
 INTERNAL int sql_token_copy_name(SqlToken token, char *name);
