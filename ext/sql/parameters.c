@@ -12,6 +12,13 @@ double read_parameter(Task *task, sqlite3_value *value, Parameter parameter) {
   return parameter.fallback;
 }
 
+bool constant_has_same_text(const Constant *constant, sqlite3_value *value) {
+  const char *text = (const char *)sqlite3_value_text(value);
+  if (!text || !constant->text[0]) return false;
+  size_t length = (size_t)sqlite3_value_bytes(value);
+  return length == strlen(constant->text) && memcmp(text, constant->text, length) == 0;
+}
+
 void keep_constant(Task *task, Constant *constant, const char *name, sqlite3_value *value,
                    double number) {
   double earlier = constant->number;
@@ -22,6 +29,10 @@ void keep_constant(Task *task, Constant *constant, const char *name, sqlite3_val
     return;
   }
   *constant = (Constant){.type = sqlite3_value_type(value), .number = number};
+  if (constant->type != SQLITE_TEXT) return;
+  Cell cell = cell_of(task, value);
+  bool fits = cell.type == SQLITE_TEXT && cell.length < (int)sizeof constant->text;
+  if (fits) memcpy(constant->text, cell.bytes, (size_t)cell.length);
 }
 
 static double read_bound(Task *task, sqlite3_value *value, const char *name) {

@@ -20,20 +20,23 @@ INTERNAL double read_parameter(Task *task, sqlite3_value *value, Parameter param
 // An aggregate's parameter, which must be the same for every row of a group. Starts zeroed.
 // For each row that fails constant_is_repeated(), read the value and call keep_constant().
 typedef struct {
-  int type;      // the SQL type in which it last came; 0 before the first row
   double number; // what it reads as
+  int type;      // the SQL type in which it last came; 0 before the first row
+  char text[12]; // how it was spelled, if that was text short enough to keep; else empty
 } Constant;
 
 static inline bool constant_is_set(const Constant *constant) { return constant->type != 0; }
 
-// The quick test for each row. Text always fails it, since SQLite would read '1 junk' as 1.
+INTERNAL bool constant_has_same_text(const Constant *constant, sqlite3_value *value);
+
+// The quick test for each row. Text is compared as text, since SQLite would read '1 junk' as 1.
 static inline bool constant_is_repeated(const Constant *constant, sqlite3_value *value) {
   int type = sqlite3_value_type(value);
   if (type != constant->type) return false;
   if (type == SQLITE_FLOAT || type == SQLITE_INTEGER) {
     return sqlite3_value_double(value) == constant->number;
   }
-  return type == SQLITE_NULL;
+  return type == SQLITE_NULL || (type == SQLITE_TEXT && constant_has_same_text(constant, value));
 }
 
 // Keeps `number`, which `value` was read as. Fails if an earlier row gave another number.
