@@ -97,7 +97,7 @@ static bool is_wanted_table(const void *context, int32_t entry) {
 
 // True if the table is new to the walk, which then owns its names.
 static bool walk_keep_table(SqlWalk *walk, NamedTable table) {
-  if (!task_ok(walk->task)) return false;
+  if (!table.name || !task_ok(walk->task)) return false;
   int32_t count = walk->table_index.count;
   NamedTable *tables =
       task_reserve(walk->task, walk->tables, &walk->table_capacity, count + 1, sizeof *tables);

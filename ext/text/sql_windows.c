@@ -5,13 +5,13 @@
 // Reads the EXCLUDE clause, if one ends just before *end, and moves *end back to its start.
 static FrameExclusion window_take_exclusion(const SqlOutline *outline, int *end) {
   static const struct {
-    int length;
     const char *last_word;
+    int length; // in words, with EXCLUDE itself
     FrameExclusion exclusion;
-  } clauses[] = {{3, "ROW", EXCLUDES_ROWS},
-                 {2, "GROUP", EXCLUDES_ROWS},
-                 {2, "TIES", EXCLUDES_ROWS},
-                 {3, "OTHERS", EXCLUDES_NO_OTHERS}};
+  } clauses[] = {{"ROW", 3, EXCLUDES_ROWS},
+                 {"GROUP", 2, EXCLUDES_ROWS},
+                 {"TIES", 2, EXCLUDES_ROWS},
+                 {"OTHERS", 3, EXCLUDES_NO_OTHERS}};
   for (int i = 0; i < COUNT_OF(clauses); i++) {
     int start = *end - clauses[i].length;
     if (outline_is_keyword(outline, start, "EXCLUDE") &&
