@@ -3,20 +3,24 @@
 void frame_begin(Frame *frame, Task *task) {
   frame->task = task;
   queue_begin(&frame->queue, 1);
-  frame->skipped = frame->infinite = frame->ordered_end = frame->mad_hint = 0;
+  frame->skipped = 0;
+  frame->infinite = 0;
+  frame->ordered_end = 0;
+  frame->mad_hint = 0;
   frame->ordered = (OrderedSet){0};
   frame->leaving = NAN;
-  frame->suffixes = NULL;
-  frame->suffix_capacity = 0;
-  frame->seam = 0;
+  frame->moments.split = 0;
+  frame->moments.front = NULL;
+  frame->moments.front_capacity = 0;
 }
 
 void frame_end(Frame *frame) {
   queue_end(&frame->queue);
   ordered_set_clear(&frame->ordered);
-  sqlite3_free(frame->suffixes);
+  sqlite3_free(frame->moments.front);
 }
 
+// Inserts a value, or none for NaN, and completes any removal that was put off.
 static void exchange_in_frame(Frame *frame, double entering) {
   if (isnan(frame->leaving) && isnan(entering)) return;
   ordered_set_exchange(&frame->ordered, frame->task, frame->leaving, entering);
@@ -48,33 +52,49 @@ OrderedSet *frame_ordered(Frame *frame) {
   return &frame->ordered;
 }
 
-// Puts the seam just past the newest finite value, which becomes the shift.
-static void make_moment_seam(Frame *frame) {
+static bool counts_in_moments(const SlidingMoments *moments, double x) {
+  return x >= moments->low && x <= moments->high;
+}
+
+// The front stack ends at the newest value that counts. That value leaves last, so it can serve as
+// the shift of both stacks until the next rebuild.
+static void rebuild_front_stack(Frame *frame) {
   const Queue *queue = &frame->queue;
-  int64_t seam = queue->end;
-  while (!isfinite(*queue_row(queue, seam - 1))) seam--;
-  Moments *suffixes = task_reserve(frame->task, frame->suffixes, &frame->suffix_capacity,
-                                   seam - queue->begin, sizeof(Moments));
-  if (!suffixes) return;
-  frame->suffixes = suffixes;
-  frame->seam = frame->tail_end = seam;
-  Moments running = frame->tail = moments_begin(*queue_row(queue, seam - 1));
-  for (int64_t row = seam - 1; row >= queue->begin && task_tick(frame->task, 4); row--) {
+  SlidingMoments *moments = &frame->moments;
+  int64_t split = queue->end;
+  while (!counts_in_moments(moments, *queue_row(queue, split - 1))) split--;
+  assert(split > queue->begin);
+  Moments *front = task_reserve(frame->task, moments->front, &moments->front_capacity,
+                                split - queue->begin, sizeof(Moments));
+  if (!front) return;
+  moments->front = front;
+  moments->split = split;
+  moments->back = moments_begin(*queue_row(queue, split - 1));
+  moments->back_end = split;
+
+  Moments running = moments->back;
+  for (int64_t row = split - 1; row >= queue->begin && task_tick(frame->task, 4); row--) {
     double x = *queue_row(queue, row);
-    if (isfinite(x)) moments_add(&running, x);
-    *suffixes++ = running;
+    if (counts_in_moments(moments, x)) moments_add(&running, x);
+    front[split - 1 - row] = running;
   }
 }
 
-MeanSd frame_mean_sd(Frame *frame) {
+MeanSd frame_mean_sd(Frame *frame, double low, double high) {
+  if (!task_ok(frame->task)) return (MeanSd){NAN, NAN};
   const Queue *queue = &frame->queue;
-  if (frame->seam <= queue->begin) make_moment_seam(frame);
-  for (; task_tick(frame->task, 4) && frame->tail_end < queue->end; frame->tail_end++) {
-    double x = *queue_row(queue, frame->tail_end);
-    if (isfinite(x)) moments_add(&frame->tail, x);
+  SlidingMoments *moments = &frame->moments;
+  if (moments->split <= queue->begin || low != moments->low || high != moments->high) {
+    moments->low = low;
+    moments->high = high;
+    rebuild_front_stack(frame);
+  }
+  for (; task_tick(frame->task, 4) && moments->back_end < queue->end; moments->back_end++) {
+    double x = *queue_row(queue, moments->back_end);
+    if (counts_in_moments(moments, x)) moments_add(&moments->back, x);
   }
   if (!task_ok(frame->task)) return (MeanSd){NAN, NAN};
-  Moments whole = frame->suffixes[frame->seam - 1 - queue->begin];
-  moments_merge(&whole, &frame->tail);
+  Moments whole = moments->front[moments->split - 1 - queue->begin];
+  moments_merge(&whole, &moments->back);
   return moments_mean_sd(&whole);
 }

@@ -8,22 +8,30 @@
 #include "stats/order/moments.h"
 #include "stats/order/ordered_set.h"
 
+// Moments of a sliding frame by two-stack aggregation, which never subtracts a value and so never
+// drifts. The rows before `split` are the front stack, and those from it on are the back stack.
+// When the last row of the front stack has left, it is rebuilt from all the rows of the frame.
+typedef struct {
+  double low, high; // only values from `low` to `high` count
+  int64_t split;
+  Moments *front; // [i] covers the i + 1 rows before `split`
+  int64_t front_capacity;
+  Moments back; // of the rows from `split` up to `back_end`
+  int64_t back_end;
+} SlidingMoments;
+
 typedef struct {
   Task *task;
   Queue queue;
-  int64_t skipped, infinite; // values that are not finite, and the infinities among them
+  int64_t skipped;  // values that are not finite
+  int64_t infinite; // the infinities among them
 
   OrderedSet ordered; // of the rows before `ordered_end`
   int64_t ordered_end;
-  double leaving;   // a dropped value still in `ordered`, or NaN
-  int64_t mad_hint; // where the last search for the MAD ended
+  double leaving;   // a dropped value still in `ordered`, to go as the next one enters; or NaN
+  int64_t mad_hint; // the rank at which the last search for the MAD ended
 
-  // Nothing is ever subtracted from moments. A frame's are those of the rows from its start to
-  // `seam`, merged with those of the rest; when its start passes the seam, a new seam is made.
-  Moments *suffixes; // [i] covers the i + 1 rows before `seam`
-  int64_t suffix_capacity, seam;
-  Moments tail; // of the rows from `seam` to `tail_end`
-  int64_t tail_end;
+  SlidingMoments moments;
 } Frame;
 
 INTERNAL void frame_begin(Frame *frame, Task *task);
@@ -49,8 +57,11 @@ static inline void frame_push(Frame *frame, double x) {
 // Drops the oldest value.
 INTERNAL void frame_pop(Frame *frame);
 
-// These two need a finite value in the frame. frame_ordered() is NULL on failure.
+// The frame's finite values in order, of which there must be one. NULL on failure.
 INTERNAL OrderedSet *frame_ordered(Frame *frame);
-INTERNAL MeanSd frame_mean_sd(Frame *frame);
+
+// Of the values from `low` to `high`, of which there must be one. The bounds are finite. A call
+// with other bounds than the last reads the whole frame.
+INTERNAL MeanSd frame_mean_sd(Frame *frame, double low, double high);
 
 #endif

@@ -148,14 +148,31 @@ double sample_mad(Sample *sample, double median) {
   return next == farthest ? next : farthest / 2 + next / 2;
 }
 
-MeanSd sample_mean_sd(Sample *sample) {
-  if (sample->has_mean_sd) return sample->mean_sd;
-  sample->has_mean_sd = true;
-  if (sample->count == 0) return sample->mean_sd = (MeanSd){NAN, NAN};
-  if (sample->frame) return sample->mean_sd = frame_mean_sd(sample->frame);
+static MeanSd compute_mean_sd(Sample *sample) {
+  if (sample->count == 0) return (MeanSd){NAN, NAN};
+  if (sample->frame) return frame_mean_sd(sample->frame, -DBL_MAX, DBL_MAX);
   const double *values = sample->selection.values;
   Moments moments = moments_of(sample->task, values, sample->count, values[0]);
-  return sample->mean_sd = moments_mean_sd(&moments);
+  return moments_mean_sd(&moments);
+}
+
+MeanSd sample_mean_sd(Sample *sample) {
+  if (!sample->has_mean_sd) sample->mean_sd = compute_mean_sd(sample);
+  sample->has_mean_sd = true;
+  return sample->mean_sd;
+}
+
+MeanSd sample_mean_sd_between(Sample *sample, double low, double high) {
+  if (low == -DBL_MAX && high == DBL_MAX) return sample_mean_sd(sample);
+  if (sample->frame) return frame_mean_sd(sample->frame, low, high);
+  Moments moments = moments_begin(0);
+  for (int64_t i = 0; i < sample->count && task_tick(sample->task, 4); i++) {
+    double x = sample->selection.values[i];
+    if (x < low || x > high) continue;
+    if (moments.count == 0) moments = moments_begin(x);
+    moments_add(&moments, x);
+  }
+  return moments_mean_sd(&moments);
 }
 
 int64_t sample_outside(Sample *sample, double low, double high) {

@@ -69,6 +69,9 @@ INTERNAL double sample_mad(Sample *sample, double median);
 
 INTERNAL MeanSd sample_mean_sd(Sample *sample);
 
+// The same for the values from `low` to `high`, of which there must be one. The bounds are finite.
+INTERNAL MeanSd sample_mean_sd_between(Sample *sample, double low, double high);
+
 // Counts the values of an array that are outside the bounds.
 INTERNAL int64_t sample_outside(Sample *sample, double low, double high);
 

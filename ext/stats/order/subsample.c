@@ -37,6 +37,16 @@ int64_t tail_count_beyond(Tail tail, double x) {
   return tail.values->count - subsample_count_below(tail.values, next_above(x));
 }
 
+double tail_next_beyond(Tail tail, double x) {
+  int64_t beyond = tail_count_beyond(tail, x);
+  return beyond > 0 ? tail_at(tail, beyond - 1) : NAN;
+}
+
+double tail_last_within(Tail tail, double x) {
+  int64_t beyond = tail_count_beyond(tail, x);
+  return beyond < tail.values->count ? tail_at(tail, beyond) : NAN;
+}
+
 Span tail_ranks_beyond(Tail tail, double x) {
   Sample *sample = tail.values->sample;
   if (tail.sign < 0) return (Span){0, (int32_t)sample_count_below(sample, -x)};

@@ -46,6 +46,10 @@ static inline double tail_at(Tail tail, int64_t depth) {
 
 INTERNAL int64_t tail_count_beyond(Tail tail, double x);
 
+// The nearest value beyond x, and the furthest that is not; NaN if there is none.
+INTERNAL double tail_next_beyond(Tail tail, double x);
+INTERNAL double tail_last_within(Tail tail, double x);
+
 // The ranks, in the whole sample, of the values beyond x.
 INTERNAL Span tail_ranks_beyond(Tail tail, double x);
 

@@ -20,6 +20,9 @@
 // centre to its end.
 #define CONTINUOUS_STEP 0.15
 
+// Negative nines that are this many times the size of the next value are codes, not measurements.
+#define NINES_GAP 1.5
+
 // The most kinds of nines that one sample is checked for.
 enum { MAX_NINES = 4 };
 
@@ -84,9 +87,7 @@ static double margin_by_tail(const Flank *flank) {
 // The last value that can be reached from `edge` by short steps, or one that is near `limit`.
 static double follow_tail(Tail tail, double edge, double step, double limit) {
   while (edge + step < limit && task_tick(tail.values->sample->task, 16)) {
-    int64_t depth = tail_count_beyond(tail, edge + step);
-    if (depth >= tail.values->count) break;
-    double next = tail_at(tail, depth);
+    double next = tail_last_within(tail, edge + step);
     if (!(next > edge)) break;
     edge = next;
   }
@@ -99,16 +100,6 @@ static bool zero_belongs(const Flank *flank) {
   if (bulk->zero_is_shared) return true;
   double reach = 2 * (flank->end - flank->center) * small_sample_factor(bulk->values.count);
   return bulk->zero_count > 0 && flank->end + reach > 0;
-}
-
-// True if the first value past zero is nines of two digits or more.
-static bool nines_come_first(Tail tail) {
-  Subsample all = subsample_of(tail.values->sample);
-  Tail whole_tail = {&all, tail.sign};
-  int64_t past_zero = tail_count_beyond(whole_tail, 0);
-  if (past_zero == 0) return false;
-  double first = tail_at(whole_tail, past_zero - 1);
-  return first >= 99 && is_nines(tail.sign * first);
 }
 
 // Draws in the fence of a flank that faces zero. Values pass if they are of the bulk's order of
@@ -127,7 +118,21 @@ static double fence_toward_zero(const Flank *flank, double fence) {
   fence = min_real(fence, max_real(edge + step, by_scale));
 
   bool stops_at_zero = edge == 0 && bulk->zero_is_shared && bulk->nonzero_count >= 30;
-  if (stops_at_zero || (fence >= 99 && nines_come_first(flank->tail))) return 0;
+  return stops_at_zero ? 0 : fence;
+}
+
+// Draws in a lower fence so that it excludes -99, -999 and the like, if they are the least values
+// within it and a clear gap parts them from the next. No measurement falls there by chance.
+static double fence_before_nines(Sample *sample, double fence) {
+  Subsample all = subsample_of(sample);
+  Tail tail = {&all, -1};
+  while (fence >= 99 && task_tick(sample->task, 16)) {
+    double last = tail_last_within(tail, fence);
+    if (!(last >= 99 && is_nines(-last))) break;
+    double before = tail_last_within(tail, nextafter(last, 0));
+    if (!(before <= last / NINES_GAP)) break;
+    fence = last / NINES_GAP;
+  }
   return fence;
 }
 
@@ -137,6 +142,7 @@ static double flank_fence(const Bulk *bulk, double sign, double k) {
   double margin = max_real(margin_by_tail(&flank), margin_by_width(&flank));
   double fence = min_real(flank.end + margin, DBL_MAX);
   if (flank.end <= 0 && flank.other_end < 0) fence = fence_toward_zero(&flank, fence);
+  if (sign < 0) fence = fence_before_nines(bulk->values.sample, fence);
 
   double base = bulk->zero_is_shared ? max_real(flank.end, 0) : flank.end;
   fence = max_real(fence, base);
@@ -167,6 +173,12 @@ static double find_nines(const Subsample *values) {
   return NAN;
 }
 
+// Among prices such as 49, 199 and 299, a frequent 999 is one more.
+static bool bulk_is_prices(const Bulk *bulk) {
+  return bulk->low < bulk->high && ends_in_nine(bulk->low) && ends_in_nine(bulk->center) &&
+         ends_in_nine(bulk->high);
+}
+
 Bulk bulk_without_sentinels(Sample *sample) {
   double nines[MAX_NINES];
   Span ranks[MAX_NINES];
@@ -186,7 +198,8 @@ Bulk bulk_without_sentinels(Sample *sample) {
   Fences fences = fences_of_bulk(&bulk, 1);
   Subsample kept = subsample_of(sample);
   for (int i = 0; i < found; i++) {
-    if (nines_stand_apart(&fences, nines[i])) subsample_omit(&kept, ranks[i]);
+    bool is_price = nines[i] > 0 && bulk_is_prices(&bulk);
+    if (!is_price && nines_stand_apart(&fences, nines[i])) subsample_omit(&kept, ranks[i]);
   }
   return kept.count == rest.count ? bulk : find_bulk(&kept);
 }
@@ -194,9 +207,4 @@ Bulk bulk_without_sentinels(Sample *sample) {
 Fences auto_fences(Sample *sample, double k) {
   Bulk bulk = bulk_without_sentinels(sample);
   return fences_of_bulk(&bulk, k);
-}
-
-bool is_sentinel(const Fit *fit, double x) {
-  if (!nines_stand_apart(&fit->fences, x) || !is_nines(x)) return false;
-  return x < 0 || x >= 1000 || fit->outliers > 1;
 }

@@ -13,6 +13,9 @@ INTERNAL const Rule *auto_rule(void);
 // well be a slip, and is not one. `fit` is a whole fit by `auto`, fresh or stored.
 INTERNAL bool is_sentinel(const Fit *fit, double x);
 
+// The sample's nearest sentinel above `from` if `sign` is 1, or below it if -1. NaN if none.
+INTERNAL double next_sentinel(const Fit *fit, Sample *sample, double sign, double from);
+
 // The bulk that `auto` draws its fences from. The sample is not empty.
 INTERNAL Bulk bulk_without_sentinels(Sample *sample);
 

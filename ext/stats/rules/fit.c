@@ -8,45 +8,58 @@ static void count_outliers(Fit *fit, Sample *sample) {
   fit->outliers = (double)(sample->count - inliers);
 }
 
-static void describe_values(Fit *fit, Sample *sample) {
-  fit->p05 = sample_quantile(sample, 0.05);
-  fit->q1 = sample_quantile(sample, 0.25);
-  fit->median = sample_quantile(sample, 0.5);
-  fit->q3 = sample_quantile(sample, 0.75);
-  fit->p95 = sample_quantile(sample, 0.95);
-  MeanSd moments = sample_mean_sd(sample);
+static double quantile_of_ranks(Sample *sample, Span ranks, double p) {
+  double position = 1 + (double)(span_size(ranks) - 1) * p;
+  return sample_at_position(sample, ranks.begin + position);
+}
+
+// `ranks` are those of the values from `low` to `high`.
+static void describe_values(Fit *fit, Sample *sample, Span ranks, double low, double high) {
+  fit->p05 = quantile_of_ranks(sample, ranks, 0.05);
+  fit->q1 = quantile_of_ranks(sample, ranks, 0.25);
+  fit->median = quantile_of_ranks(sample, ranks, 0.5);
+  fit->q3 = quantile_of_ranks(sample, ranks, 0.75);
+  fit->p95 = quantile_of_ranks(sample, ranks, 0.95);
+  MeanSd moments = sample_mean_sd_between(sample, low, high);
   fit->mean = moments.mean;
   fit->sd = moments.sd;
 }
 
+static void describe_all(Fit *fit, Sample *sample) {
+  describe_values(fit, sample, (Span){0, (int32_t)sample->count}, -DBL_MAX, DBL_MAX);
+}
+
+// The bound that leaves out one side's nearest sentinel, and all beyond it.
+static double bound_before_sentinels(const Fit *fit, Sample *sample, double sign) {
+  double sentinel = next_sentinel(fit, sample, sign, sign > 0 ? fit->fences.high : fit->fences.low);
+  return isnan(sentinel) ? sign * DBL_MAX : nextafter(sentinel, -sign * INFINITY);
+}
+
 static void describe_without_sentinels(Fit *fit, Sample *sample) {
-  double *values = task_alloc(sample->task, sample->count, sizeof(double));
-  if (!values) return;
-  int64_t count = 0;
-  const double *source = sample->frame ? frame_values(sample->frame) : sample->selection.values;
-  int64_t rows = sample->frame ? frame_rows(sample->frame) : sample->count;
-  for (int64_t i = 0; i < rows && task_tick(sample->task, 1); i++) {
-    if (isfinite(source[i]) && !is_sentinel(fit, source[i])) values[count++] = source[i];
+  double low = bound_before_sentinels(fit, sample, -1);
+  double high = bound_before_sentinels(fit, sample, 1);
+  Span ranks = sample_ranks_between(sample, low, high);
+  if (span_size(ranks) > 0) {
+    describe_values(fit, sample, ranks, low, high);
+  } else {
+    describe_all(fit, sample); // a user's own bounds have left nothing else
   }
-  Sample rest;
-  sample_of_array(&rest, sample->task, values, count);
-  describe_values(fit, count > 0 ? &rest : sample);
-  sqlite3_free(values);
+  // The median is the default replacement, so it must not be an outlier itself.
+  if (side_is_outlier(fences_side(&fit->fences, fit->median))) fit->median = fit->fences.anchor_low;
 }
 
 void fit_statistics(Fit *fit, Sample *sample) {
-  describe_values(fit, sample);
+  describe_all(fit, sample);
   count_outliers(fit, sample);
 }
 
 void fit_statistics_by_rule(Fit *fit, const Rule *rule, Sample *sample) {
   count_outliers(fit, sample);
-  if (rule != auto_rule() || fit->outliers == 0) {
-    describe_values(fit, sample);
-    return;
+  if (rule == auto_rule() && fit->outliers > 0) {
+    describe_without_sentinels(fit, sample);
+  } else {
+    describe_all(fit, sample);
   }
-  describe_without_sentinels(fit, sample);
-  if (side_is_outlier(fences_side(&fit->fences, fit->median))) fit->median = fit->fences.anchor_low;
 }
 
 Fit fit_sample(const RuleSetting *setting, Sample *sample, int64_t missing) {

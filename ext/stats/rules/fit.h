@@ -13,8 +13,8 @@ typedef struct {
 // In all of these the sample is not empty.
 INTERNAL Fit fit_sample(const RuleSetting *setting, Sample *sample, int64_t missing);
 
-// Completes a fit that has its fences from `rule`. Under `auto`, sentinels count in `n` and
-// `outliers` only, so that they drag no replacement.
+// Completes a fit that has its fences from `rule`. Under `auto`, sentinels and any values
+// beyond them count in `n` and `outliers` only, so that they drag no replacement.
 INTERNAL void fit_statistics_by_rule(Fit *fit, const Rule *rule, Sample *sample);
 
 // The same with every value counted, as under the named rules.

@@ -37,17 +37,14 @@ static bool zeros_are_suspect(const Bulk *bulk, Shape shape) {
   return fabs(near_end) > SUSPECT_GAP * fabs(shape.median - near_end);
 }
 
-// Walks the distinct values of some ranks, and keeps the most frequent sentinel.
-static void note_sentinels(ColumnTraits *traits, const Fit *fit, Sample *sample, Span ranks) {
-  for (int64_t rank = ranks.begin; rank < ranks.end && task_tick(sample->task, 16); rank++) {
-    double x = sample_at(sample, rank);
-    if (!is_sentinel(fit, x)) continue;
-    Span ties = sample_ranks_between(sample, x, x);
-    if (span_size(ties) > traits->sentinel_count) {
-      traits->sentinel = x;
-      traits->sentinel_count = span_size(ties);
-    }
-    rank = max_int(rank, ties.end - 1);
+// Keeps the most frequent sentinel beyond one fence, unless the other side had a more frequent one.
+static void note_sentinels(ColumnTraits *traits, const Fit *fit, Sample *sample, double sign) {
+  double x = next_sentinel(fit, sample, sign, sign > 0 ? fit->fences.high : fit->fences.low);
+  for (; !isnan(x); x = next_sentinel(fit, sample, sign, x)) {
+    int64_t count = span_size(sample_ranks_between(sample, x, x));
+    if (count <= traits->sentinel_count) continue;
+    traits->sentinel = x;
+    traits->sentinel_count = count;
   }
 }
 
@@ -66,7 +63,7 @@ ColumnTraits column_traits(Sample *sample) {
   Fit fit = {.fences = auto_fences(sample, auto_rule()->default_k)};
   Span inliers = sample_ranks_between(sample, fit.fences.low, fit.fences.high);
   fit.outliers = (double)(sample->count - span_size(inliers));
-  note_sentinels(&traits, &fit, sample, (Span){0, inliers.begin});
-  note_sentinels(&traits, &fit, sample, (Span){inliers.end, (int32_t)sample->count});
+  note_sentinels(&traits, &fit, sample, -1);
+  note_sentinels(&traits, &fit, sample, 1);
   return traits;
 }
