@@ -1,10 +1,11 @@
-// Putting numbered groups' rows together.
+// Ordering rows by the number of their group.
 #ifndef OUTLIER_STATS_GROUPING_H
 #define OUTLIER_STATS_GROUPING_H
 
 #include "base/task.h"
 
-// `count` rows from rows[begin] on, or from row `begin` on if there is no such array.
+// One group's rows: the `count` entries of `rows` from `begin` on. If `rows` is NULL, they are the
+// consecutive rows from `begin` on.
 typedef struct {
   const int32_t *rows;
   int32_t begin, count;
@@ -19,7 +20,7 @@ static inline int32_t group_row(GroupRows group, int64_t position) {
 INTERNAL int32_t *arrange_by_group(Task *task, const int32_t *group_of, int64_t rows, int32_t *ends,
                                    int32_t groups);
 
-// 0, 1, 2, ..., for sqlite3_free().
+// The row numbers from 0 to count - 1, for sqlite3_free().
 INTERNAL int32_t *all_rows(Task *task, int32_t count);
 
 #endif

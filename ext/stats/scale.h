@@ -10,12 +10,15 @@
 
 // 2^-floor(log2 |x|), kept within 2^-1022 .. 2^1022 so that its inverse is normal too.
 static inline double scale_for(double x) {
+  enum { FRACTION_BITS = 52, EXPONENT_MASK = 0x7FF, EXPONENT_BIAS = 1023, MAX_EXPONENT = 1022 };
   uint64_t bits;
   memcpy(&bits, &x, sizeof bits);
-  int64_t biased_exponent = (int64_t)(bits >> 52 & 0x7FF);
-  bits = (uint64_t)(2046 - max_int(1, min_int(biased_exponent, 2045))) << 52;
-  memcpy(&x, &bits, sizeof x);
-  return x;
+  int64_t exponent = (int64_t)((bits >> FRACTION_BITS) & EXPONENT_MASK) - EXPONENT_BIAS;
+  exponent = max_int(-MAX_EXPONENT, min_int(exponent, MAX_EXPONENT));
+  bits = (uint64_t)(EXPONENT_BIAS - exponent) << FRACTION_BITS;
+  double scale;
+  memcpy(&scale, &bits, sizeof scale);
+  return scale;
 }
 
 #endif

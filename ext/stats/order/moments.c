@@ -23,26 +23,41 @@ void moments_merge(Moments *into, const Moments *other) {
 
 enum { MOMENT_LANES = 8, MOMENT_BLOCK = 512 };
 
-// Independent lanes let the compiler use vector instructions. Adds nothing, and returns false, if a
-// value is too large for the scale.
+// Independent wide sums, laid out so that the compiler can add to all with vector instructions.
+typedef struct {
+  double high[MOMENT_LANES], low[MOMENT_LANES];
+} WideLanes;
+
+static inline Wide lane_sum(const WideLanes *lanes, int lane) {
+  return (Wide){lanes->high[lane], lanes->low[lane]};
+}
+
+static inline void set_lane_sum(WideLanes *lanes, int lane, Wide sum) {
+  lanes->high[lane] = sum.high;
+  lanes->low[lane] = sum.low;
+}
+
+// Adds MOMENT_BLOCK values. Adds nothing, and returns false, if one is too large for the scale.
 VECTORIZED static bool add_moment_block(Moments *moments, const double *values) {
-  double sum[2][MOMENT_LANES] = {{0}}, squares[2][MOMENT_LANES] = {{0}};
-  double scale = moments->scale, scaled_shift = moments->shift * scale;
+  WideLanes sums = {0};
+  WideLanes squares = {0};
+  double scale = moments->scale;
+  double scaled_shift = moments->shift * scale;
   for (int i = 0; i < MOMENT_BLOCK; i += MOMENT_LANES) {
     for (int lane = 0; lane < MOMENT_LANES; lane++) {
-      Wide s = {sum[0][lane], sum[1][lane]}, q = {squares[0][lane], squares[1][lane]};
-      add_deviation(&s, &q, values[i + lane] * scale, scaled_shift);
-      sum[0][lane] = s.high;
-      sum[1][lane] = s.low;
-      squares[0][lane] = q.high;
-      squares[1][lane] = q.low;
+      Wide sum = lane_sum(&sums, lane);
+      Wide square = lane_sum(&squares, lane);
+      add_deviation(&sum, &square, values[i + lane] * scale, scaled_shift);
+      set_lane_sum(&sums, lane, sum);
+      set_lane_sum(&squares, lane, square);
     }
   }
   Moments block = {.count = MOMENT_BLOCK, .scale = scale};
   for (int lane = 0; lane < MOMENT_LANES; lane++) {
-    block.sum = wide_add(block.sum, (Wide){sum[0][lane], sum[1][lane]});
-    block.squares = wide_add(block.squares, (Wide){squares[0][lane], squares[1][lane]});
+    block.sum = wide_add(block.sum, lane_sum(&sums, lane));
+    block.squares = wide_add(block.squares, lane_sum(&squares, lane));
   }
+  // Within the limit, a deviation is at most twice SCALED_LIMIT.
   if (!(block.squares.high <= 4 * MOMENT_BLOCK * SCALED_LIMIT * SCALED_LIMIT)) return false;
   moments_merge(moments, &block);
   return true;
@@ -60,43 +75,55 @@ Moments moments_of(Task *task, const double *values, int64_t count, double shift
 }
 
 MeanSd moments_mean_sd(const Moments *moments) {
-  double n = moments->count, unscale = 1 / moments->scale;
-  if (n < 2) return (MeanSd){n < 1 ? NAN : moments->shift, NAN};
-  // n * mean = n * shift + sum, and n (n - 1) variance = n * squares - sum^2
+  double n = moments->count;
+  if (n < 1) return (MeanSd){NAN, NAN};
+  if (n < 2) return (MeanSd){moments->shift, NAN};
+
+  // n * mean = n * shift + sum
   Wide total = wide_add(exact_product(n, moments->shift * moments->scale), moments->sum);
-  Wide spread = wide_add(wide_multiply(moments->squares, (Wide){n, 0}),
-                         wide_times(wide_multiply(moments->sum, moments->sum), -1));
+  double mean = wide_round(wide_divide(total, n));
+
+  // n * (n - 1) * variance = n * squares - sum^2
+  Wide n_squares = wide_multiply(moments->squares, (Wide){n, 0});
+  Wide sum_squared = wide_multiply(moments->sum, moments->sum);
+  Wide spread = wide_add(n_squares, wide_times(sum_squared, -1));
   double variance = wide_round(wide_divide(spread, n * (n - 1)));
-  return (MeanSd){wide_round(wide_divide(total, n)) * unscale,
-                  sqrt(max_real(variance, 0)) * unscale};
+
+  double unscale = 1 / moments->scale;
+  return (MeanSd){mean * unscale, sqrt(max_real(variance, 0)) * unscale};
 }
 
-static inline void add_if_within(double *high_part, double *low_part, double *count, double x,
-                                 double low, double high, double scale) {
+typedef struct {
+  WideLanes sums;
+  double counts[MOMENT_LANES];
+} RangeLanes;
+
+// A value outside the range is multiplied by 0, since a branch would stop vectorization.
+static inline void add_if_within(RangeLanes *lanes, int lane, double x, double low, double high,
+                                 double scale) {
   double within = ((x < low) | (x > high)) ? 0 : 1;
-  Wide sum = wide_add((Wide){*high_part, *low_part}, (Wide){x * scale * within, 0});
-  *high_part = sum.high;
-  *low_part = sum.low;
-  *count += within;
+  Wide sum = wide_add(lane_sum(&lanes->sums, lane), (Wide){x * scale * within, 0});
+  set_lane_sum(&lanes->sums, lane, sum);
+  lanes->counts[lane] += within;
 }
 
 VECTORIZED static RangeSum sum_in_lanes(const double *values, int64_t count, double low,
                                         double high, double scale) {
-  enum { LANES = 8 };
-  double sum[2][LANES] = {{0}}, counts[LANES] = {0};
+  RangeLanes lanes = {0};
   int64_t i = 0;
-  for (; i + LANES <= count; i += LANES) {
+  for (; i + MOMENT_LANES <= count; i += MOMENT_LANES) {
 #pragma GCC unroll 1
-    for (int lane = 0; lane < LANES; lane++) {
-      add_if_within(&sum[0][lane], &sum[1][lane], &counts[lane], values[i + lane], low, high,
-                    scale);
+    for (int lane = 0; lane < MOMENT_LANES; lane++) {
+      add_if_within(&lanes, lane, values[i + lane], low, high, scale);
     }
   }
-  for (; i < count; i++) add_if_within(sum[0], sum[1], counts, values[i], low, high, scale);
+  for (; i < count; i++) add_if_within(&lanes, 0, values[i], low, high, scale);
+
   RangeSum range = {0};
-  for (int lane = 0; lane < (count < LANES ? 1 : LANES); lane++) {
-    range.count += (int64_t)counts[lane];
-    range.sum = wide_add(range.sum, (Wide){sum[0][lane], sum[1][lane]});
+  int lanes_used = count < MOMENT_LANES ? 1 : MOMENT_LANES;
+  for (int lane = 0; lane < lanes_used; lane++) {
+    range.count += (int64_t)lanes.counts[lane];
+    range.sum = wide_add(range.sum, lane_sum(&lanes.sums, lane));
   }
   return range;
 }

@@ -21,8 +21,10 @@ static inline Moments moments_begin(double shift) {
   return (Moments){.shift = shift, .scale = scale_for(shift)};
 }
 
+// Changes to a smaller scale, a power of two.
 INTERNAL void moments_rescale(Moments *moments, double scale);
 
+// Adds d = scaled - scaled_shift to `sum`, and d^2 to `squares`.
 static inline void add_deviation(Wide *sum, Wide *squares, double scaled, double scaled_shift) {
   Wide deviation = exact_sum(scaled, -scaled_shift);
   Wide square = exact_product(deviation.high, deviation.high);

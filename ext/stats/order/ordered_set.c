@@ -7,15 +7,16 @@ enum { LEAF_CAPACITY = 128, BRANCH_CAPACITY = 16 };
 // A split takes at least 4 splits of the level below, so 2^63 insertions stay under this.
 enum { MAX_SET_HEIGHT = 32 };
 
+// A node at height 0 is a leaf, and any other is a branch.
 typedef struct SetNode {
-  int size;
+  int size;         // of values in a leaf, or of children in a branch
   double sum_scale; // what `sum` was computed with; 0 when it is stale
   Wide sum;
   union {
     double keys[LEAF_CAPACITY]; // infinity where unused
     struct {
       double branch_keys[BRANCH_CAPACITY]; // reached through `keys`
-      int32_t rank_ends[BRANCH_CAPACITY];
+      int32_t rank_ends[BRANCH_CAPACITY];  // [i] counts the values under children 0 to i
       struct SetNode *children[BRANCH_CAPACITY];
     };
   };
@@ -32,6 +33,8 @@ static int32_t values_under(const SetNode *node, int height) {
   return height ? rank_before(node, node->size) : node->size;
 }
 
+// Compares x with the last key of each of `probes` blocks of `stride` keys, and counts the keys in
+// the blocks that are wholly below it.
 static inline size_t strides_below(const double *keys, size_t stride, size_t probes, double x) {
   size_t below = 0;
   for (size_t i = 1; i <= probes; i++) below += keys[i * stride - 1] < x;
@@ -41,15 +44,18 @@ static inline size_t strides_below(const double *keys, size_t stride, size_t pro
 // How many keys are below x. Random keys would mispredict every branch and bisection would wait on
 // each load in turn, so this takes up to three rounds of independent comparisons.
 static inline int keys_below(const SetNode *node, double x) {
-  size_t below = node->size > 16 ? strides_below(node->keys, 16, LEAF_CAPACITY / 16 - 1, x) : 0;
+  size_t below = 0;
+  if (node->size > 16) below += strides_below(node->keys, 16, LEAF_CAPACITY / 16 - 1, x);
   if (node->size > 4) below += strides_below(node->keys + below, 4, 3, x);
   return (int)(below + strides_below(node->keys + below, 1, 4, x));
 }
 
+// Runs over every entry, so that it compiles to a few vector instructions.
 static inline void shift_ranks(SetNode *branch, int from_child, int32_t change) {
   for (int i = 0; i < BRANCH_CAPACITY; i++) branch->rank_ends[i] += i >= from_child ? change : 0;
 }
 
+// Moves the entries of `from`, from `begin` on, to `to` at index `at`. The sizes stay as they are.
 static inline void move_entries(SetNode *to, int at, const SetNode *from, int begin, int height) {
   size_t count = (size_t)(from->size - begin);
   memmove(to->keys + at, from->keys + begin, count * sizeof(double));
@@ -73,7 +79,8 @@ static SetNode *new_node(Task *task, int height) {
 }
 
 OUT_OF_LINE static bool split_child(Task *task, SetNode *branch, int height, int index) {
-  SetNode *left = branch->children[index], *right = new_node(task, height - 1);
+  SetNode *left = branch->children[index];
+  SetNode *right = new_node(task, height - 1);
   if (!right) return false;
   int kept = left->size / 2;
   move_entries(right, 0, left, kept, height - 1);
@@ -92,12 +99,14 @@ OUT_OF_LINE static bool split_child(Task *task, SetNode *branch, int height, int
 OUT_OF_LINE static void merge_child(SetNode *branch, int height, int index) {
   if (branch->size == 1) {
     if (branch->children[0]->size > 0) return;
-    sqlite3_free(branch->children[--branch->size]);
+    sqlite3_free(branch->children[0]);
+    branch->size = 0;
     refresh_node(branch, height);
     return;
   }
   int first = index > 0 ? index - 1 : 0;
-  SetNode *left = branch->children[first], *right = branch->children[first + 1];
+  SetNode *left = branch->children[first];
+  SetNode *right = branch->children[first + 1];
   bool roomy = left->size + right->size <= node_capacity(height - 1) * 3 / 4;
   if (!roomy && branch->children[index]->size > 0) return;
   move_entries(left, left->size, right, 0, height - 1);
@@ -136,7 +145,8 @@ OUT_OF_LINE static bool split_on_path(OrderedSet *set, Task *task, const SetPath
   }
   SetNode *root = new_node(task, height);
   if (!root) return false;
-  root->children[root->size++] = set->root;
+  root->children[0] = set->root;
+  root->size = 1;
   *set = (OrderedSet){root, height};
   return split_child(task, root, height, 0);
 }
@@ -159,16 +169,19 @@ static inline void insert_on_path(const OrderedSet *set, const SetPath *path, do
 static inline void remove_on_path(OrderedSet *set, const SetPath *path) {
   SetNode *child = path->nodes[0];
   move_entries(child, path->entries[0], child, path->entries[0] + 1, 0);
-  child->keys[--child->size] = INFINITY;
+  child->size--;
+  child->keys[child->size] = INFINITY;
   child->sum_scale = 0;
-  for (int height = 1; height <= set->height; child = path->nodes[height++]) {
+  for (int height = 1; height <= set->height; height++) {
     SetNode *branch = path->nodes[height];
     int index = path->entries[height];
     branch->sum_scale = 0;
     shift_ranks(branch, index, -1);
     if (child->size > 0) branch->keys[index] = greatest_key(child);
     if (child->size < node_capacity(height - 1) / 4) merge_child(branch, height, index);
+    child = branch;
   }
+  // A root with one child gives way to it.
   for (; set->height > 0 && set->root->size == 1; set->height--) {
     SetNode *root = set->root;
     set->root = root->children[0];
@@ -176,18 +189,29 @@ static inline void remove_on_path(OrderedSet *set, const SetPath *path) {
   }
 }
 
-void ordered_set_exchange(OrderedSet *set, Task *task, double leaving, double entering) {
-  if (!set->root && !(set->root = new_node(task, 0))) return;
-  SetPath in, out;
-  bool enters = !isnan(entering), leaves = !isnan(leaving);
-  while (enters) {
-    find_path(set, entering, &in);
-    if (in.nodes[0]->size < LEAF_CAPACITY) break;
-    if (!split_on_path(set, task, &in)) return;
+// Splits nodes until the leaf where x belongs has room for it. False on failure.
+static inline bool find_path_with_room(OrderedSet *set, Task *task, double x, SetPath *path) {
+  for (;;) {
+    find_path(set, x, path);
+    if (path->nodes[0]->size < LEAF_CAPACITY) return true;
+    if (!split_on_path(set, task, path)) return false;
   }
+}
+
+void ordered_set_exchange(OrderedSet *set, Task *task, double leaving, double entering) {
+  if (!set->root) set->root = new_node(task, 0);
+  if (!set->root) return;
+  bool enters = !isnan(entering);
+  bool leaves = !isnan(leaving);
+  SetPath in, out;
+  if (enters && !find_path_with_room(set, task, entering, &in)) return;
   if (leaves) find_path(set, leaving, &out);
   if (enters) insert_on_path(set, &in, entering);
-  if (enters && leaves) out.entries[0] += (in.nodes[0] == out.nodes[0]) & (entering < leaving);
+  if (enters && leaves) {
+    // An insertion earlier in the same leaf has moved the leaving value up by one.
+    bool moved = (in.nodes[0] == out.nodes[0]) & (entering < leaving);
+    out.entries[0] += moved;
+  }
   if (leaves) remove_on_path(set, &out);
 }
 
@@ -224,21 +248,28 @@ int64_t ordered_set_count_below(const OrderedSet *set, double x) {
   return below;
 }
 
-// No value under `node` is below `floor`.
-static RangeSum sum_under(SetNode *node, int height, double floor, double low, double high,
+// Sums the values in a range under a node, none of which is below `least`. A node that lies wholly
+// in the range keeps its sum for the next call.
+static RangeSum sum_under(SetNode *node, int height, double least, double low, double high,
                           double scale) {
-  RangeSum range = height ? (RangeSum){0} : range_sum(node->keys, node->size, low, high, scale);
-  bool whole = !(floor < low || greatest_key(node) > high);
-  for (int i = 0; height && i < node->size && !(floor > high); floor = node->keys[i++]) {
-    if (node->keys[i] < low) continue;
+  bool all_in_range = !(least < low || greatest_key(node) > high);
+  RangeSum range = {0};
+  if (height == 0) range = range_sum(node->keys, node->size, low, high, scale);
+  for (int i = 0; height > 0 && i < node->size; i++) {
+    double child_least = i > 0 ? node->keys[i - 1] : least;
+    double child_greatest = node->keys[i];
+    if (child_least > high) break;
+    if (child_greatest < low) continue;
     SetNode *child = node->children[i];
     RangeSum part = {node->rank_ends[i] - rank_before(node, i), child->sum};
-    if (child->sum_scale != scale || floor < low || node->keys[i] > high) {
-      part = sum_under(child, height - 1, floor, low, high, scale);
+    bool straddles = child_least < low || child_greatest > high;
+    if (straddles || child->sum_scale != scale) {
+      part = sum_under(child, height - 1, child_least, low, high, scale);
     }
-    range = (RangeSum){range.count + part.count, wide_add(range.sum, part.sum)};
+    range.count += part.count;
+    range.sum = wide_add(range.sum, part.sum);
   }
-  if (whole) {
+  if (all_in_range) {
     node->sum = range.sum;
     node->sum_scale = scale;
   }

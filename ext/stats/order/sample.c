@@ -3,7 +3,8 @@
 double *scratch_room(Task *task, Scratch *scratch, int64_t count) {
   if (scratch->values && count <= scratch->capacity) return scratch->values;
   sqlite3_free(scratch->values);
-  *scratch = (Scratch){task_alloc(task, count, sizeof(double)), count};
+  scratch->values = task_alloc(task, count, sizeof(double));
+  scratch->capacity = count;
   return scratch->values;
 }
 
@@ -47,7 +48,7 @@ static double find_in_array(Sample *sample, int64_t rank) {
   return x;
 }
 
-// A run was taken from the set, so the set is up to date once there is one.
+// Brings the frame's ordered set up to date. If the sample has a run, that was done already.
 static bool frame_is_ordered(Sample *sample) {
   return sample->run.values || frame_ordered(sample->frame);
 }
@@ -70,9 +71,11 @@ Span sample_ranks_between(Sample *sample, double low, double high) {
   return (Span){(int32_t)begin, (int32_t)end};
 }
 
-// `weight` of the way from one position to the next, rounded as R rounds it.
+// The value `weight` of the way from one position to the next, rounded as R rounds it. Positions
+// count from 1, and those past either end stand for that end.
 static inline double between_positions(Sample *sample, int64_t position, double weight) {
-  double below = sample_at(sample, max_int(min_int(position, sample->count) - 1, 0));
+  int64_t rank = max_int(min_int(position, sample->count) - 1, 0);
+  double below = sample_at(sample, rank);
   if (weight <= 0 || position < 1 || position >= sample->count) return below;
   double above = sample_at(sample, position);
   return above == below ? below : (1 - weight) * below + weight * above;
@@ -120,30 +123,42 @@ double sample_quantile_of_type(Sample *sample, double p, int type) {
   return continuous_quantile(sample, p, type);
 }
 
-// The `size` values nearest the median have consecutive ranks; this finds the first, by bisection.
-// In a sliding frame it has seldom moved far, so the first few probes walk from where it was.
+// In a sliding frame, how many probes step away from the last answer before bisection takes over.
+enum { HINTED_PROBES = 4 };
+
+// The `size` values nearest the median have consecutive ranks. Finds the first of those ranks.
 static int64_t first_of_nearest(Sample *sample, double median, int64_t size) {
-  int64_t low = 0, high = sample->count - size;
-  int64_t guess = sample->frame ? sample->frame->mad_hint : 0;
-  for (int walks = sample->frame ? 4 : 0; low < high; walks--) {
-    int64_t probe = walks > 0 ? max_int(low, min_int(guess, high - 1)) : low + (high - low) / 2;
-    if (median - sample_at(sample, probe) > sample_at(sample, probe + size) - median) {
+  Frame *frame = sample->frame;
+  int64_t low = 0;
+  int64_t high = sample->count - size;
+  for (int probes = 0; low < high; probes++) {
+    int64_t probe = low + (high - low) / 2;
+    if (frame && probes < HINTED_PROBES) probe = max_int(low, min_int(frame->mad_hint, high - 1));
+    double distance_of_first = median - sample_at(sample, probe);
+    double distance_past_last = sample_at(sample, probe + size) - median;
+    if (distance_of_first > distance_past_last) {
       low = probe + 1;
     } else {
       high = probe;
     }
   }
-  if (sample->frame) sample->frame->mad_hint = low;
+  if (frame) frame->mad_hint = low;
   return low;
 }
 
+// The MAD is the greatest distance among the nearer half of the values. With an even count, it is
+// the mean of that and the next distance.
 double sample_mad(Sample *sample, double median) {
-  int64_t n = sample->count, size = (n + 1) / 2, first = first_of_nearest(sample, median, size);
+  int64_t size = (sample->count + 1) / 2;
+  int64_t first = first_of_nearest(sample, median, size);
+  int64_t end = first + size;
   double left = median - sample_at(sample, first);
   double next_left = first > 0 ? median - sample_at(sample, first - 1) : INFINITY;
-  double farthest = max_real(left, sample_at(sample, first + size - 1) - median);
-  if (n % 2) return farthest;
-  double next_right = first + size < n ? sample_at(sample, first + size) - median : INFINITY;
+  double right = sample_at(sample, end - 1) - median;
+  double farthest = max_real(left, right);
+  if (sample->count % 2) return farthest;
+
+  double next_right = end < sample->count ? sample_at(sample, end) - median : INFINITY;
   double next = min_real(next_left, next_right);
   return next == farthest ? next : farthest / 2 + next / 2;
 }
@@ -193,22 +208,32 @@ static RangeSum sample_sum(Sample *sample, double low, double high, double scale
 int64_t sample_within(Sample *sample, double low, double high, double *mean) {
   double scale = 1;
   RangeSum range = sample_sum(sample, low, high, scale);
+  // A sum near overflow is taken again on a smaller scale.
   if (!(fabs(range.sum.high) < 0x1p990)) {
     scale = 0x1p-80;
     range = sample_sum(sample, low, high, scale);
   }
-  *mean = range.count ? wide_round(wide_divide(range.sum, (double)range.count)) / scale : NAN;
+  *mean = NAN;
+  if (range.count > 0) *mean = wide_round(wide_divide(range.sum, (double)range.count)) / scale;
   return range.count;
 }
 
+static const double *sort_in_place(Sample *sample) {
+  double *values = sample->selection.values;
+  sort_doubles(sample->task, values, sample->count);
+  sample->run = (SortedRun){values, 0, sample->count};
+  return values;
+}
+
+static double *copy_in_order(Sample *sample) {
+  double *copy = task_alloc(sample->task, sample->count, sizeof(double));
+  if (!copy) return NULL;
+  for (int64_t rank = 0; rank < sample->count; rank++) copy[rank] = sample_at(sample, rank);
+  return copy;
+}
+
 const double *sample_sorted(Sample *sample, double **copy) {
-  *copy = NULL;
-  if (!sample->frame) {
-    sort_doubles(sample->task, sample->selection.values, sample->count);
-    sample->run = (SortedRun){sample->selection.values, 0, sample->count};
-  } else if ((*copy = task_alloc(sample->task, sample->count, sizeof(double)))) {
-    for (int64_t i = 0; i < sample->count; i++) (*copy)[i] = sample_at(sample, i);
-  }
-  if (!task_tick(sample->task, sample->count)) return NULL;
-  return sample->frame ? *copy : sample->selection.values;
+  *copy = sample->frame ? copy_in_order(sample) : NULL;
+  const double *sorted = sample->frame ? *copy : sort_in_place(sample);
+  return task_tick(sample->task, sample->count) ? sorted : NULL;
 }

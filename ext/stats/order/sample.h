@@ -44,6 +44,7 @@ INTERNAL double sample_find(Sample *sample, int64_t rank);
 
 // The value of a rank, from 0.
 static inline double sample_at(Sample *sample, int64_t rank) {
+  // Unsigned, so that one comparison also refuses ranks before the run.
   uint64_t offset = (uint64_t)(rank - sample->run.first_rank);
   if (offset < (uint64_t)sample->run.count) return sample->run.values[offset];
   return sample_find(sample, rank);

@@ -1,6 +1,13 @@
+// Quickselect, with pivots from a sample as in Floyd and Rivest (1975). If partitioning makes too
+// little headway, pivots come from the median of medians, which bounds the time as in introselect.
 #include "stats/order/selection.h"
 
-enum { SHORT_SPAN = 16, SAMPLED_SPAN = 512 };
+enum {
+  SHORT_SPAN = 16,     // spans up to this size are sorted outright
+  SAMPLED_SPAN = 512,  // spans from this size on take their pivot from a sample
+  PASS_BUDGET = 5,     // passes over the values that a selection makes before it plays safe
+  MAX_SORT_DEPTH = 48, // levels of partitioning that a sort goes down before it plays safe
+};
 
 static void swap_doubles(double *a, double *b) {
   double kept = *a;
@@ -26,24 +33,37 @@ static double select_once(Task *task, double *values, int32_t count, int32_t ran
   return selection_at(&selection, rank);
 }
 
-// Each way of choosing a pivot returns its index.
+// Each of the three ways to choose a pivot returns its index.
 static int32_t median_of_three(double *values, int32_t count) {
-  double *a = &values[count / 4], *b = &values[count / 2], *c = &values[count - 1 - count / 4];
-  double low = min_real(*a, *b), high = max_real(*a, *b), last = *c;
-  *a = min_real(low, last);
-  *b = max_real(low, min_real(high, last));
-  *c = max_real(high, last);
+  double *first = &values[count / 4];
+  double *middle = &values[count / 2];
+  double *last = &values[count - 1 - count / 4];
+  double low = min_real(*first, *middle);
+  double high = max_real(*first, *middle);
+  double third = *last;
+  *first = min_real(low, third);
+  *middle = max_real(low, min_real(high, third));
+  *last = max_real(high, third);
   return count / 2;
 }
 
-// From a sample, a little to the central side of `rank`, which then falls in the smaller part.
-static int32_t sampled_pivot(Task *task, double *values, int32_t count, int32_t rank) {
-  int32_t size = (int32_t)(2 * sqrt(count)), stride = count / size;
+// Moves `size` values to the front, one from each stretch of the array. A multiplicative hash picks
+// the place in each stretch, so that periodic data does not bias them.
+static void gather_spread_sample(double *values, int32_t count, int32_t size) {
+  int32_t stride = count / size;
   for (int32_t i = 0; i < size; i++) {
-    uint32_t jitter = ((uint32_t)i * 2654435761U >> 12) % (uint32_t)stride;
-    swap_doubles(&values[i], &values[i * stride + (int32_t)jitter]);
+    uint32_t hash = ((uint32_t)i * 2654435761U) >> 12;
+    int32_t offset = (int32_t)(hash % (uint32_t)stride);
+    swap_doubles(&values[i], &values[i * stride + offset]);
   }
-  double share = (double)rank / count, margin = 1 + 2 * sqrt(size * share * (1 - share));
+}
+
+// Aims two standard errors to the central side of `rank`, which then falls in the smaller part.
+static int32_t sampled_pivot(Task *task, double *values, int32_t count, int32_t rank) {
+  int32_t size = (int32_t)(2 * sqrt(count));
+  gather_spread_sample(values, count, size);
+  double share = (double)rank / count;
+  double margin = 1 + 2 * sqrt(size * share * (1 - share));
   int32_t middle = size / 2;
   int32_t chosen = (int32_t)(share < 0.5 ? min_real(share * size + margin, middle)
                                          : max_real(share * size - margin, middle));
@@ -75,17 +95,24 @@ static int32_t gather_below(double *values, int32_t count, double bound) {
   return (int32_t)below;
 }
 
+static int32_t choose_pivot(Task *task, double *values, int32_t count, bool play_safe,
+                            int32_t rank) {
+  if (play_safe) return median_of_medians(task, values, count);
+  if (count < SAMPLED_SPAN) return median_of_three(values, count);
+  return sampled_pivot(task, values, count, rank);
+}
+
 // Partitions a span that has only lesser or equal values before it, and returns the part that is
-// now in its sorted place. A pivot equal to the value before the span settles all its ties at once.
-static Span partition_span(Task *task, double *values, Span span, bool guarded, int32_t rank) {
+// now in its sorted place.
+static Span partition_span(Task *task, double *values, Span span, bool play_safe, int32_t rank) {
   double *part = values + span.begin;
-  int32_t count = span.end - span.begin;
-  int32_t chosen = guarded                ? median_of_medians(task, part, count)
-                   : count < SAMPLED_SPAN ? median_of_three(part, count)
-                                          : sampled_pivot(task, part, count, rank - span.begin);
+  int32_t count = span_size(span);
+  int32_t chosen = choose_pivot(task, part, count, play_safe, rank - span.begin);
   double pivot = part[chosen];
+  // A pivot equal to the value before the span is the span's least, so all its ties settle at once.
   if (span.begin > 0 && part[-1] == pivot) {
-    return (Span){span.begin, span.begin + gather_below(part, count, next_above(pivot))};
+    int32_t ties = gather_below(part, count, next_above(pivot));
+    return (Span){span.begin, span.begin + ties};
   }
   swap_doubles(&part[chosen], &part[count - 1]);
   int32_t below = gather_below(part, count - 1, pivot);
@@ -93,12 +120,13 @@ static Span partition_span(Task *task, double *values, Span span, bool guarded, 
   return (Span){span.begin + below, span.begin + below + 1};
 }
 
-// Forgetting a span when the list is full costs time, not correctness.
+// Inserts a span in the list at `index`. A full list drops it, which costs only time later.
 static bool remember_settled(Selection *selection, int index, Span span) {
   if (selection->settled_count == COUNT_OF(selection->settled)) return false;
-  for (int i = selection->settled_count++; i > index; i--) {
+  for (int i = selection->settled_count; i > index; i--) {
     selection->settled[i] = selection->settled[i - 1];
   }
+  selection->settled_count++;
   selection->settled[index] = span;
   return true;
 }
@@ -110,29 +138,36 @@ void selection_begin(Selection *selection, Task *task, double *values, int64_t c
   selection->settled_count = 0;
 }
 
+// The unsettled span that comes just before the settled one at `index`.
+static Span open_span_before(const Selection *selection, int index) {
+  Span open = {0, selection->count};
+  if (index > 0) open.begin = selection->settled[index - 1].end;
+  if (index < selection->settled_count) open.end = selection->settled[index].begin;
+  return open;
+}
+
 double selection_at(Selection *selection, int64_t rank) {
   double *values = selection->values;
-  int next = 0;
+  int next = 0; // the first settled span that ends after `rank`
   while (next < selection->settled_count && selection->settled[next].end <= rank) next++;
-  Span open = {next > 0 ? selection->settled[next - 1].end : 0,
-               next < selection->settled_count ? selection->settled[next].begin : selection->count};
-  int64_t allowance = 5 * (int64_t)(open.end - open.begin);
+  Span open = open_span_before(selection, next);
+  int64_t budget = PASS_BUDGET * (int64_t)span_size(open);
   while (rank >= open.begin && rank < open.end) {
-    int32_t count = open.end - open.begin;
+    int32_t count = span_size(open);
     if (!task_tick(selection->task, count)) break;
     Span settled = open;
-    allowance -= count;
+    budget -= count;
     if (count <= SHORT_SPAN) {
       sort_short(values + open.begin, count);
     } else {
-      settled = partition_span(selection->task, values, open, allowance < 0, (int32_t)rank);
+      settled = partition_span(selection->task, values, open, budget < 0, (int32_t)rank);
     }
     bool remembered = remember_settled(selection, next, settled);
     if (rank < settled.begin) {
       open.end = settled.begin;
     } else {
       open.begin = settled.end;
-      next += remembered;
+      if (remembered) next++;
     }
   }
   return values[rank];
@@ -156,17 +191,18 @@ int64_t selection_count_below(const Selection *selection, double x) {
   return below;
 }
 
-static void sort_span(Task *task, double *values, Span span, int depth_left) {
-  while (span.end - span.begin > SHORT_SPAN) {
-    if (!task_tick(task, span.end - span.begin)) return;
-    int32_t middle = span.begin + (span.end - span.begin) / 2;
-    Span settled = partition_span(task, values, span, --depth_left < 0, middle);
-    sort_span(task, values, (Span){span.begin, settled.begin}, depth_left);
+static void sort_span(Task *task, double *values, Span span, int depth) {
+  while (span_size(span) > SHORT_SPAN) {
+    if (!task_tick(task, span_size(span))) return;
+    depth++;
+    int32_t middle = span.begin + span_size(span) / 2;
+    Span settled = partition_span(task, values, span, depth > MAX_SORT_DEPTH, middle);
+    sort_span(task, values, (Span){span.begin, settled.begin}, depth);
     span.begin = settled.end;
   }
-  sort_short(values + span.begin, span.end - span.begin);
+  sort_short(values + span.begin, span_size(span));
 }
 
 void sort_doubles(Task *task, double *values, int64_t count) {
-  sort_span(task, values, (Span){0, (int32_t)count}, 48);
+  sort_span(task, values, (Span){0, (int32_t)count}, 0);
 }

@@ -6,6 +6,7 @@
 Fences adjbox_fences(Sample *sample, double k) {
   double skew = sample_medcouple(sample);
   Fences box = hinge_fences(sample, 0);
-  return fences_of_box(box.low, box.high, k * exp((skew < 0 ? -3 : -4) * skew),
-                       k * exp((skew < 0 ? 4 : 3) * skew));
+  double stretch_low = exp((skew < 0 ? -3 : -4) * skew);
+  double stretch_high = exp((skew < 0 ? 4 : 3) * skew);
+  return fences_of_box(box.low, box.high, k * stretch_low, k * stretch_high);
 }

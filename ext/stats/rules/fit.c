@@ -63,7 +63,7 @@ void fit_statistics_by_rule(Fit *fit, const Rule *rule, Sample *sample) {
 }
 
 Fit fit_sample(const RuleSetting *setting, Sample *sample, int64_t missing) {
-  Fit fit = {rule_fences(setting, sample), setting->k, .missing = (double)missing};
+  Fit fit = {.fences = rule_fences(setting, sample), .k = setting->k, .missing = (double)missing};
   fit_statistics_by_rule(&fit, setting->rule, sample);
   return fit;
 }

@@ -3,7 +3,7 @@
 #include "stats/distributions.h"
 #include "stats/rules/rule.h"
 
-// Grubbs's statistic z among n values, as a Student's t.
+// Tests Grubbs's statistic z among n values, by turning it into a Student's t.
 static bool deviate_is_significant(double z, double n, double level) {
   double t = z * sqrt(n * (n - 2) / max_real((n - 1) * (n - 1) - n * z * z, 0));
   return bonferroni_p(t, n - 2, n) < level;
@@ -11,23 +11,28 @@ static bool deviate_is_significant(double z, double n, double level) {
 
 // The middle value is never peeled, so it serves as the shift.
 static Moments moments_about_middle(Task *task, const double *sorted, Span span) {
-  return moments_of(task, sorted + span.begin, span.end - span.begin,
-                    sorted[span.begin + (span.end - span.begin) / 2]);
+  double middle = sorted[span.begin + span_size(span) / 2];
+  return moments_of(task, sorted + span.begin, span_size(span), middle);
 }
 
 static void moments_remove(Moments *moments, double x) {
-  Moments one = moments_begin(moments->shift);
-  moments_add(&one, x);
-  one = (Moments){-1, one.shift, one.scale, wide_times(one.sum, -1), wide_times(one.squares, -1)};
-  moments_merge(moments, &one);
+  Moments negated = moments_begin(moments->shift);
+  moments_add(&negated, x);
+  negated.count = -1;
+  negated.sum = wide_times(negated.sum, -1);
+  negated.squares = wide_times(negated.squares, -1);
+  moments_merge(moments, &negated);
 }
 
+// The ranks of the values that are not outliers.
 static Span values_kept(Task *task, const double *sorted, int32_t n, double level) {
-  Span rest = {0, n}, kept = rest;
+  Span rest = {0, n};
+  Span kept = rest;
   Moments moments = {0};
-  double fresh_squares = INFINITY;
-  for (int64_t peeled = 0; peeled < max_int(1, n / 10) && task_tick(task, 32); peeled++) {
-    // Subtraction is safe while most of the sums' spare bits remain.
+  double fresh_squares = INFINITY; // the sum of squares when it was last computed from the values
+  int64_t most_outliers = max_int(1, n / 10);
+  for (int64_t peeled = 0; peeled < most_outliers && task_tick(task, 32); peeled++) {
+    // Removing values cancels the sums' leading bits, so they are recomputed after 16 have gone.
     if (wide_round(moments.squares) < fresh_squares * 0x1p-16) {
       moments = moments_about_middle(task, sorted, rest);
       fresh_squares = wide_round(moments.squares);
@@ -38,7 +43,13 @@ static Span values_kept(Task *task, const double *sorted, int32_t n, double leve
     double z_low = -fences_score(&scores, sorted[rest.begin]);
     double z_high = fences_score(&scores, sorted[rest.end - 1]);
     bool significant = deviate_is_significant(max_real(z_low, z_high), moments.count, level);
-    moments_remove(&moments, sorted[z_low > z_high ? rest.begin++ : --rest.end]);
+    if (z_low > z_high) {
+      moments_remove(&moments, sorted[rest.begin]);
+      rest.begin++;
+    } else {
+      moments_remove(&moments, sorted[rest.end - 1]);
+      rest.end--;
+    }
     if (significant) kept = rest;
   }
   return kept;
@@ -53,8 +64,9 @@ Fences gesd_fences(Sample *sample, double k) {
     Span kept = values_kept(sample->task, sorted, (int32_t)sample->count, k);
     Moments moments = moments_about_middle(sample->task, sorted, kept);
     MeanSd center = moments_mean_sd(&moments);
-    fences =
-        (Fences){sorted[kept.begin], sorted[kept.end - 1], center.mean, center.mean, center.sd};
+    fences = fences_about(center.mean, center.sd, 0);
+    fences.low = sorted[kept.begin];
+    fences.high = sorted[kept.end - 1];
   }
   sqlite3_free(copy);
   return fences;

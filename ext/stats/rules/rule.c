@@ -22,16 +22,18 @@ const Rule *auto_rule(void) { return &RULES[AUTO_RULE_NUMBER]; }
 
 int rule_number(const Rule *rule) { return (int)(rule - RULES); }
 
-// Near the largest double a difference can overflow where the result does not; halves never do.
+// Half of the spread, which is finite even where a box is so wide that its spread overflows.
 static double half_spread(const Fences *fences) {
-  bool box = fences->anchor_low < fences->anchor_high;
-  return box ? fences->anchor_high / 2 - fences->anchor_low / 2 : fences->spread / 2;
+  bool is_box = fences->anchor_low < fences->anchor_high;
+  return is_box ? fences->anchor_high / 2 - fences->anchor_low / 2 : fences->spread / 2;
 }
 
+// anchor + k * spread. If that overflows on the way, it is worked out again in halves.
 static inline double fence_beyond(const Fences *fences, double anchor, double k) {
   double fence = anchor + k * fences->spread;
   if (isfinite(fence) || isnan(fences->spread)) return fence;
-  return k == 0 ? anchor : 2 * (anchor / 2 + k * half_spread(fences));
+  if (k == 0) return anchor;
+  return 2 * (anchor / 2 + k * half_spread(fences));
 }
 
 static inline Fences place_fences(double bottom, double top, double spread, double k_low,

@@ -5,7 +5,9 @@
 
 #include "stats/order/sample.h"
 
-// NaN where undefined. A score is the distance beyond the nearer anchor, in units of `spread`.
+// A value outside `low` and `high` is an outlier. Its score is its distance beyond the nearer
+// anchor, in units of `spread`. The anchors are the ends of a box, or both are the centre.
+// Each is NaN where undefined.
 typedef struct {
   double low, high;
   double anchor_low, anchor_high, spread;
@@ -16,7 +18,7 @@ typedef struct {
 typedef struct {
   const char *name;
   double default_k, least_k, greatest_k;
-  const char *k_range;                        // the same in words
+  const char *k_range;                        // the range of k in words, for messages
   Fences (*fences)(Sample *sample, double k); // given at least one value
 } Rule;
 
