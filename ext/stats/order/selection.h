@@ -12,8 +12,9 @@ typedef struct {
 
 static inline int32_t span_size(Span span) { return span.end - span.begin; }
 
-// The least double above x, so that "at most x" can be asked as "below".
+// The doubles next to x, with which "at most x" can be asked as "below", and the reverse.
 static inline double next_above(double x) { return nextafter(x, INFINITY); }
+static inline double next_below(double x) { return nextafter(x, -INFINITY); }
 
 typedef struct {
   Task *task;

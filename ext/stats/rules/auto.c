@@ -10,15 +10,26 @@
 // The least margin beyond the bulk, in its widths. Normal data has its fences at 9 sigma.
 #define MARGIN_WIDTHS 1.5
 
+// The least margin in steps of the column's resolution, which shows from so many values on.
+#define MARGIN_STEPS 5.0
+enum { FEWEST_WITH_STEPS = 20 };
+
 // Values that differ by less than this share of their size differ by rounding alone.
 #define ROUNDING_NOISE 1e-9
 
 // The greatest ratio that a tail is expected to repeat.
 #define MAX_TAIL_RATIO 30.0
 
+// How often it may repeat that ratio for each tenfold of rows. At this rate, about one lognormal
+// column in twenty has a value past the fence, whatever its length.
+#define REPEATS_PER_DECADE 0.6
+
 // A value continues the bulk if the step to it is at most this share of the way from the bulk's
 // centre to its end.
 #define CONTINUOUS_STEP 0.15
+
+// A lone value that is this many times smaller than the next is in other units.
+#define UNIT_RATIO 50.0
 
 // Negative nines that are this many times the size of the next value are codes, not measurements.
 #define NINES_GAP 1.5
@@ -34,12 +45,14 @@ typedef struct {
   double width; // positive and finite
 } Flank;
 
-// A bulk that is all one value takes that value's size for its width.
+static bool bulk_is_constant(const Bulk *bulk) {
+  return !(bulk->high - bulk->low > ROUNDING_NOISE * fabs(bulk->center));
+}
+
+// A constant bulk takes its value's size for its width.
 static double bulk_width(const Bulk *bulk) {
-  double width = min_real(bulk->high - bulk->low, DBL_MAX);
-  double size = fabs(bulk->center);
-  if (width > ROUNDING_NOISE * size) return width;
-  return size > 0 ? size : 1;
+  if (bulk_is_constant(bulk)) return bulk->center != 0 ? fabs(bulk->center) : 1;
+  return min_real(bulk->high - bulk->low, DBL_MAX);
 }
 
 static Flank flank_of(const Bulk *bulk, double sign) {
@@ -57,20 +70,33 @@ static double allowance_for_few(double few, const Bulk *bulk) {
   return ratio * ratio;
 }
 
-// A few values may lie close together by chance, so their margin is wider, but it stops short of
-// hiding a slip of scale.
+// A few values may lie close together by chance, so their margin is wider, and is at least a share
+// of their size. Beside a constant, only a slip of scale is out of place.
 static double margin_by_width(const Flank *flank) {
   const Bulk *bulk = flank->bulk;
-  double factor = small_sample_factor(bulk->values.count);
+  if (bulk_is_constant(bulk)) return (SLIP_RATIO - 1) * flank->width;
+  double margin = MARGIN_WIDTHS * flank->width * small_sample_factor(bulk->values.count);
   double size = max_real(fabs(flank->end), fabs(flank->other_end));
-  double margin = MARGIN_WIDTHS * flank->width;
-  double widened = max_real(margin * factor, size * allowance_for_few(3, bulk));
-  margin = max_real(margin, min_real(widened, (SLIP_RATIO - 1) * size));
-  return bulk_is_whole(bulk) ? max_real(margin, factor) : margin;
+  return max_real(margin, size * allowance_for_few(3, bulk));
 }
 
-// From the 90th percentile to the 99th, a long tail grows by some ratio. A power law grows by the
-// same again in each further tenth of its rows, so a larger sample is allowed more of them.
+// Counts and the readings of a coarse sensor move in steps, and a few steps are never an outlier.
+// The step is the distance from the bulk's end, if rows share it, to the next value inwards.
+static double margin_by_steps(const Flank *flank) {
+  const Bulk *bulk = flank->bulk;
+  double by_count = bulk_is_whole(bulk) ? min_real(small_sample_factor(bulk->values.count), 10) : 0;
+  if (bulk->values.count < FEWEST_WITH_STEPS) return by_count;
+  bool shared = flank->end == flank->center ||
+                flank->end == tail_at(flank->tail, bulk_end_depth(bulk->values.count) + 1);
+  if (!shared) return by_count;
+  Subsample all = subsample_of(bulk->values.sample);
+  double inward = tail_last_within((Tail){&all, flank->tail.sign}, next_below(flank->end));
+  double step = min_real(flank->end - inward, flank->width);
+  return max_real(by_count, MARGIN_STEPS * step);
+}
+
+// From about the 90th percentile to the 99th, a long tail grows by some ratio. It is allowed to
+// grow by that ratio once more in a sample of up to 100, and more often in a larger one.
 static double margin_by_tail(const Flank *flank) {
   int64_t count = flank->tail.values->count;
   if (count < FEWEST_WITH_TAILS) return 0;
@@ -80,7 +106,7 @@ static double margin_by_tail(const Flank *flank) {
   double outer = flank->end - origin;
   if (!(inner > 0)) return 0;
   double ratio = min_real(outer / inner, MAX_TAIL_RATIO);
-  double repeats = count > 1000 ? 1.1 + 0.3 * log10((double)count / 1000) : 1.1;
+  double repeats = 1 + REPEATS_PER_DECADE * log10((double)max_int(count, 100) / 100);
   return outer * (pow(ratio, repeats) - 1);
 }
 
@@ -102,6 +128,15 @@ static bool zero_belongs(const Flank *flank) {
   return bulk->zero_count > 0 && flank->end + reach > 0;
 }
 
+// True if the outermost value is all but zero, while the next is over half of the centre. Among a
+// few values, such a gap would otherwise pass for a step.
+static bool ends_in_smaller_unit(const Flank *flank) {
+  if (flank->tail.values->count < 3) return false;
+  double outermost = tail_at(flank->tail, 0);
+  double next = tail_at(flank->tail, 1);
+  return outermost < 0 && outermost > next / UNIT_RATIO && next < flank->center / 2;
+}
+
 // Draws in the fence of a flank that faces zero. Values pass if they are of the bulk's order of
 // magnitude, or if they continue it, across zero too.
 static double fence_toward_zero(const Flank *flank, double fence) {
@@ -111,6 +146,7 @@ static double fence_toward_zero(const Flank *flank, double fence) {
   // Among small whole numbers, 0 and 1 are steps like any other.
   if (by_scale > -2 && bulk_is_whole(bulk)) by_scale = 0;
   if (fence <= by_scale) return fence;
+  if (edge < 0 && ends_in_smaller_unit(flank)) return min_real(by_scale, edge / UNIT_RATIO);
 
   double step = flank->width * max_real(allowance_for_few(7, bulk), ROUNDING_NOISE);
   if (!bulk->zero_is_shared) step += CONTINUOUS_STEP * (flank->end - flank->center);
@@ -129,7 +165,7 @@ static double fence_before_nines(Sample *sample, double fence) {
   while (fence >= 99 && task_tick(sample->task, 16)) {
     double last = tail_last_within(tail, fence);
     if (!(last >= 99 && is_nines(-last))) break;
-    double before = tail_last_within(tail, nextafter(last, 0));
+    double before = tail_last_within(tail, next_below(last));
     if (!(before <= last / NINES_GAP)) break;
     fence = last / NINES_GAP;
   }
@@ -139,7 +175,8 @@ static double fence_before_nines(Sample *sample, double fence) {
 // k scales the margin. Each unit above 1 adds at least a width, so that a large k passes anything.
 static double flank_fence(const Bulk *bulk, double sign, double k) {
   Flank flank = flank_of(bulk, sign);
-  double margin = max_real(margin_by_tail(&flank), margin_by_width(&flank));
+  double margin = max_real(margin_by_width(&flank), margin_by_steps(&flank));
+  margin = max_real(margin_by_tail(&flank), margin);
   double fence = min_real(flank.end + margin, DBL_MAX);
   if (flank.end <= 0 && flank.other_end < 0) fence = fence_toward_zero(&flank, fence);
   if (sign < 0) fence = fence_before_nines(bulk->values.sample, fence);

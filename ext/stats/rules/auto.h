@@ -22,7 +22,7 @@ INTERNAL Bulk bulk_without_sentinels(Sample *sample);
 // What a reader should know about a column before trusting its statistics.
 typedef struct {
   int skew;               // 1 or -1 if the upper or the lower tail is markedly the longer, else 0
-  double dominant;        // the value of at least half of the rows, sentinels aside
+  double dominant;        // the value of more than half of the rows, sentinels aside
   int64_t dominant_count; // 0 if there is none
   double sentinel;        // the most frequent sentinel
   int64_t sentinel_count; // of that value; 0 if there is none

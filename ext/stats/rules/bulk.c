@@ -19,10 +19,15 @@ static void omit_dominant(Bulk *bulk) {
   Subsample *values = &bulk->values;
   double median = subsample_at(values, values->count / 2);
   Span ties = sample_ranks_between(values->sample, median, median);
-  if (span_size(ties) < 2 || 2 * (int64_t)span_size(ties) < values->count) return;
+  if (span_size(ties) < 2 || 2 * (int64_t)span_size(ties) <= values->count) return;
   bulk->dominant = median;
   bulk->dominant_count = span_size(ties);
   subsample_omit(values, ties);
+}
+
+static Span ranks_of_zeros(const Subsample *values) {
+  bool spans_zero = subsample_at(values, 0) <= 0 && subsample_at(values, values->count - 1) >= 0;
+  return spans_zero ? sample_ranks_between(values->sample, 0, 0) : (Span){0, 0};
 }
 
 static void omit_shared_zeros(Bulk *bulk, Span zeros) {
@@ -73,14 +78,18 @@ static void omit_remote(Subsample *values) {
   subsample_omit(values, above);
 }
 
-// Of a handful of values, only the one furthest from the centre is left beyond the ends, and only
-// if the others give a scale to judge it by.
+// True if all but one of a handful of values give a scale by which to judge the last.
+static bool can_judge_one_of_few(const Bulk *bulk) {
+  if (bulk->dominant_count == 0) return bulk->values.count >= 3;
+  return bulk->dominant != 0 || bulk->values.count >= 2;
+}
+
+// Of a handful of values, only the one furthest from the centre is left beyond the ends.
 static void find_ends_of_few(Bulk *bulk) {
   const Subsample *values = &bulk->values;
   int64_t first = 0;
   int64_t last = values->count - 1;
-  int64_t witnesses = values->count + (bulk->dominant_count > 0 && bulk->dominant != 0 ? 2 : 0);
-  if (witnesses >= 3 || (witnesses == 2 && bulk->dominant_count > 0)) {
+  if (can_judge_one_of_few(bulk)) {
     double below = bulk->center - subsample_at(values, first);
     double above = subsample_at(values, last) - bulk->center;
     if (below > above) first++;
@@ -93,8 +102,10 @@ static void find_ends_of_few(Bulk *bulk) {
 
 static void find_ends(Bulk *bulk) {
   const Subsample *values = &bulk->values;
-  bool centered_on_dominant = bulk->dominant_count > 0 || values->count == 0;
-  bulk->center = centered_on_dominant ? bulk->dominant : subsample_at(values, values->count / 2);
+  bulk->center = bulk->dominant; // 0 if there is none
+  if (bulk->dominant_count == 0 && values->count > 0) {
+    bulk->center = subsample_at(values, values->count / 2);
+  }
   bulk->low = bulk->high = bulk->center;
   if (values->count >= FEWEST_WITH_TAILS) {
     int64_t depth = bulk_end_depth(values->count);
@@ -109,7 +120,7 @@ Bulk find_bulk(const Subsample *values) {
   assert(values->count > 0);
   Bulk bulk = {.values = *values};
   omit_dominant(&bulk);
-  Span zeros = sample_ranks_between(values->sample, 0, 0);
+  Span zeros = ranks_of_zeros(values);
   bulk.zero_count = span_size(zeros);
   bulk.nonzero_count = values->count - bulk.zero_count;
   omit_shared_zeros(&bulk, zeros);

@@ -15,7 +15,7 @@ enum { FEWEST_WITH_TAILS = 5 };
 typedef struct {
   Subsample values;       // may be empty
   int64_t nonzero_count;  // of the sample, before anything else was left out
-  double dominant;        // the value of at least half of the sample
+  double dominant;        // the value of more than half of the sample
   int64_t dominant_count; // 0 if there is none
   int64_t zero_count;
   bool zero_is_shared; // by so many rows that it is no accident
@@ -32,7 +32,7 @@ static inline int64_t bulk_end_depth(int64_t count) { return max_int(1, count / 
 
 // How much to widen a margin that rests on few values: 7 times for 5 values, and twice for 30.
 static inline double small_sample_factor(int64_t count) {
-  return 1 + 30 / (double)max_int(count, 3);
+  return 1 + 30 / (double)max_int(count, 2);
 }
 
 // How near to zero a column of one sign plausibly comes, given its value `end` on the side of zero
