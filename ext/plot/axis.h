@@ -4,7 +4,7 @@
 
 #include "plot/text.h"
 
-// The finite values seen so far.
+// The least and the greatest of the finite values seen so far.
 typedef struct {
   double low, high;
 } Extent;
@@ -12,11 +12,21 @@ typedef struct {
 #define NO_EXTENT ((Extent){INFINITY, -INFINITY})
 
 static inline void extent_include(Extent *extent, double x) {
-  if (!(fabs(x) <= DBL_MAX)) return;
+  if (!isfinite(x)) return;
   extent->low = min_real(x, extent->low);
   extent->high = max_real(x, extent->high);
 }
 static inline bool extent_is_empty(Extent extent) { return extent.low > extent.high; }
+
+// Half of high - low. The whole could overflow, so lengths on an axis are worked out in halves.
+static inline double extent_half_span(Extent extent) { return extent.high / 2 - extent.low / 2; }
+
+// The nearest value to x within the extent.
+static inline double extent_clamp(Extent extent, double x) {
+  return min_real(max_real(x, extent.low), extent.high);
+}
+
+enum { AXIS_SECONDS_PER_DAY = 86400 };
 
 #define NOTHING_TO_PLOT "no finite values to plot"
 
@@ -33,18 +43,21 @@ typedef struct {
   const RowNames *names; // if set, the values are rows from 1, and ticks show their names
 } AxisKind;
 
+// Clears `is_whole` if x has a fraction. From 2^52 on, no double has one.
 static inline void axis_kind_include(AxisKind *kind, double x) {
-  double units = kind->is_date ? x / 86400 : x;
-  if (fabs(units) < 0x1p52 && units != (double)(int64_t)units) kind->is_whole = false;
+  double units = kind->is_date ? x / AXIS_SECONDS_PER_DAY : x;
+  bool has_fraction = fabs(units) < 0x1p52 && units != (double)(int64_t)units;
+  if (has_fraction) kind->is_whole = false;
 }
 
 typedef struct {
   AxisKind kind;
   Extent extent;     // with a margin around the data
   double start, end; // the positions of its ends
-  double per_half;   // position for each unit of x / 2; halves cannot overflow
+  double scale;      // the change in position as x / 2 grows by 1
 } Axis;
 
+// An axis that shows all the data with a margin, from the position `start` to `end`.
 INTERNAL Axis axis_over(Extent data, AxisKind kind, double start, double end);
 
 // Drops the margin below data that starts at 0.
@@ -52,19 +65,21 @@ INTERNAL void axis_start_at_zero(Axis *axis);
 
 // x is not NaN. What lies beyond the axis, such as an infinity, is put on its end.
 static inline double axis_position(const Axis *axis, double x) {
-  double within = min_real(max_real(x, axis->extent.low), axis->extent.high);
-  return axis->start + (within / 2 - axis->extent.low / 2) * axis->per_half;
+  double within = extent_clamp(axis->extent, x);
+  return axis->start + (within / 2 - axis->extent.low / 2) * axis->scale;
 }
 
 enum { MAX_TICKS = 12 };
 
 typedef struct {
+  double value;
+  Label label;
+  char date[16]; // a second line, where the label is a time on a new day
+} Tick;
+
+typedef struct {
   int count;
-  struct {
-    double value;
-    Label label;
-    char date[16]; // a second line, where the label is a time on a new day
-  } at[MAX_TICKS];
+  Tick at[MAX_TICKS];
 } Ticks;
 
 // The room that a tick needs: `gap`, and `per_width` for each unit of its label's width.
@@ -73,11 +88,14 @@ typedef struct {
   CharacterWidth *measure;
 } TickRoom;
 
-// As many as have room.
+// The finest round ticks whose labels have room.
 INTERNAL void axis_ticks(Task *task, const Axis *axis, TickRoom room, Ticks *ticks);
 
-// A step of 1, 2 or 5 times a power of ten; they are numbered so that step 0 is 1.
+// A round step is 1, 2 or 5 times a power of ten. They are numbered in order of size: step -1 is
+// 0.5, step 0 is 1, and step 3 is 10.
 INTERNAL int round_step_at_least(double size);
+
+// The double nearest to the step's size times `multiple`.
 INTERNAL double round_step_times(int step, int64_t multiple);
 
 // A value as a tooltip shows it.

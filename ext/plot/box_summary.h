@@ -5,18 +5,19 @@
 #include "plot/plots.h"
 
 typedef struct {
-  int64_t n, outliers;
-  Fences fences; // by the iqr rule; the anchors are the quartiles
+  int64_t n;        // finite values
+  int64_t outliers; // infinities included
+  Fences fences;    // by the iqr rule; the anchors are the quartiles
   double median;
   Extent whiskers; // the farthest values that are not outliers
 } Box;
 
-// An infinity is marked even where there is no box to judge it by.
-static inline bool box_marks(const Box *box, double x) {
+// An infinity is an outlier even where there is no box to judge it by.
+static inline bool box_is_outlier(const Box *box, double x) {
   return side_is_outlier(fences_side(&box->fences, x)) || isinf(x);
 }
 
-// One for each of `data`, for sqlite3_free(); NULL on failure. `all` takes in every value.
+// One for each of `data`, for sqlite3_free(); NULL on failure. `all` grows to hold every value.
 INTERNAL Box *summarize_boxes(Task *task, const BoxData *data, int count, Extent *all);
 
 #endif

@@ -1,89 +1,156 @@
 #include "plot/chart.h"
 
-enum { TITLE_SIZE = 15, TITLE_SPACING = 19, EDGE = 12, RIGHT_MARGIN = 28, TICK_LENGTH = 4 };
+// In pixels.
+enum {
+  PICTURE_MARGIN = 12,
+  RIGHT_MARGIN = 28,
+  TITLE_SIZE = 15,
+  TITLE_ASCENT = 13,
+  TITLE_SPACING = 19,
+  GAP_BELOW_TITLE = 4,
+  LEGEND_HEIGHT = 22,
+  LEGEND_KEY_WIDTH = 18,
+  TICK_LENGTH = 4,
+  WIDEST_PLAIN_LABELS = 140 // wider ones widen the picture, so that the area keeps its room
+};
 
 #define STYLE_GRID "stroke=\"" COLOR_GRID "\""
 #define STYLE_FRAME "stroke=\"" COLOR_FAINT_INK "\""
-#define STYLE_CENTERED "text-anchor=\"middle\""
+#define STYLE_TITLE STYLE_CENTERED " font-size=\"15\" font-weight=\"bold\""
 
 static double pixels_wide(const char *text) { return FONT_SIZE * text_width(text, font_width); }
 
-static void draw_legend(sqlite3_str *out, const ChartPlan *plan, double x, double y) {
-  for (const LegendEntry *entry = plan->legend; entry < plan->legend + COUNT_OF(plan->legend);
-       entry++) {
+static bool plan_has_legend(const ChartPlan *plan) {
+  if (extent_is_empty(plan->x)) return false;
+  for (int i = 0; i < COUNT_OF(plan->legend); i++) {
+    if (plan->legend[i].text) return true;
+  }
+  return false;
+}
+
+static void draw_legend_key(sqlite3_str *out, const LegendEntry *entry, double left,
+                            double middle) {
+  switch (entry->shape) {
+  case KEY_LINE:
+    svg_line(out, left, middle, left + LEGEND_KEY_WIDTH, middle, entry->style);
+    break;
+  case KEY_AREA:
+    svg_rect(out, left, middle - 5, LEGEND_KEY_WIDTH, 10, entry->style);
+    break;
+  case KEY_POINT: // a disc of radius 4, as a path, so that every <circle> is a point of the data
+    sqlite3_str_appendf(out, "<path d=\"M%.1f %.1fa4 4 0 1 0 0.1 0z\" %s/>\n", left + 13,
+                        middle - 4, entry->style);
+    break;
+  }
+}
+
+// One line of entries, just above the area.
+static void draw_legend(const Chart *chart, const ChartPlan *plan) {
+  enum { TEXT_INDENT = LEGEND_KEY_WIDTH + 6, ENTRY_GAP = 16, BASELINE_RISE = 9 };
+  const double likely_share = 0.92; // of a text's width, which font_width() overstates
+  double left = chart->left;
+  double baseline = chart->top - BASELINE_RISE;
+  for (int i = 0; i < COUNT_OF(plan->legend); i++) {
+    const LegendEntry *entry = &plan->legend[i];
     if (!entry->text) continue;
-    if (entry->shape == KEY_LINE) svg_line(out, x, y - 4, x + 18, y - 4, entry->style);
-    if (entry->shape == KEY_AREA) svg_rect(out, x, y - 9, 18, 10, entry->style);
-    if (entry->shape == KEY_POINT) {
-      sqlite3_str_appendf(out, "<path d=\"M%.1f %.1fa4 4 0 1 0 0.1 0z\" %s/>\n", x + 13, y - 8,
-                          entry->style);
-    }
-    svg_text(out, x + 24, y, "", entry->text);
-    x += 40 + 0.92 * pixels_wide(entry->text);
+    draw_legend_key(chart->out, entry, left, baseline - BASELINE_DROP);
+    svg_text(chart->out, left + TEXT_INDENT, baseline, "", entry->text);
+    left += TEXT_INDENT + ENTRY_GAP + likely_share * pixels_wide(entry->text);
   }
 }
 
 // A label at the end of the axis moves inwards rather than off the picture.
 static void draw_x_label(const Chart *chart, double x, double y, const char *text) {
-  double half = pixels_wide(text) / 2;
-  x = max_real(half, min_real(x, chart->right + RIGHT_MARGIN - half));
-  if (*text) svg_text(chart->out, x, y, STYLE_CENTERED, text);
+  if (!*text) return;
+  double half_width = pixels_wide(text) / 2;
+  double picture_right = chart->right + RIGHT_MARGIN;
+  x = max_real(half_width, min_real(x, picture_right - half_width));
+  svg_text(chart->out, x, y, STYLE_CENTERED, text);
 }
 
 static void draw_x_ticks(const Chart *chart, const Ticks *ticks) {
+  double tick_end = chart->bottom + TICK_LENGTH;
   for (int i = 0; i < ticks->count; i++) {
-    double x = axis_position(&chart->x, ticks->at[i].value), y = chart->bottom + TICK_LENGTH;
+    double x = axis_position(&chart->x, ticks->at[i].value);
     svg_line(chart->out, x, chart->top, x, chart->bottom, STYLE_GRID);
-    svg_line(chart->out, x, chart->bottom, x, y, STYLE_FRAME);
-    draw_x_label(chart, x, y + LINE_HEIGHT, ticks->at[i].label.text);
-    draw_x_label(chart, x, y + 2 * LINE_HEIGHT, ticks->at[i].date);
+    svg_line(chart->out, x, chart->bottom, x, tick_end, STYLE_FRAME);
+    draw_x_label(chart, x, tick_end + LINE_HEIGHT, ticks->at[i].label.text);
+    draw_x_label(chart, x, tick_end + 2 * LINE_HEIGHT, ticks->at[i].date);
   }
 }
 
 static void draw_y_ticks(const Chart *chart, const Ticks *ticks) {
+  enum { LABEL_GAP = 3 };
+  double tick_end = chart->left - TICK_LENGTH;
   for (int i = 0; i < ticks->count; i++) {
-    double y = axis_position(&chart->y, ticks->at[i].value), x = chart->left - TICK_LENGTH;
+    double y = axis_position(&chart->y, ticks->at[i].value);
     svg_line(chart->out, chart->left, y, chart->right, y, STYLE_GRID);
-    svg_line(chart->out, x, y, chart->left, y, STYLE_FRAME);
-    svg_text(chart->out, x - 3, y + 4, "text-anchor=\"end\"", ticks->at[i].label.text);
+    svg_line(chart->out, tick_end, y, chart->left, y, STYLE_FRAME);
+    svg_text(chart->out, tick_end - LABEL_GAP, y + BASELINE_DROP, STYLE_RIGHT_ALIGNED,
+             ticks->at[i].label.text);
   }
 }
 
-void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *plan) {
-  bool empty = extent_is_empty(plan->x), has_legend = false;
-  for (int i = 0; i < COUNT_OF(plan->legend); i++) has_legend |= plan->legend[i].text && !empty;
-  // Long labels widen the picture, so that the area keeps most of its width.
-  int width = CHART_WIDTH + (int)max_real(0, plan->label_width - 140);
-  Paragraph title;
-  paragraph_wrap(&title, plan->title, (width - 2.0 * EDGE) / TITLE_SIZE / 1.14); // bold is wider
-
-  double top = EDGE + title.count * TITLE_SPACING + (title.count ? 4 : 0) + (has_legend ? 22 : 0);
-  double bottom = top + (plan->area_height > 0 ? plan->area_height : CHART_AREA_HEIGHT);
-  *chart =
-      (Chart){task, out,    max_real(plan->label_width, LEAST_CHART_MARGIN),   width - RIGHT_MARGIN,
-              top,  bottom, .y = axis_over(plan->y, plan->y_kind, bottom, top)};
+// Sets the area's top and bottom, and the y axis with its ticks.
+static void lay_out_y_axis(Chart *chart, const ChartPlan *plan, int title_lines, Ticks *ticks) {
+  chart->top = PICTURE_MARGIN;
+  if (title_lines > 0) chart->top += title_lines * TITLE_SPACING + GAP_BELOW_TITLE;
+  if (plan_has_legend(plan)) chart->top += LEGEND_HEIGHT;
+  chart->bottom = chart->top + (plan->area_height > 0 ? plan->area_height : CHART_AREA_HEIGHT);
+  chart->y = axis_over(plan->y, plan->y_kind, chart->bottom, chart->top);
   if (plan->y_from_zero) axis_start_at_zero(&chart->y);
-  Ticks x_ticks = {0}, y_ticks = {0};
-  if (!empty && plan->label_width == 0) {
-    axis_ticks(task, &chart->y, (TickRoom){30, 0, font_width}, &y_ticks);
-  }
-  for (int i = 0; i < y_ticks.count; i++) {
-    chart->left = max_real(chart->left, ceil(pixels_wide(y_ticks.at[i].label.text)) + EDGE);
-  }
-  chart->x = axis_over(plan->x, plan->x_kind, chart->left, chart->right);
-  if (!empty) axis_ticks(task, &chart->x, (TickRoom){26, FONT_SIZE, font_width}, &x_ticks);
+  ticks->count = 0;
+  if (extent_is_empty(plan->x) || plan->label_width > 0) return;
+  axis_ticks(chart->task, &chart->y, (TickRoom){.gap = 30, .per_width = 0, font_width}, ticks);
+}
 
-  bool has_dates = x_ticks.count > 0 && x_ticks.at[0].date[0];
-  svg_begin(out, width, (int)bottom + TICK_LENGTH + LINE_HEIGHT * (1 + has_dates) + EDGE);
-  svg_paragraph(out, width / 2.0, EDGE + 13, TITLE_SPACING,
-                STYLE_CENTERED " font-size=\"15\" font-weight=\"bold\"", &title);
-  if (has_legend) draw_legend(out, plan, chart->left, top - 9);
+// Sets the area's left and right, which leave room for the y axis, and the x axis with its ticks.
+static void lay_out_x_axis(Chart *chart, const ChartPlan *plan, int width, const Ticks *y_ticks,
+                           Ticks *ticks) {
+  chart->left = max_real(plan->label_width, LEAST_CHART_MARGIN);
+  for (int i = 0; i < y_ticks->count; i++) {
+    double label_width = ceil(pixels_wide(y_ticks->at[i].label.text));
+    chart->left = max_real(chart->left, label_width + PICTURE_MARGIN);
+  }
+  chart->right = width - RIGHT_MARGIN;
+  chart->x = axis_over(plan->x, plan->x_kind, chart->left, chart->right);
+  ticks->count = 0;
+  if (extent_is_empty(plan->x)) return;
+  TickRoom room = {.gap = 26, .per_width = FONT_SIZE, font_width};
+  axis_ticks(chart->task, &chart->x, room, ticks);
+}
+
+static int picture_height(const Chart *chart, const Ticks *x_ticks) {
+  bool has_date_line = x_ticks->count > 0 && x_ticks->at[0].date[0];
+  int label_lines = has_date_line ? 2 : 1;
+  return (int)chart->bottom + TICK_LENGTH + label_lines * LINE_HEIGHT + PICTURE_MARGIN;
+}
+
+static void draw_nothing_to_plot(const Chart *chart) {
+  double x = (chart->left + chart->right) / 2;
+  double y = (chart->top + chart->bottom) / 2 + BASELINE_DROP;
+  svg_text(chart->out, x, y, STYLE_CENTERED " fill=\"" COLOR_FAINT_INK "\"", NOTHING_TO_PLOT);
+}
+
+void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *plan) {
+  const double bold_widening = 1.14;
+  int width = CHART_WIDTH + (int)max_real(0, plan->label_width - WIDEST_PLAIN_LABELS);
+  double title_ems = (width - 2.0 * PICTURE_MARGIN) / TITLE_SIZE / bold_widening;
+  Paragraph title;
+  paragraph_wrap(&title, plan->title, title_ems);
+
+  Ticks x_ticks, y_ticks;
+  *chart = (Chart){.task = task, .out = out};
+  lay_out_y_axis(chart, plan, title.count, &y_ticks);
+  lay_out_x_axis(chart, plan, width, &y_ticks, &x_ticks);
+
+  svg_begin(out, width, picture_height(chart, &x_ticks));
+  svg_paragraph(out, width / 2.0, PICTURE_MARGIN + TITLE_ASCENT, TITLE_SPACING, STYLE_TITLE,
+                &title);
+  if (plan_has_legend(plan)) draw_legend(chart, plan);
   draw_x_ticks(chart, &x_ticks);
   draw_y_ticks(chart, &y_ticks);
-  svg_rect(out, chart->left, top, chart->right - chart->left, bottom - top,
+  svg_rect(out, chart->left, chart->top, chart->right - chart->left, chart->bottom - chart->top,
            "fill=\"none\" " STYLE_FRAME);
-  if (empty) {
-    svg_text(out, (chart->left + chart->right) / 2, (top + bottom) / 2 + 4,
-             STYLE_CENTERED " fill=\"" COLOR_FAINT_INK "\"", NOTHING_TO_PLOT);
-  }
+  if (extent_is_empty(plan->x)) draw_nothing_to_plot(chart);
 }

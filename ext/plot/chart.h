@@ -5,6 +5,7 @@
 #include "plot/axis.h"
 #include "plot/svg.h"
 
+// The sample that a legend shows beside an entry's text.
 typedef enum { KEY_LINE, KEY_POINT, KEY_AREA } KeyShape;
 
 typedef struct {
@@ -19,12 +20,13 @@ typedef struct {
 
 enum { CHART_WIDTH = 640, CHART_AREA_HEIGHT = 300, LEAST_CHART_MARGIN = 48 };
 
+// What a chart must have room for.
 typedef struct {
   const char *title; // printable; may be empty
   LegendEntry legend[3];
-  Extent x, y;
+  Extent x, y; // of the data
   AxisKind x_kind, y_kind;
-  double area_height; // 0 for the usual
+  double area_height; // 0 for CHART_AREA_HEIGHT
   double label_width; // if not 0, there is no y axis, and this much room is left in its place
   bool y_from_zero;
 } ChartPlan;
@@ -32,7 +34,7 @@ typedef struct {
 typedef struct {
   Task *task;
   sqlite3_str *out;
-  double left, right, top, bottom; // the area
+  double left, right, top, bottom; // the edges of the area, in pixels
   Axis x, y;
 } Chart;
 

@@ -2,66 +2,104 @@
 #include "plot/chart.h"
 #include "plot/plots.h"
 
-enum { MAX_BINS = 64 };
+enum { MAX_BINS = 64, HISTOGRAM_HEIGHT = 150, SHORTEST_BAR = 2 };
+
+#define STYLE_BAR "fill=\"" COLOR_DATA_FILL "\" stroke=\"" COLOR_DATA "\""
 
 typedef struct {
-  double width, shift; // bin i starts at (first + i - shift) * width
+  const double *values;
+  int64_t count;
+  const Fences *fences;
+  bool inliers_only;
+} HistogramData;
+
+// Bin i starts at (first + i - shift) * width.
+typedef struct {
+  double width;
+  double shift; // 0.5 if bins are centred on the multiples of `width`, else 0
   int64_t first;
   int64_t counts[MAX_BINS], outliers[MAX_BINS];
 } Bins;
 
-// About 2 n^(1/3) bins (Rice's rule) or more. A whole number with a bin to itself is centred.
-static void choose_bins(Bins *bins, Extent data, int64_t count, bool all_whole) {
-  Extent span = axis_over(data, (AxisKind){0}, 0, 1).extent;
-  double most = min_real(MAX_BINS - 4, max_real(12, 5 * cbrt((double)count)));
-  bins->width = round_step_times(round_step_at_least((span.high / 2 - span.low / 2) / most * 2), 1);
-  if (all_whole && data.low < data.high) bins->width = max_real(bins->width, 1);
-  bins->shift = data.low == data.high || (all_whole && bins->width == 1) ? 0.5 : 0;
-  bins->first = (int64_t)floor(data.low / bins->width + bins->shift);
+static bool is_histogram_outlier(const HistogramData *data, double x) {
+  return side_is_outlier(fences_side(data->fences, x));
 }
 
-static bool is_counted(double x, const Fences *fences, bool inliers_only) {
-  return isfinite(x) && !(inliers_only && side_is_outlier(fences_side(fences, x)));
+static bool is_counted(const HistogramData *data, double x) {
+  return isfinite(x) && !(data->inliers_only && is_histogram_outlier(data, x));
+}
+
+// Aims at 5 n^(1/3) bins. Rounding the width up makes it at most 2.5 times as large, which leaves
+// at least the 2 n^(1/3) of Rice's rule. A value with a bin to itself stands in its centre.
+static Bins choose_bins(Extent extent, int64_t count, bool all_whole) {
+  enum { FEWEST_AIMED_AT = 12, MOST_AIMED_AT = MAX_BINS - 4 }; // the ends may need more
+  double aim = min_real(MOST_AIMED_AT, max_real(FEWEST_AIMED_AT, 5 * cbrt((double)count)));
+  Extent shown = axis_over(extent, (AxisKind){0}, 0, 1).extent;
+  int step = round_step_at_least(extent_half_span(shown) / aim * 2);
+
+  Bins bins = {.width = round_step_times(step, 1)};
+  bool is_one_value = extent.low == extent.high;
+  if (all_whole && !is_one_value) bins.width = max_real(bins.width, 1);
+  if (is_one_value || (all_whole && bins.width == 1)) bins.shift = 0.5;
+  bins.first = (int64_t)floor(extent.low / bins.width + bins.shift);
+  return bins;
+}
+
+static int bin_of(const Bins *bins, double x) {
+  const double rounding_slack = 1e-9; // puts a value such as 0.3 in the bin that starts at it
+  double place = x / bins->width + bins->shift - (double)bins->first + rounding_slack;
+  return (int)min_real(max_real(place, 0), MAX_BINS - 1);
+}
+
+// Also finds the extent of the values that are counted.
+static Bins count_into_bins(Task *task, const HistogramData *data, Extent *extent) {
+  AxisKind kind = {.is_whole = true};
+  for (int64_t i = 0; i < data->count && task_tick(task, 1); i++) {
+    if (!is_counted(data, data->values[i])) continue;
+    extent_include(extent, data->values[i]);
+    axis_kind_include(&kind, data->values[i]);
+  }
+  if (extent_is_empty(*extent)) return (Bins){0};
+
+  Bins bins = choose_bins(*extent, data->count, kind.is_whole);
+  for (int64_t i = 0; i < data->count && task_tick(task, 2); i++) {
+    double x = data->values[i];
+    if (!is_counted(data, x)) continue;
+    int bin = bin_of(&bins, x);
+    bins.counts[bin]++;
+    bins.outliers[bin] += is_histogram_outlier(data, x);
+  }
+  return bins;
+}
+
+static void draw_bar(const Chart *chart, const Bins *bins, int bin, int64_t count,
+                     const char *style) {
+  if (count == 0) return;
+  double start = (double)(bins->first + bin) - bins->shift;
+  double left = axis_position(&chart->x, start * bins->width);
+  double right = axis_position(&chart->x, (start + 1) * bins->width);
+  double top = axis_position(&chart->y, (double)count);
+  double height = max_real(SHORTEST_BAR, chart->bottom - top);
+  svg_rect(chart->out, left, chart->bottom - height, right - left, height, style);
 }
 
 void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
                     const Fences *fences, bool inliers_only) {
-  ChartPlan plan = {inliers_only ? "Without the outliers" : "",
+  ChartPlan plan = {.title = inliers_only ? "Without the outliers" : "",
                     .x = NO_EXTENT,
                     .y = {0, 1},
                     .y_kind = {.is_whole = true},
-                    .area_height = 150,
+                    .area_height = HISTOGRAM_HEIGHT,
                     .y_from_zero = true};
-  AxisKind counted = {.is_whole = true};
-  for (int64_t i = 0; i < count && task_tick(task, 1); i++) {
-    if (!is_counted(values[i], fences, inliers_only)) continue;
-    extent_include(&plan.x, values[i]);
-    axis_kind_include(&counted, values[i]);
-  }
-  Bins bins = {0};
-  if (!extent_is_empty(plan.x)) choose_bins(&bins, plan.x, count, counted.is_whole);
-  for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
-    if (!is_counted(values[i], fences, inliers_only)) continue;
-    // The nudge puts a value such as 0.3 in the bin that starts at it, whatever its rounding.
-    double place = values[i] / bins.width + bins.shift - (double)bins.first + 1e-9;
-    int bin = (int)min_real(max_real(place, 0), MAX_BINS - 1);
-    bins.counts[bin]++;
-    bins.outliers[bin] += side_is_outlier(fences_side(fences, values[i]));
-  }
+  HistogramData data = {values, count, fences, inliers_only};
+  Bins bins = count_into_bins(task, &data, &plan.x);
   for (int i = 0; i < MAX_BINS; i++) extent_include(&plan.y, (double)bins.counts[i]);
+
   Chart chart;
   chart_begin(&chart, task, out, &plan);
   for (int i = 0; i < MAX_BINS; i++) {
-    double start = (double)(bins.first + i) - bins.shift;
-    double left = axis_position(&chart.x, start * bins.width);
-    double width = axis_position(&chart.x, (start + 1) * bins.width) - left;
-    const int64_t heights[] = {bins.counts[i], bins.outliers[i]};
-    static const char *const styles[] = {"fill=\"" COLOR_DATA_FILL "\" stroke=\"" COLOR_DATA "\"",
-                                         STYLE_OUTLIER_POINT};
-    for (int part = 0; part < 2 && heights[part] > 0; part++) {
-      double height = max_real(2, chart.bottom - axis_position(&chart.y, (double)heights[part]));
-      svg_rect(out, left, chart.bottom - height, width, height, styles[part]);
-    }
+    draw_bar(&chart, &bins, i, bins.counts[i], STYLE_BAR);
+    draw_bar(&chart, &bins, i, bins.outliers[i], STYLE_OUTLIER_POINT);
   }
   svg_end(out);
 }

@@ -8,16 +8,18 @@
 enum { OUTLIER_BUDGET = 1500 };
 
 typedef struct {
-  float x, y;
-  int32_t row, count; // the caller's number for the point, and how many it stands for
-  double weight;      // how extreme it is
+  float x, y;    // in pixels
+  int32_t row;   // the caller's number for the point
+  int32_t count; // how many points it stands for
+  double weight; // how extreme it is
 } Mark;
 
 typedef struct {
   const Chart *chart;
-  int budget, count;
+  int budget; // the most marks that are drawn
+  int count;
   Mark *marks;
-  Mark *squares; // once the budget is passed
+  Mark *squares; // a grid over the chart, with a mark for each square; NULL within the budget
   int columns, rows;
 } Marks;
 
@@ -25,11 +27,12 @@ typedef struct {
 INTERNAL bool marks_begin(Marks *marks, const Chart *chart, int budget);
 INTERNAL void marks_add(Marks *marks, double x, double y, int64_t row, double weight);
 
-// Settles which are drawn: marks[0] up to marks[count].
+// After the last marks_add(), leaves the `count` marks to draw in `marks`.
 INTERNAL void marks_thin(Marks *marks);
 INTERNAL void marks_end(Marks *marks);
 
-// An outlier with its tooltip. One on the frame is an infinity, and is drawn as an arrowhead.
+// An outlier with its tooltip. The tooltip is "place: value", or the value alone if `place` is
+// empty. Only an infinity lies on the frame, and it is drawn as an arrowhead.
 INTERNAL void draw_outlier(const Chart *chart, const Mark *mark, const char *place,
                            const char *value);
 

@@ -5,7 +5,8 @@
 #include "plot/axis.h"
 #include "stats/rules/rule.h"
 
-enum { MAX_PANELS = 200 }; // and labels
+// The most panels in a grid, and the most boxes in a box plot.
+enum { MAX_PANELS = 200 };
 
 typedef struct {
   const char *label;
@@ -18,12 +19,14 @@ INTERNAL void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int 
                          const char *title, int budget);
 INTERNAL void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int count);
 
-// With the outliers, its x axis matches that of a box plot without labels.
+// Values outside the fences are coloured as outliers, or left out if `inliers_only`. When they are
+// shown, the x axis matches that of a box plot without labels.
 INTERNAL void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
                              const Fences *fences, bool inliers_only);
 
 typedef struct {
-  double x, y, flag;
+  double x, y;
+  double flag; // the point is flagged unless this is 0 or NaN
 } ScatterPoint;
 
 INTERNAL void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
@@ -36,7 +39,7 @@ typedef struct {
 typedef struct {
   const Stem *stems;
   int64_t count;
-  double cutoff;
+  double cutoff; // its sign is ignored; NaN for none
   RowNames ids;
 } StemData;
 

@@ -7,109 +7,163 @@ enum { POINT_BUDGET = 6000 };
 
 #define STYLE_FIT "stroke=\"" COLOR_INK "\" stroke-width=\"1.5\""
 
-static bool is_flagged(const ScatterPoint *point) { return point->flag > 0 || point->flag < 0; }
-static bool is_placed(const ScatterPoint *point) { return !isnan(point->x) && !isnan(point->y); }
+static bool is_flagged(const ScatterPoint *point) {
+  return point->flag != 0 && !isnan(point->flag);
+}
+static bool is_complete(const ScatterPoint *point) { return !isnan(point->x) && !isnan(point->y); }
 
-// A line by its heights at the least and the greatest x; NaN if there is none.
+// A line by its values at the least and the greatest x; NaN if there is none.
 typedef struct {
   double first, last;
 } FittedLine;
 
-// Adds the points that are flagged, or those that are not, and fits all that the frame now holds.
-static FittedLine extend_fit(OlsFrame *frame, const ScatterPoint *points, int64_t count,
-                             bool flagged, Extent x) {
+static bool line_exists(FittedLine line) { return isfinite(line.first) && isfinite(line.last); }
+
+// Adds the points that are flagged, or those that are not.
+static void add_points_to_fit(OlsFrame *frame, const ScatterPoint *points, int64_t count,
+                              bool flagged) {
   for (int64_t i = 0; i < count && task_tick(frame->task, 2); i++) {
-    double *row = is_flagged(&points[i]) == flagged ? queue_push(&frame->queue, frame->task) : NULL;
-    if (!row) continue;
+    if (is_flagged(&points[i]) != flagged) continue;
+    double *row = queue_push(&frame->queue, frame->task);
+    if (!row) return;
     row[0] = points[i].y;
     row[1] = points[i].x;
     ols_frame_admit(frame, row);
   }
-  const OlsModel *model = ols_frame_fit(frame);
-  if (!model || model->totals[OLS_RANK] < 2) return (FittedLine){NAN, NAN};
-  return (FittedLine){ols_measure(model, (double[]){0, x.low}, MEASURE_FITTED),
-                      ols_measure(model, (double[]){0, x.high}, MEASURE_FITTED)};
 }
 
-static bool line_exists(FittedLine line) { return isfinite(line.first) && isfinite(line.last); }
+static double fitted_value_at(const OlsModel *model, double x) {
+  const double row[] = {0, x};
+  return ols_measure(model, row, MEASURE_FITTED);
+}
 
-// Where the line leaves the area, each end slides along it to the edge.
+static FittedLine fit_line(OlsFrame *frame, Extent x) {
+  const OlsModel *model = ols_frame_fit(frame);
+  bool has_slope = model && model->totals[OLS_RANK] == 2;
+  if (!has_slope) return (FittedLine){NAN, NAN};
+  return (FittedLine){fitted_value_at(model, x.low), fitted_value_at(model, x.high)};
+}
+
+// The horizontal position of the line's end whose value is `y`. An end that lies above or below the
+// area slides along the line to the edge.
+static double clipped_line_end(const Chart *chart, Extent x, FittedLine line, double y,
+                               double unclipped) {
+  double edge = extent_clamp(chart->y.extent, y);
+  if (edge == y) return unclipped;
+  double left = axis_position(&chart->x, x.low);
+  double right = axis_position(&chart->x, x.high);
+  double share = (edge / 2 - line.first / 2) / (line.last / 2 - line.first / 2);
+  return left + (right - left) * extent_clamp((Extent){0, 1}, share);
+}
+
 static void draw_fitted_line(const Chart *chart, Extent x, FittedLine line, const char *style) {
   if (!line_exists(line)) return;
-  double left = axis_position(&chart->x, x.low), right = axis_position(&chart->x, x.high);
-  double heights[] = {line.first, line.last}, across[] = {left, right};
-  for (int i = 0; i < 2; i++) {
-    double edge = min_real(max_real(heights[i], chart->y.extent.low), chart->y.extent.high);
-    if (edge == heights[i]) continue;
-    double share = (edge / 2 - line.first / 2) / (line.last / 2 - line.first / 2);
-    across[i] = left + (right - left) * min_real(max_real(share, 0), 1);
-  }
-  svg_line(chart->out, across[0], axis_position(&chart->y, line.first), across[1],
-           axis_position(&chart->y, line.last), style);
+  double x1 = clipped_line_end(chart, x, line, line.first, axis_position(&chart->x, x.low));
+  double x2 = clipped_line_end(chart, x, line, line.last, axis_position(&chart->x, x.high));
+  double y1 = axis_position(&chart->y, line.first);
+  double y2 = axis_position(&chart->y, line.last);
+  svg_line(chart->out, x1, y1, x2, y2, style);
 }
 
-// An infinite point stands out as if it were flagged.
-static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, int64_t count) {
-  Marks plain, odd;
-  marks_begin(&plain, chart, POINT_BUDGET);
-  bool ready = marks_begin(&odd, chart, OUTLIER_BUDGET);
-  double middle_x = (chart->left + chart->right) / 2, middle_y = (chart->top + chart->bottom) / 2;
-  for (int64_t i = 0; ready && i < count && task_tick(chart->task, 4); i++) {
+// An infinite point counts as flagged. Of flagged points, the farthest from the middle is the most
+// extreme. Ordinary points all weigh the same, or thinning would leave a gap along the middle.
+static void mark_scatter_points(const Chart *chart, const ScatterPoint *points, int64_t count,
+                                Marks *ordinary, Marks *flagged) {
+  double middle_x = (chart->left + chart->right) / 2;
+  double middle_y = (chart->top + chart->bottom) / 2;
+  for (int64_t i = 0; i < count && task_tick(chart->task, 4); i++) {
     const ScatterPoint *point = &points[i];
-    if (!is_placed(point)) continue;
-    double x = axis_position(&chart->x, point->x), y = axis_position(&chart->y, point->y);
-    bool stands_out = is_flagged(point) || isinf(point->x) || isinf(point->y);
-    // Ordinary points weigh alike, or the thinned cloud would part along its middle.
-    marks_add(stands_out ? &odd : &plain, x, y, i,
-              stands_out ? fabs(x - middle_x) + fabs(y - middle_y) : 0);
+    if (!is_complete(point)) continue;
+    double x = axis_position(&chart->x, point->x);
+    double y = axis_position(&chart->y, point->y);
+    if (is_flagged(point) || isinf(point->x) || isinf(point->y)) {
+      marks_add(flagged, x, y, i, fabs(x - middle_x) + fabs(y - middle_y));
+    } else {
+      marks_add(ordinary, x, y, i, 0);
+    }
   }
-  marks_thin(&plain);
-  marks_thin(&odd);
+  marks_thin(ordinary);
+  marks_thin(flagged);
+}
+
+static void draw_ordinary_points(const Chart *chart, const Marks *marks) {
+  enum { RADIUS = 3, CROWD_RADIUS = 4, SMALLEST_CROWD = 5 };
   sqlite3_str_appendall(chart->out, "<g fill=\"" COLOR_DATA "\" fill-opacity=\"0.6\">\n");
-  for (int i = 0; i < plain.count; i++) {
-    sqlite3_str_appendf(chart->out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"/>\n",
-                        plain.marks[i].x, plain.marks[i].y, plain.marks[i].count > 4 ? 4 : 3);
-  }
-  sqlite3_str_appendall(chart->out, "</g>\n<g " STYLE_OUTLIER_POINT ">\n");
-  for (int i = 0; i < odd.count; i++) {
-    const ScatterPoint *point = &points[odd.marks[i].row];
-    draw_outlier(chart, &odd.marks[i], axis_label(chart->task, &chart->x, point->x).text,
-                 axis_label(chart->task, &chart->y, point->y).text);
+  for (int i = 0; i < marks->count; i++) {
+    const Mark *mark = &marks->marks[i];
+    int radius = mark->count >= SMALLEST_CROWD ? CROWD_RADIUS : RADIUS;
+    sqlite3_str_appendf(chart->out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"/>\n", mark->x,
+                        mark->y, radius);
   }
   sqlite3_str_appendall(chart->out, "</g>\n");
-  marks_end(&plain);
-  marks_end(&odd);
+}
+
+static void draw_flagged_points(const Chart *chart, const ScatterPoint *points,
+                                const Marks *marks) {
+  sqlite3_str_appendall(chart->out, "<g " STYLE_OUTLIER_POINT ">\n");
+  for (int i = 0; i < marks->count; i++) {
+    const Mark *mark = &marks->marks[i];
+    Label x = axis_label(chart->task, &chart->x, points[mark->row].x);
+    Label y = axis_label(chart->task, &chart->y, points[mark->row].y);
+    draw_outlier(chart, mark, x.text, y.text);
+  }
+  sqlite3_str_appendall(chart->out, "</g>\n");
+}
+
+static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, int64_t count) {
+  Marks ordinary, flagged;
+  marks_begin(&ordinary, chart, POINT_BUDGET);
+  marks_begin(&flagged, chart, OUTLIER_BUDGET);
+  if (task_ok(chart->task)) {
+    mark_scatter_points(chart, points, count, &ordinary, &flagged);
+    draw_ordinary_points(chart, &ordinary);
+    draw_flagged_points(chart, points, &flagged);
+  }
+  marks_end(&ordinary);
+  marks_end(&flagged);
+}
+
+// Makes room in the plan for the points, and says whether any is flagged.
+static bool plan_scatter_points(Task *task, ChartPlan *plan, const ScatterPoint *points,
+                                int64_t count) {
+  bool any_flagged = false;
+  for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
+    if (!is_complete(&points[i])) continue;
+    extent_include(&plan->x, points[i].x);
+    extent_include(&plan->y, points[i].y);
+    axis_kind_include(&plan->x_kind, points[i].x);
+    any_flagged |= is_flagged(&points[i]);
+  }
+  return any_flagged;
 }
 
 void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
                   bool x_is_date, const char *title) {
   ChartPlan plan = {title, .x = NO_EXTENT, .y = NO_EXTENT, .x_kind = {x_is_date, .is_whole = true}};
-  bool any_flagged = false;
-  for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
-    if (!is_placed(&points[i])) continue;
-    extent_include(&plan.x, points[i].x);
-    extent_include(&plan.y, points[i].y);
-    axis_kind_include(&plan.x_kind, points[i].x);
-    any_flagged |= is_flagged(&points[i]);
-  }
+  bool any_flagged = plan_scatter_points(task, &plan, points, count);
+
   OlsFrame frame;
   ols_frame_begin(&frame, task, 2);
-  FittedLine without = extend_fit(&frame, points, count, false, plan.x);
-  FittedLine with = any_flagged ? extend_fit(&frame, points, count, true, plan.x) : without;
-  ols_frame_end(&frame);
+  add_points_to_fit(&frame, points, count, false);
+  FittedLine without_flagged = fit_line(&frame, plan.x);
+  FittedLine with_flagged = {NAN, NAN};
   if (any_flagged) {
-    plan.legend[0] = (LegendEntry){"flagged", KEY_POINT, STYLE_OUTLIER_POINT};
-    if (line_exists(with)) {
-      plan.legend[1] = (LegendEntry){"fit to all points", KEY_LINE, STYLE_LIMIT_LINE};
-    }
-    if (line_exists(without)) {
-      plan.legend[2] = (LegendEntry){"fit without flagged", KEY_LINE, STYLE_FIT};
-    }
+    add_points_to_fit(&frame, points, count, true);
+    with_flagged = fit_line(&frame, plan.x);
+  }
+  ols_frame_end(&frame);
+
+  if (any_flagged) plan.legend[0] = (LegendEntry){"flagged", KEY_POINT, STYLE_OUTLIER_POINT};
+  if (line_exists(with_flagged)) {
+    plan.legend[1] = (LegendEntry){"fit to all points", KEY_LINE, STYLE_LIMIT_LINE};
+  }
+  if (any_flagged && line_exists(without_flagged)) {
+    plan.legend[2] = (LegendEntry){"fit without flagged", KEY_LINE, STYLE_FIT};
   }
   Chart chart;
   chart_begin(&chart, task, out, &plan);
   draw_scatter_points(&chart, points, count);
-  if (any_flagged) draw_fitted_line(&chart, plan.x, with, STYLE_LIMIT_LINE);
-  draw_fitted_line(&chart, plan.x, without, STYLE_FIT);
+  draw_fitted_line(&chart, plan.x, with_flagged, STYLE_LIMIT_LINE);
+  draw_fitted_line(&chart, plan.x, without_flagged, STYLE_FIT);
   svg_end(out);
 }

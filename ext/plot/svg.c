@@ -34,22 +34,30 @@ void svg_title(sqlite3_str *out, const char *text) {
   sqlite3_str_appendall(out, "</title>");
 }
 
+// Where the first line of `text` ends: at its last space, if that leaves it more than half full.
+static const char *end_of_wrapped_line(const char *text, double ems) {
+  const char *end = text_fitting(text, ems, font_width);
+  if (*end == 0) return end;
+  const char *space = end;
+  while (space > text && *space != ' ') space--;
+  return space - text > (end - text) / 2 ? space : end;
+}
+
 void paragraph_wrap(Paragraph *paragraph, const char *text, double ems) {
   paragraph->count = 0;
   paragraph->width = 0;
   while (*text) {
     Label *line = &paragraph->lines[paragraph->count++];
-    const char *end = text_fitting(text, ems, font_width), *space = end;
+    const char *end;
     if (paragraph->count == MAX_LINES) {
-      *line = label_shortened(text, ems, font_width);
       end = strchr(text, 0);
+      *line = label_shortened(text, ems, font_width);
     } else {
-      while (*end && space > text && *space != ' ') space--;
-      if (space - text > (end - text) / 2) end = space;
+      end = end_of_wrapped_line(text, ems);
       sqlite3_snprintf(sizeof line->text, line->text, "%.*s", (int)(end - text), text);
     }
     paragraph->width = max_real(paragraph->width, text_width(line->text, font_width));
-    text = end + (*end == ' ');
+    text = *end == ' ' ? end + 1 : end;
   }
 }
 

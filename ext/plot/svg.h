@@ -15,10 +15,14 @@
 
 #define SVG_START "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\""
 
-enum { FONT_SIZE = 12, LINE_HEIGHT = 15 };
+// In pixels. Text is centred on a height if its baseline is BASELINE_DROP below that.
+enum { FONT_SIZE = 12, LINE_HEIGHT = 15, BASELINE_DROP = 4 };
 
 INTERNAL void svg_begin(sqlite3_str *out, int width, int height);
 INTERNAL void svg_end(sqlite3_str *out);
+
+#define STYLE_CENTERED "text-anchor=\"middle\""
+#define STYLE_RIGHT_ALIGNED "text-anchor=\"end\""
 
 // `style` is attributes, and never holds users' text.
 INTERNAL void svg_line(sqlite3_str *out, double x1, double y1, double x2, double y2,
@@ -38,7 +42,8 @@ typedef struct {
   Label lines[MAX_LINES];
 } Paragraph;
 
-// Breaks printable text into lines of at most `ems`, at spaces where it can.
+// Breaks printable text into lines of at most `ems`, at spaces where it can. If there is too
+// much, the last line loses its middle.
 INTERNAL void paragraph_wrap(Paragraph *paragraph, const char *text, double ems);
 INTERNAL void svg_paragraph(sqlite3_str *out, double x, double first_y, double spacing,
                             const char *style, const Paragraph *paragraph);

@@ -10,18 +10,22 @@ typedef struct {
 } Label;
 
 INTERNAL Label label_of(const char *text, int64_t length);
-INTERNAL Label label_of_number(double x); // to six digits
 
-// Measures one character, in whatever unit.
+// To six significant digits, or to the unit for a number in the millions. NaN is empty.
+INTERNAL Label label_of_number(double x);
+
+// Gives the width of one character. A text's room is in the same unit.
 typedef double CharacterWidth(int32_t character);
 
-// In a terminal's columns; and in ems of a sans-serif font, erring on the wide side.
+// In a terminal's columns.
 INTERNAL double terminal_width(int32_t character);
+
+// In ems of a sans-serif font, erring on the wide side.
 INTERNAL double font_width(int32_t character);
 
 INTERNAL double text_width(const char *text, CharacterWidth *measure);
 
-// The end of the longest start of `text` that fits in `room`.
+// The end of the longest prefix of `text` that fits in `room`.
 INTERNAL const char *text_fitting(const char *text, double room, CharacterWidth *measure);
 
 // Cuts out the middle, where labels differ least, to fit in `room`.
