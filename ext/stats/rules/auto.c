@@ -10,9 +10,19 @@
 // The least margin beyond the bulk, in its widths. Normal data has its fences at 9 sigma.
 #define MARGIN_WIDTHS 1.5
 
-// The least margin in steps of the column's resolution, which shows from so many values on.
+// The least margin in steps of the column's resolution.
 #define MARGIN_STEPS 5.0
-enum { FEWEST_WITH_STEPS = 20 };
+
+// A few whole numbers are allowed a margin of up to this many, however close they lie.
+#define MARGIN_OF_FEW_COUNTS 10.0
+
+// From this many values on, a column's steps and gaps are no longer chance.
+enum { FEWEST_WITH_SHAPE = 20 };
+
+// The counts of values around which a margin must be as large as the values themselves, and a step
+// as large as the bulk's width.
+#define FEW_FOR_MARGIN 3.0
+#define FEW_FOR_STEP 7.0
 
 // Values that differ by less than this share of their size differ by rounding alone.
 #define ROUNDING_NOISE 1e-9
@@ -31,8 +41,10 @@ enum { FEWEST_WITH_STEPS = 20 };
 // A lone value that is this many times smaller than the next is in other units.
 #define UNIT_RATIO 50.0
 
-// Negative nines that are this many times the size of the next value are codes, not measurements.
-#define NINES_GAP 1.5
+// Nines that are this many times the size of the next value are codes, not measurements.
+#define NEGATIVE_NINES_GAP 1.5
+#define POSITIVE_NINES_GAP 2.0
+enum { FREQUENT_NINES = 3 };
 
 // The most kinds of nines that one sample is checked for.
 enum { MAX_NINES = 4 };
@@ -75,17 +87,18 @@ static double allowance_for_few(double few, const Bulk *bulk) {
 static double margin_by_width(const Flank *flank) {
   const Bulk *bulk = flank->bulk;
   if (bulk_is_constant(bulk)) return (SLIP_RATIO - 1) * flank->width;
-  double margin = MARGIN_WIDTHS * flank->width * small_sample_factor(bulk->values.count);
+  double margin = MARGIN_WIDTHS * flank->width * few_values_factor(bulk->values.count);
   double size = max_real(fabs(flank->end), fabs(flank->other_end));
-  return max_real(margin, size * allowance_for_few(3, bulk));
+  return max_real(margin, size * allowance_for_few(FEW_FOR_MARGIN, bulk));
 }
 
 // Counts and the readings of a coarse sensor move in steps, and a few steps are never an outlier.
 // The step is the distance from the bulk's end, if rows share it, to the next value inwards.
 static double margin_by_steps(const Flank *flank) {
   const Bulk *bulk = flank->bulk;
-  double by_count = bulk_is_whole(bulk) ? min_real(small_sample_factor(bulk->values.count), 10) : 0;
-  if (bulk->values.count < FEWEST_WITH_STEPS) return by_count;
+  double by_count = min_real(few_values_factor(bulk->values.count), MARGIN_OF_FEW_COUNTS);
+  if (!bulk_is_whole(bulk)) by_count = 0;
+  if (bulk->values.count < FEWEST_WITH_SHAPE) return by_count;
   bool shared = flank->end == flank->center ||
                 flank->end == tail_at(flank->tail, bulk_end_depth(bulk->values.count) + 1);
   if (!shared) return by_count;
@@ -124,7 +137,7 @@ static double follow_tail(Tail tail, double edge, double step, double limit) {
 static bool zero_belongs(const Flank *flank) {
   const Bulk *bulk = flank->bulk;
   if (bulk->zero_is_shared) return true;
-  double reach = 2 * (flank->end - flank->center) * small_sample_factor(bulk->values.count);
+  double reach = 2 * (flank->end - flank->center) * few_values_factor(bulk->values.count);
   return bulk->zero_count > 0 && flank->end + reach > 0;
 }
 
@@ -137,7 +150,8 @@ static bool ends_in_smaller_unit(const Flank *flank) {
   return outermost < 0 && outermost > next / UNIT_RATIO && next < flank->center / 2;
 }
 
-// Draws in the fence of a flank that faces zero. Values pass if they are of the bulk's order of
+// Draws in the fence of a flank that faces zero, and whose values are therefore negative. Values
+// pass if they are of the bulk's order of
 // magnitude, or if they continue it, across zero too.
 static double fence_toward_zero(const Flank *flank, double fence) {
   const Bulk *bulk = flank->bulk;
@@ -148,26 +162,43 @@ static double fence_toward_zero(const Flank *flank, double fence) {
   if (fence <= by_scale) return fence;
   if (edge < 0 && ends_in_smaller_unit(flank)) return min_real(by_scale, edge / UNIT_RATIO);
 
-  double step = flank->width * max_real(allowance_for_few(7, bulk), ROUNDING_NOISE);
+  double step = flank->width * max_real(allowance_for_few(FEW_FOR_STEP, bulk), ROUNDING_NOISE);
   if (!bulk->zero_is_shared) step += CONTINUOUS_STEP * (flank->end - flank->center);
   edge = follow_tail(flank->tail, edge, step, fence);
   fence = min_real(fence, max_real(edge + step, by_scale));
 
-  bool stops_at_zero = edge == 0 && bulk->zero_is_shared && bulk->nonzero_count >= 30;
+  // Amounts and counts that stop at a shared zero get a fence of exactly 0.
+  bool stops_at_zero =
+      edge == 0 && bulk->zero_is_shared && bulk->nonzero_count >= FEWEST_WITH_SHAPE;
   return stops_at_zero ? 0 : fence;
 }
 
-// Draws in a lower fence so that it excludes -99, -999 and the like, if they are the least values
-// within it and a clear gap parts them from the next. No measurement falls there by chance.
-static double fence_before_nines(Sample *sample, double fence) {
-  Subsample all = subsample_of(sample);
-  Tail tail = {&all, -1};
-  while (fence >= 99 && task_tick(sample->task, 16)) {
-    double last = tail_last_within(tail, fence);
-    if (!(last >= 99 && is_nines(-last))) break;
+// Among prices such as 49, 199 and 299, a frequent 999 is one more.
+static bool bulk_is_prices(const Bulk *bulk) {
+  return bulk->low < bulk->high && ends_in_nine(bulk->low) && ends_in_nine(bulk->center) &&
+         ends_in_nine(bulk->high);
+}
+
+// Positive nines are often real, so they must be frequent, and stand out from many other values.
+static bool positive_nines_may_be_code(const Bulk *bulk, double nines) {
+  if (bulk->values.count < FEWEST_WITH_SHAPE || bulk_is_prices(bulk)) return false;
+  return span_size(sample_ranks_between(bulk->values.sample, nines, nines)) >= FREQUENT_NINES;
+}
+
+// Draws in a fence so that it excludes nines of two digits or more, if they are the last values
+// within it and a clear gap parts them from the next.
+static double fence_before_nines(const Flank *flank, double fence) {
+  Subsample all = subsample_of(flank->bulk->values.sample);
+  Tail tail = {&all, flank->tail.sign};
+  double gap = tail.sign < 0 ? NEGATIVE_NINES_GAP : POSITIVE_NINES_GAP;
+  while (fence >= 99 && task_tick(all.sample->task, 16)) {
+    double last = tail_at(tail, 0);
+    if (last > fence) last = tail_last_within(tail, fence);
+    if (!(last >= 99 && is_nines(tail.sign * last))) break;
+    if (tail.sign > 0 && !positive_nines_may_be_code(flank->bulk, last)) break;
     double before = tail_last_within(tail, next_below(last));
-    if (!(before <= last / NINES_GAP)) break;
-    fence = last / NINES_GAP;
+    if (!(before <= last / gap)) break;
+    fence = last / gap;
   }
   return fence;
 }
@@ -179,7 +210,7 @@ static double flank_fence(const Bulk *bulk, double sign, double k) {
   margin = max_real(margin_by_tail(&flank), margin);
   double fence = min_real(flank.end + margin, DBL_MAX);
   if (flank.end <= 0 && flank.other_end < 0) fence = fence_toward_zero(&flank, fence);
-  if (sign < 0) fence = fence_before_nines(bulk->values.sample, fence);
+  fence = fence_before_nines(&flank, fence);
 
   double base = bulk->zero_is_shared ? max_real(flank.end, 0) : flank.end;
   fence = max_real(fence, base);
@@ -208,12 +239,6 @@ static double find_nines(const Subsample *values) {
     if (is_nines(high)) return high;
   }
   return NAN;
-}
-
-// Among prices such as 49, 199 and 299, a frequent 999 is one more.
-static bool bulk_is_prices(const Bulk *bulk) {
-  return bulk->low < bulk->high && ends_in_nine(bulk->low) && ends_in_nine(bulk->center) &&
-         ends_in_nine(bulk->high);
 }
 
 Bulk bulk_without_sentinels(Sample *sample) {

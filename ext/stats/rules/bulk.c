@@ -11,7 +11,7 @@ enum { FEWEST_WITH_CORE = 8 };
 
 double plausible_toward_zero(double end, double inner, int64_t count) {
   if (end == 0) return 0;
-  double ratio = pow(inner / end, 2 * small_sample_factor(count));
+  double ratio = pow(inner / end, 2 * few_values_factor(count));
   return end / max_real(ratio, SLIP_RATIO);
 }
 
@@ -43,7 +43,7 @@ static void omit_shared_zeros(Bulk *bulk, Span zeros) {
 // The value past which a tail is remote from a core that runs from `inner` to `edge`.
 static double core_reach(double inner, double edge, bool nears_zero, int64_t count) {
   double size = max_real(fabs(inner), fabs(edge));
-  double by_width = REMOTE_WIDTHS * (edge - inner) * small_sample_factor(count);
+  double by_width = REMOTE_WIDTHS * (edge - inner) * few_values_factor(count);
   double reach = edge + max_real(by_width, (SLIP_RATIO - 1) * size);
   return nears_zero ? min_real(reach, plausible_toward_zero(edge, inner, count)) : reach;
 }

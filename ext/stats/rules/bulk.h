@@ -31,9 +31,7 @@ INTERNAL Bulk find_bulk(const Subsample *values);
 static inline int64_t bulk_end_depth(int64_t count) { return max_int(1, count / 100); }
 
 // How much to widen a margin that rests on few values: 7 times for 5 values, and twice for 30.
-static inline double small_sample_factor(int64_t count) {
-  return 1 + 30 / (double)max_int(count, 2);
-}
+static inline double few_values_factor(int64_t count) { return 1 + 30 / (double)max_int(count, 2); }
 
 // How near to zero a column of one sign plausibly comes, given its value `end` on the side of zero
 // and a value `inner` further from zero. The wider their ratio, the nearer.

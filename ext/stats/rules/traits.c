@@ -31,6 +31,8 @@ static int skew_of(Shape shape) {
 
 static bool zeros_are_suspect(const Bulk *bulk, Shape shape) {
   if (bulk->zero_count < FEWEST_SUSPECT_ZEROS || (shape.low <= 0 && shape.high >= 0)) return false;
+  if (bulk->dominant_count > 0 && bulk->dominant == 0)
+    return false; // zero is the column's usual value
   double near_end = shape.low > 0 ? shape.low : shape.high;
   // Among small whole numbers, 0 is a step like any other.
   if (fabs(near_end) < 10 && bulk_is_whole(bulk)) return false;
