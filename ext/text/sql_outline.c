@@ -209,7 +209,7 @@ bool outline_table_at(Task *task, const SqlOutline *outline, int at, TableRefere
                                 .is_read = is_read,
                                 .is_written = is_written};
   if (is_written) return true;
-  bool is_table_function = outline_is_mark(outline, name + 1, '(');
-  if (is_table_function) return false;
+  // A name with arguments is a table function's. After IN, a view may take empty parentheses.
+  if (outline_skip_parentheses(outline, name + 1) > name + 3) return false;
   return has_schema || !outline_names_common_table(task, outline, name);
 }
