@@ -1,0 +1,217 @@
+// There are two passes. The first finds suspects, and the second judges every cell again by models
+// that were fitted without them.
+#include "stats/impute/context.h"
+
+#include "stats/impute/column_model.h"
+#include "stats/impute/error_scale.h"
+
+// Each cell is predicted by one tree of each round, so there are many rounds of two folds.
+static const ForestSize CONTEXT_FOREST = {.rounds = 16, .folds = 2, .tree_rows = 1024};
+
+// The score above which the first pass takes a cell for a suspect.
+#define SUSPECT_SCORE 3.0
+
+// The fewest cells of a column from which a scale can be had, and the most that it is fitted to.
+enum { FEWEST_JUDGED_CELLS = 6, SCALE_CELLS = 4096 };
+
+// What judges the cells of one column.
+typedef struct {
+  int column;
+  Variable *variable;
+  ColumnModel *model;
+  ErrorScale scale;
+  float *scores; // by position: the size of the error over its sd; 0 for a missing cell
+} ColumnJudge;
+
+typedef struct {
+  Task *task;
+  Variables table;
+  ColumnJudge *judges;
+  int judge_count;
+
+  // Room for an entry for each row.
+  int32_t *rows;  // the positions of the rows that are being judged
+  int32_t *asked; // the positions of the cells that are being predicted
+  double *expected, *spreads;
+} ContextSearch;
+
+static double judged_value(const ContextSearch *search, const ColumnJudge *judge,
+                           int32_t position) {
+  return judge->variable->source.values[group_row(search->table.rows, position)];
+}
+
+// In the column's standard deviations.
+static double standard_error(const Variable *variable, double value, double expected) {
+  return variable_standardize(variable, SCALE_PLAIN, value) -
+         variable_standardize(variable, SCALE_PLAIN, expected);
+}
+
+static bool predict_asked(ContextSearch *search, const ColumnJudge *judge, int32_t count) {
+  column_model_predict(judge->model, search->task, search->asked, count, search->expected,
+                       search->spreads);
+  return task_ok(search->task);
+}
+
+// Asks for a sample of the cells that are not gross errors, and returns its size. Suspects count,
+// or else the scale would shrink from pass to pass.
+static int32_t ask_for_sample(ContextSearch *search, const ColumnJudge *judge) {
+  int32_t count = 0;
+  for (int32_t i = 0; i < search->table.rows.count; i++) {
+    search->asked[count] = i;
+    count += variable_in_range(judge->variable, judged_value(search, judge, i));
+  }
+  if (count <= SCALE_CELLS) return count;
+  Random random = random_begin(search->table.seed + 1);
+  random_choose(&random, search->asked, count, SCALE_CELLS);
+  return SCALE_CELLS;
+}
+
+static void fit_judge(ContextSearch *search, ColumnJudge *judge) {
+  Task *task = search->task;
+  column_model_free(judge->model);
+  judge->model = column_model_fit(task, &search->table, judge->column, CONTEXT_FOREST);
+  int32_t count = ask_for_sample(search, judge);
+  double *values = task_alloc(task, count, sizeof *values);
+  if (values && predict_asked(search, judge, count)) {
+    double *errors = search->expected;
+    for (int32_t i = 0; i < count; i++) {
+      double value = judged_value(search, judge, search->asked[i]);
+      values[i] = variable_standardize(judge->variable, SCALE_PLAIN, value);
+      errors[i] = standard_error(judge->variable, value, search->expected[i]);
+    }
+    judge->scale = error_scale_fit(task, values, errors, search->spreads, count);
+  }
+  sqlite3_free(values);
+}
+
+// Scores one column's cells in the first `row_count` of the search's rows.
+static void score_cells(ContextSearch *search, ColumnJudge *judge, int32_t row_count) {
+  int32_t count = 0;
+  for (int32_t i = 0; i < row_count; i++) {
+    search->asked[count] = search->rows[i];
+    count += !isnan(judged_value(search, judge, search->rows[i]));
+  }
+  if (!predict_asked(search, judge, count)) return;
+  for (int32_t i = 0; i < count; i++) {
+    double value = judged_value(search, judge, search->asked[i]);
+    double error = standard_error(judge->variable, value, search->expected[i]);
+    double score = fabs(error) / error_sd(&judge->scale, search->spreads[i]);
+    judge->scores[search->asked[i]] = (float)min_real(score, FLT_MAX);
+  }
+}
+
+// Hides the row's worst cell that is not hidden yet, if its score is above the limit.
+static bool hide_worst_cell(ContextSearch *search, int32_t position, double limit) {
+  const ColumnJudge *worst = NULL;
+  for (int j = 0; j < search->judge_count; j++) {
+    const ColumnJudge *judge = &search->judges[j];
+    if (judge->scores[position] > limit && variable_has(judge->variable, position)) {
+      worst = judge;
+      limit = judge->scores[position];
+    }
+  }
+  if (worst) variable_hide(worst->variable, position);
+  return worst != NULL;
+}
+
+// Hides the cells that score above the limit, one to a row at a time. The rest of that row is then
+// scored again without it.
+static void hide_wrong_cells(ContextSearch *search, double limit) {
+  int32_t count = search->table.rows.count;
+  for (int32_t i = 0; i < count; i++) search->rows[i] = i;
+  while (count > 0 && task_ok(search->task)) {
+    for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
+      score_cells(search, &search->judges[j], count);
+    }
+    int32_t changed = 0;
+    for (int32_t i = 0; i < count && task_tick(search->task, search->judge_count); i++) {
+      int32_t position = search->rows[i];
+      if (hide_worst_cell(search, position, limit)) search->rows[changed++] = position;
+    }
+    count = changed;
+  }
+}
+
+static void fit_judges(ContextSearch *search) {
+  for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
+    fit_judge(search, &search->judges[j]);
+  }
+}
+
+static void show_suspects(ContextSearch *search) {
+  for (int j = 0; j < search->judge_count; j++) {
+    const ColumnJudge *judge = &search->judges[j];
+    for (int32_t i = 0; i < search->table.rows.count && task_tick(search->task, 1); i++) {
+      if (variable_has(judge->variable, i)) continue;
+      variable_show(judge->variable, i, judged_value(search, judge, i));
+    }
+  }
+}
+
+static void list_wrong_cells(ContextSearch *search, const ColumnJudge *judge, double k,
+                             ContextCells *found) {
+  int32_t count = 0;
+  for (int32_t i = 0; i < search->table.rows.count; i++) {
+    search->asked[count] = i;
+    count += judge->scores[i] > k;
+  }
+  if (count == 0 || !predict_asked(search, judge, count)) return;
+  ContextCell *cells = task_reserve(search->task, found->cells, &found->capacity,
+                                    found->count + count, sizeof *cells);
+  if (!cells) return;
+  found->cells = cells;
+  const Standardizer *plain = &judge->variable->standardizer[SCALE_PLAIN];
+  for (int32_t i = 0; i < count; i++) {
+    double sd = error_sd(&judge->scale, search->spreads[i]) * plain->sd / plain->unit;
+    cells[found->count++] = (ContextCell){judge->column, search->asked[i], search->expected[i], sd};
+  }
+}
+
+static void context_search_begin(ContextSearch *search, Task *task, const ImputeTable *table,
+                                 int judged) {
+  *search = (ContextSearch){.task = task};
+  variables_begin(&search->table, task, table);
+  int32_t count = table->rows.count;
+  search->rows = task_alloc(task, count, sizeof(int32_t));
+  search->asked = task_alloc(task, count, sizeof(int32_t));
+  search->expected = task_alloc(task, count, sizeof(double));
+  search->spreads = task_alloc(task, count, sizeof(double));
+  search->judges = task_alloc(task, judged, sizeof(ColumnJudge));
+  for (int column = 0; column < judged && task_ok(task); column++) {
+    Variable *variable = &search->table.variables[column];
+    if (variable->source.is_category || variable->count < FEWEST_JUDGED_CELLS) continue;
+    float *scores = task_alloc_zeroed(task, count, sizeof *scores);
+    search->judges[search->judge_count++] =
+        (ColumnJudge){.column = column, .variable = variable, .scores = scores};
+  }
+}
+
+static void context_search_end(ContextSearch *search) {
+  for (int j = 0; j < search->judge_count; j++) {
+    column_model_free(search->judges[j].model);
+    sqlite3_free(search->judges[j].scores);
+  }
+  sqlite3_free(search->judges);
+  sqlite3_free(search->rows);
+  sqlite3_free(search->asked);
+  sqlite3_free(search->expected);
+  sqlite3_free(search->spreads);
+  variables_end(&search->table);
+}
+
+ContextCells find_context_cells(Task *task, const ImputeTable *table, int judged, double k) {
+  assert(judged <= table->column_count && k >= 0);
+  ContextSearch search;
+  context_search_begin(&search, task, table, judged);
+  fit_judges(&search);
+  if (task_ok(task)) hide_wrong_cells(&search, SUSPECT_SCORE);
+  fit_judges(&search);
+  show_suspects(&search);
+  if (task_ok(task)) hide_wrong_cells(&search, k);
+  ContextCells found = {0};
+  for (int j = 0; j < search.judge_count && task_ok(task); j++) {
+    list_wrong_cells(&search, &search.judges[j], k, &found);
+  }
+  context_search_end(&search);
+  return found;
+}

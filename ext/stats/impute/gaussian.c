@@ -1,0 +1,218 @@
+#include "stats/impute/gaussian.h"
+
+// Every round of EM but the last reads only this many rows.
+enum { EM_ROUNDS = 8, EM_EARLY_ROWS = 1024 };
+
+// A row has full weight until its squared distance is this many times the usual one.
+#define FULL_WEIGHT_LIMIT 3.0
+
+// The ridge, in units of predictors / rows, is a constant plus a share of the ratio of noise to
+// signal, which has a limit.
+#define RIDGE_CONSTANT 0.02
+#define RIDGE_NOISE_SHARE 0.2
+#define NOISE_RATIO_LIMIT 10.0
+
+// Added to every variance, so that the covariance can always be inverted.
+#define LEAST_RIDGE 1e-7
+
+#define GREATEST_LEVERAGE 0.99
+
+// A row less the mean, with its gaps filled by their conditional means.
+typedef struct {
+  double centered[MAX_ROW_WIDTH];
+  int gaps[MAX_ROW_WIDTH];
+  int gap_count;
+  double covariance[MAX_ROW_WIDTH * MAX_ROW_WIDTH]; // [gap_count][gap_count]
+} Completion;
+
+static inline void add_multiple(double *restrict to, const double *restrict from, double factor,
+                                int count) {
+  for (int i = 0; i < count; i++) to[i] += factor * from[i];
+}
+
+// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
+static inline void invert_positive_definite(double *matrix, int size) {
+  for (int k = 0; k < size; k++) {
+    double *pivot_row = matrix + (ptrdiff_t)k * size;
+    double reciprocal = 1 / pivot_row[k];
+    pivot_row[k] = 1;
+    for (int j = 0; j < size; j++) pivot_row[j] *= reciprocal;
+    for (int i = 0; i < size; i++) {
+      if (i == k) continue;
+      double *row = matrix + (ptrdiff_t)i * size;
+      double factor = row[k];
+      row[k] = 0;
+      for (int j = 0; j < size; j++) row[j] -= factor * pivot_row[j];
+    }
+  }
+}
+
+static inline double dot_product(const double *a, const double *b, int count) {
+  double sum = 0;
+  for (int i = 0; i < count; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+static inline const double *precision_row(const Gaussian *gaussian, int row) {
+  return gaussian->precision + (ptrdiff_t)row * gaussian->width;
+}
+
+// With precision P, the gaps M given the other values O have covariance inverse(P_MM), and mean
+// -inverse(P_MM) P_MO x_O.
+static void complete_row(const Gaussian *gaussian, const float *row, Completion *out) {
+  int gap_count = 0;
+  for (int i = 0; i < gaussian->width; i++) {
+    bool missing = isnan(row[i]);
+    out->centered[i] = missing ? 0 : row[i] - gaussian->mean[i];
+    out->gaps[gap_count] = i;
+    gap_count += missing;
+  }
+  out->gap_count = gap_count;
+  double pull[MAX_ROW_WIDTH];
+  for (int a = 0; a < gap_count; a++) {
+    const double *precision = precision_row(gaussian, out->gaps[a]);
+    pull[a] = dot_product(precision, out->centered, gaussian->width);
+    for (int b = 0; b < gap_count; b++)
+      out->covariance[a * gap_count + b] = precision[out->gaps[b]];
+  }
+  invert_positive_definite(out->covariance, gap_count);
+  for (int a = 0; a < gap_count; a++) {
+    const double *covariance = out->covariance + (ptrdiff_t)a * gap_count;
+    out->centered[out->gaps[a]] = -dot_product(covariance, pull, gap_count);
+  }
+}
+
+// The squared Mahalanobis distance of the values that a completed row had.
+VECTORIZED static double squared_mahalanobis(const Gaussian *gaussian, const double *centered) {
+  double product[MAX_ROW_WIDTH];
+  int width = gaussian->width;
+  for (int i = 0; i < width; i++) product[i] = 0;
+  for (int i = 0; i < width; i++)
+    add_multiple(product, precision_row(gaussian, i), centered[i], width);
+  return dot_product(product, centered, width);
+}
+
+// What one round of EM adds up, about the mean of the round before.
+typedef struct {
+  double weight;
+  double sums[MAX_ROW_WIDTH];
+  double products[MAX_ROW_WIDTH * MAX_ROW_WIDTH]; // [width][width]
+} ExpectedSums;
+
+VECTORIZED static void add_completion(ExpectedSums *total, const Completion *row, int width,
+                                      double weight) {
+  total->weight += weight;
+  add_multiple(total->sums, row->centered, weight, width);
+  for (int i = 0; i < width; i++) {
+    add_multiple(total->products + (ptrdiff_t)i * width, row->centered, weight * row->centered[i],
+                 width);
+  }
+  for (int a = 0; a < row->gap_count; a++) {
+    double *products = total->products + (ptrdiff_t)row->gaps[a] * width;
+    for (int b = 0; b < row->gap_count; b++) {
+      products[row->gaps[b]] += weight * row->covariance[a * row->gap_count + b];
+    }
+  }
+}
+
+static double row_weight(const Gaussian *gaussian, double squared_distance) {
+  double limit = FULL_WEIGHT_LIMIT * gaussian->width;
+  return squared_distance > limit ? limit / squared_distance : 1;
+}
+
+static void set_precision(Gaussian *gaussian, const double *covariance, double ridge) {
+  int width = gaussian->width;
+  memcpy(gaussian->precision, covariance, sizeof(double) * width * width);
+  for (int i = 0; i < width; i++) {
+    bool is_predictor = i < width - 1;
+    gaussian->precision[i * width + i] += LEAST_RIDGE + (is_predictor ? ridge : 0);
+  }
+  invert_positive_definite(gaussian->precision, width);
+}
+
+// The noise is the residual variance of the response, and the signal the sum of its squared
+// coefficients (Hoerl, Kennard and Baldwin, 1975).
+static double suitable_ridge(const Gaussian *gaussian, int32_t count) {
+  int predictors = gaussian->width - 1;
+  const double *precision = precision_row(gaussian, predictors);
+  double variance = 1 / precision[predictors];
+  double squares = dot_product(precision, precision, predictors) * variance * variance;
+  double noise_ratio = min_real(variance / squares, NOISE_RATIO_LIMIT);
+  return (RIDGE_CONSTANT + RIDGE_NOISE_SHARE * noise_ratio) * predictors / count;
+}
+
+static void em_round(Gaussian *gaussian, Task *task, FeatureRows rows, double ridge) {
+  int width = gaussian->width;
+  ExpectedSums total;
+  total.weight = 0;
+  memset(total.sums, 0, sizeof total.sums);
+  memset(total.products, 0, sizeof(double) * width * width);
+  Completion row;
+  for (int32_t i = 0; i < rows.count && task_tick(task, (int64_t)width * width); i++) {
+    complete_row(gaussian, feature_row(rows, i), &row);
+    double weight = row_weight(gaussian, squared_mahalanobis(gaussian, row.centered));
+    add_completion(&total, &row, width, weight);
+  }
+  if (!task_ok(task)) return;
+  double *shift = total.sums;
+  double *covariance = total.products;
+  for (int i = 0; i < width; i++) shift[i] /= total.weight;
+  for (int i = 0; i < width; i++) {
+    gaussian->mean[i] += shift[i];
+    for (int j = 0; j < width; j++) {
+      covariance[i * width + j] = covariance[i * width + j] / total.weight - shift[i] * shift[j];
+    }
+  }
+  gaussian->weight = total.weight;
+  set_precision(gaussian, covariance, ridge);
+}
+
+void gaussian_fit(Gaussian *gaussian, Task *task, FeatureRows rows) {
+  int width = rows.width;
+  assert(width >= 2 && rows.count > 0);
+  gaussian->width = width;
+  memset(gaussian->mean, 0, sizeof gaussian->mean);
+  memset(gaussian->precision, 0, sizeof(double) * width * width);
+  for (int i = 0; i < width; i++) gaussian->precision[i * width + i] = 1;
+
+  FeatureRows early_rows = rows;
+  early_rows.count = (int32_t)min_int(rows.count, EM_EARLY_ROWS);
+  double ridge = (double)width / rows.count;
+  for (int round = 1; round <= EM_ROUNDS && task_ok(task); round++) {
+    em_round(gaussian, task, round < EM_ROUNDS ? early_rows : rows, ridge);
+    ridge = suitable_ridge(gaussian, rows.count);
+  }
+}
+
+double gaussian_coefficient(const Gaussian *gaussian, int predictor) {
+  int last = gaussian->width - 1;
+  return -precision_row(gaussian, last)[predictor] / precision_row(gaussian, last)[last];
+}
+
+// The leverage of a fitted row, given its completion without the response, and the square of its
+// residual in standard deviations.
+static double leverage_of(const Gaussian *gaussian, const Completion *row, double squared_error) {
+  double squared_distance = squared_mahalanobis(gaussian, row->centered);
+  double weight = row_weight(gaussian, squared_distance + squared_error);
+  return min_real(weight * (1 + squared_distance) / gaussian->weight, GREATEST_LEVERAGE);
+}
+
+double gaussian_predict(const Gaussian *gaussian, float *row) {
+  int last = gaussian->width - 1;
+  double response = row[last] - gaussian->mean[last];
+  row[last] = NAN;
+  Completion completion;
+  complete_row(gaussian, row, &completion);
+  double variance = completion.covariance[completion.gap_count * completion.gap_count - 1];
+  if (!isnan(response)) {
+    // Leaving a row out divides its residual by 1 - leverage.
+    double residual = response - completion.centered[last];
+    double leverage = leverage_of(gaussian, &completion, residual * residual / variance);
+    completion.centered[last] = response - residual / (1 - leverage);
+  }
+  for (int a = 0; a < completion.gap_count; a++) {
+    int gap = completion.gaps[a];
+    row[gap] = (float)(gaussian->mean[gap] + completion.centered[gap]);
+  }
+  return max_real(variance - 1 / precision_row(gaussian, last)[last], 0);
+}

@@ -1,0 +1,28 @@
+// A multivariate normal distribution, fitted by EM to rows with gaps (Dempster, Laird and Rubin,
+// 1977). Its conditional means are ridge regressions on whichever values a row has.
+// Rows that lie far out are given less weight.
+#ifndef OUTLIER_STATS_IMPUTE_GAUSSIAN_H
+#define OUTLIER_STATS_IMPUTE_GAUSSIAN_H
+
+#include "stats/impute/feature_rows.h"
+
+// A row is `width` values of about unit variance, NaN where missing. The last is the response.
+typedef struct {
+  int width;
+  double weight; // of all the rows that it was fitted to
+  double mean[MAX_ROW_WIDTH];
+  double precision[MAX_ROW_WIDTH * MAX_ROW_WIDTH]; // [width][width], the covariance's inverse
+} Gaussian;
+
+// The rows are in random order, and each has its response.
+INTERNAL void gaussian_fit(Gaussian *gaussian, Task *task, FeatureRows rows);
+
+// A predictor's coefficient in the regression of the response on all of them.
+INTERNAL double gaussian_coefficient(const Gaussian *gaussian, int predictor);
+
+// Replaces the row's missing values, and its response, by their conditional means. A row that has
+// a response must be one of the fitted rows, and gets the prediction of a fit that left it out.
+// Returns how much the row's gaps add to the conditional variance of the response.
+INTERNAL double gaussian_predict(const Gaussian *gaussian, float *row);
+
+#endif

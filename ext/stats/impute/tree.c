@@ -1,0 +1,176 @@
+#include "stats/impute/tree.h"
+
+enum { MAX_TREE_DEPTH = 40 };
+
+typedef struct {
+  int feature;
+  float threshold;
+  float gain; // in proportion to the fall in the sum of squares; 0 if there is no split
+} Split;
+
+void tree_grower_begin(TreeGrower *grower, Task *task, FeatureRows features, const int32_t *classes,
+                       int32_t capacity, Random random) {
+  assert(features.count <= MAX_TRAINING_ROWS && capacity <= features.count);
+  *grower = (TreeGrower){.features = features, .classes = classes, .random = random};
+  grower->examples = task_alloc(task, capacity, sizeof(TreeExample));
+  grower->nodes = task_alloc(task, 2 * (int64_t)capacity, sizeof(TreeNode));
+  for (int i = 0; i < COUNT_OF(grower->shares); i++) {
+    grower->shares[i] = (float)random_share(&grower->random);
+  }
+}
+
+void tree_grower_end(TreeGrower *grower) {
+  sqlite3_free(grower->examples);
+  sqlite3_free(grower->nodes);
+}
+
+static const float *draw_shares(TreeGrower *grower) {
+  return grower->shares + random_below(&grower->random, COUNT_OF(grower->shares) - MAX_ROW_WIDTH);
+}
+
+// Tries a threshold for each of FEATURE_LANES features, at a given share of its range in the node.
+VECTORIZED static void try_thresholds(const float *features, ptrdiff_t stride,
+                                      const TreeExample *examples, int32_t count,
+                                      const float *shares, float *restrict thresholds,
+                                      float *restrict gains) {
+  float least[FEATURE_LANES], greatest[FEATURE_LANES];
+  for (int f = 0; f < FEATURE_LANES; f++) {
+    least[f] = FLT_MAX;
+    greatest[f] = -FLT_MAX;
+  }
+  for (int32_t i = 0; i < count; i++) {
+    const float *row = features + examples[i].row * stride;
+    LANE_LOOP
+    for (int f = 0; f < FEATURE_LANES; f++) {
+      least[f] = row[f] < least[f] ? row[f] : least[f];
+      greatest[f] = row[f] > greatest[f] ? row[f] : greatest[f];
+    }
+  }
+  float cut[FEATURE_LANES], left_sum[FEATURE_LANES] = {0}, left_count[FEATURE_LANES] = {0};
+  for (int f = 0; f < FEATURE_LANES; f++) cut[f] = least[f] + shares[f] * (greatest[f] - least[f]);
+  float sum = 0;
+  for (int32_t i = 0; i < count; i++) {
+    const float *row = features + examples[i].row * stride;
+    float target = examples[i].target - examples[0].target;
+    sum += target;
+    LANE_LOOP
+    for (int f = 0; f < FEATURE_LANES; f++) {
+      int32_t goes_left = row[f] <= cut[f];
+      left_sum[f] += (float)goes_left * target;
+      left_count[f] += (float)goes_left;
+    }
+  }
+  float size = (float)count;
+  for (int f = 0; f < FEATURE_LANES; f++) {
+    float excess = left_sum[f] - left_count[f] * (sum / size);
+    thresholds[f] = cut[f];
+    // excess^2 / pairs, but always NaN where the examples all go one way, whatever the rounding.
+    float pairs = left_count[f] * (size - left_count[f]);
+    gains[f] = excess * excess * pairs / (pairs * pairs);
+  }
+}
+
+static Split choose_split(TreeGrower *grower, const TreeExample *examples, int32_t count) {
+  FeatureRows features = grower->features;
+  const float *shares = draw_shares(grower);
+  float thresholds[MAX_ROW_WIDTH], gains[MAX_ROW_WIDTH];
+  for (int first = 0; first < grower->usable_width; first += FEATURE_LANES) {
+    try_thresholds(features.values + first, whole_lanes(features.width), examples, count,
+                   shares + first, thresholds + first, gains + first);
+  }
+  int best = 0;
+  float best_gain = 0;
+  for (int f = 0; f < grower->usable_width; f++) {
+    best = gains[f] > best_gain ? f : best;
+    best_gain = gains[f] > best_gain ? gains[f] : best_gain;
+  }
+  return (Split){best, thresholds[best], best_gain};
+}
+
+// Moves the examples that go left to the front, without branching, and counts them.
+static int32_t partition_examples(FeatureRows features, TreeExample *examples, int32_t count,
+                                  Split split) {
+  int32_t left = 0;
+  for (int32_t i = 0; i < count; i++) {
+    TreeExample example = examples[i];
+    examples[i] = examples[left];
+    examples[left] = example;
+    left += feature_row(features, example.row)[split.feature] <= split.threshold;
+  }
+  return left;
+}
+
+// Gives each class a random target. The gain of a split is then, on average, its Gini gain.
+static void score_classes(TreeGrower *grower, TreeExample *examples, int32_t count) {
+  int64_t seed = random_below(&grower->random, INT32_MAX);
+  for (int32_t i = 0; i < count; i++) {
+    Random random = random_begin(seed + grower->classes[examples[i].row]);
+    examples[i].target = (float)random_share(&random);
+  }
+}
+
+static void grow_node(TreeGrower *grower, int32_t node, int32_t begin, int32_t end, int depth) {
+  TreeExample *examples = grower->examples + begin;
+  int32_t count = end - begin;
+  Split split = {0};
+  if (count > LEAF_ROWS && depth < MAX_TREE_DEPTH) {
+    if (grower->classes) score_classes(grower, examples, count);
+    split = choose_split(grower, examples, count);
+  }
+  if (split.gain == 0) {
+    uint16_t kept = (uint16_t)min_int(count, LEAF_ROWS);
+    grower->nodes[node] = (TreeNode){.leaf = {TREE_LEAF, (uint16_t)begin, kept}};
+    return;
+  }
+  int32_t middle = begin + partition_examples(grower->features, examples, count, split);
+  assert(middle > begin && middle < end);
+  int32_t left = grower->node_count;
+  grower->node_count += 2;
+  grower->nodes[node] =
+      (TreeNode){.branch = {(uint16_t)split.feature, (uint16_t)left, split.threshold}};
+  grower->usage[split.feature] += count;
+  grow_node(grower, left, begin, middle, depth + 1);
+  grow_node(grower, left + 1, middle, end, depth + 1);
+}
+
+Tree tree_grow(TreeGrower *grower, Task *task, int32_t count, int width) {
+  assert(count > 0 && width > 0 && width <= grower->features.width);
+  grower->usable_width = width;
+  grower->node_count = 1;
+  grow_node(grower, 0, 0, count, 0);
+  task_tick(task, (int64_t)count * whole_lanes(width));
+
+  size_t node_bytes = sizeof(TreeNode) * grower->node_count;
+  size_t row_bytes = sizeof(uint16_t) * (count + LEAF_ROWS);
+  Tree tree = {.nodes = task_alloc_zeroed(task, 1, node_bytes + row_bytes)};
+  if (!tree.nodes) return tree;
+  memcpy(tree.nodes, grower->nodes, node_bytes);
+  tree.rows = (uint16_t *)(tree.nodes + grower->node_count);
+  for (int32_t i = 0; i < count; i++) tree.rows[i] = (uint16_t)grower->examples[i].row;
+  return tree;
+}
+
+// All the rows take one step down in turn, so that no step waits for the one before.
+void tree_find_leaves(const Tree *tree, FeatureRows features, const uint16_t *rows, int count,
+                      uint16_t *leaves) {
+  const TreeNode *nodes = tree->nodes;
+  uint16_t descending[TREE_BATCH];
+  for (int i = 0; i < count; i++) {
+    descending[i] = rows[i];
+    leaves[rows[i]] = 0;
+  }
+  int remaining = nodes[0].leaf.marker == TREE_LEAF ? 0 : count;
+  while (remaining > 0) {
+    int kept = 0;
+    for (int i = 0; i < remaining; i++) {
+      uint16_t row = descending[i];
+      const TreeNode *node = &nodes[leaves[row]];
+      bool goes_right = feature_row(features, row)[node->branch.feature] > node->branch.threshold;
+      int next = node->branch.left + goes_right;
+      leaves[row] = (uint16_t)next;
+      descending[kept] = row;
+      kept += nodes[next].leaf.marker != TREE_LEAF;
+    }
+    remaining = kept;
+  }
+}
