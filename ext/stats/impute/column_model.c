@@ -12,6 +12,9 @@ enum { TREES_PER_SAMPLE = 4, MAX_TREE_ROWS = MAX_TRAINING_ROWS / TREES_PER_SAMPL
 // A tree can only predict the levels that it has seen, so it is larger where they are many.
 enum { TREE_ROWS_PER_LEVEL = 8 };
 
+// Further rows would add little to the mean of a level.
+enum { ROWS_PER_LEVEL_MEAN = 256 };
+
 // The predictions that are blended, and the most rows that their weights are chosen by.
 enum { CANDIDATE_COUNT = 5, BLEND_ROWS = 2048 };
 
@@ -147,12 +150,10 @@ static void fit_forest(ColumnModel *model, Task *task, RowValues rows, ForestSiz
   baseline_rows_end(&predicted);
 }
 
-// Fits the model to a sample of the rows at `positions`, where the target is known.
+// Fits the model to the first of the rows at `positions`, where the target is known.
 static void fit_known_rows(ColumnModel *model, Task *task, const Variables *table,
-                           int32_t *positions, int32_t known_count, ForestSize size) {
-  Random random = random_begin(table->seed);
+                           const int32_t *positions, int32_t known_count, ForestSize size) {
   int32_t count = (int32_t)min_int(known_count, (int64_t)TREES_PER_SAMPLE * size.tree_rows);
-  random_choose(&random, positions, known_count, count);
   model->fitted = task_alloc_zeroed(task, table->rows.count / 8 + 1, 1);
   float *scores = task_alloc(task, (int64_t)known_count * SCALE_COUNT, sizeof *scores);
   if (!scores) return;
@@ -169,9 +170,21 @@ static void fit_known_rows(ColumnModel *model, Task *task, const Variables *tabl
   baseline_fit(&model->baseline, task, table, model->target, rows, count);
   rows.count = count;
   if (task_ok(task) && model->baseline.features.count > 0) {
-    fit_forest(model, task, rows, size, hash_mix(random.counter));
+    fit_forest(model, task, rows, size, hash_mix(table->seed));
   }
   sqlite3_free(scores);
+}
+
+// How many rows with a known target are worth reading: enough for the trees, and for the mean of
+// each level of any category.
+static int32_t rows_worth_reading(const Variables *table, ForestSize size) {
+  int64_t wanted = (int64_t)TREES_PER_SAMPLE * size.tree_rows;
+  for (int i = 0; i < table->count; i++) {
+    const Variable *variable = &table->variables[i];
+    if (!variable->source.is_predictor) continue;
+    wanted = max_int(wanted, (int64_t)ROWS_PER_LEVEL_MEAN * variable->levels.count);
+  }
+  return (int32_t)min_int(wanted, table->rows.count);
 }
 
 ColumnModel *column_model_fit(Task *task, const Variables *table, int column, ForestSize size) {
@@ -180,14 +193,15 @@ ColumnModel *column_model_fit(Task *task, const Variables *table, int column, Fo
   model->target = &table->variables[column];
   model->rows = table->rows;
   if (!model->target->varies) return model;
-  int32_t *positions = task_alloc(task, table->rows.count, sizeof *positions);
-  int32_t known_count = 0;
-  for (int32_t i = 0; i < table->rows.count && task_tick(task, 1); i++) {
-    positions[known_count] = i;
-    known_count += variable_has(model->target, i);
-  }
   int64_t rows_for_levels = (int64_t)TREE_ROWS_PER_LEVEL * model->target->levels.count;
   size.tree_rows = (int32_t)min_int(max_int(size.tree_rows, rows_for_levels), MAX_TREE_ROWS);
+  int32_t wanted = rows_worth_reading(table, size);
+  int32_t *positions = task_alloc(task, wanted, sizeof *positions);
+  int32_t known_count = 0;
+  for (int32_t i = 0; i < table->rows.count && known_count < wanted && task_tick(task, 2); i++) {
+    positions[known_count] = table->shuffled[i];
+    known_count += variable_has(model->target, table->shuffled[i]);
+  }
   if (known_count >= FEWEST_MODEL_ROWS) {
     fit_known_rows(model, task, table, positions, known_count, size);
   }

@@ -8,8 +8,9 @@
 // Each cell is predicted by one tree of each round, so there are many rounds of two folds.
 static const ForestSize CONTEXT_FOREST = {.rounds = 16, .folds = 2, .tree_rows = 1024};
 
-// The score above which the first pass takes a cell for a suspect.
+// The score above which the first pass takes a cell for a suspect, and the most rows it reads.
 #define SUSPECT_SCORE 3.0
+enum { SUSPECT_ROWS = 8192 };
 
 // The fewest cells of a column from which a scale can be had, and the most that it is fitted to.
 enum { FEWEST_JUDGED_CELLS = 6, SCALE_CELLS = 4096 };
@@ -56,14 +57,12 @@ static bool predict_asked(ContextSearch *search, const ColumnJudge *judge, int32
 // or else the scale would shrink from pass to pass.
 static int32_t ask_for_sample(ContextSearch *search, const ColumnJudge *judge) {
   int32_t count = 0;
-  for (int32_t i = 0; i < search->table.rows.count; i++) {
-    search->asked[count] = i;
-    count += variable_in_range(judge->variable, judged_value(search, judge, i));
+  for (int32_t i = 0; i < search->table.rows.count && count < SCALE_CELLS; i++) {
+    int32_t position = search->table.shuffled[i];
+    search->asked[count] = position;
+    count += variable_in_range(judge->variable, judged_value(search, judge, position));
   }
-  if (count <= SCALE_CELLS) return count;
-  Random random = random_begin(search->table.seed + 1);
-  random_choose(&random, search->asked, count, SCALE_CELLS);
-  return SCALE_CELLS;
+  return count;
 }
 
 static void fit_judge(ContextSearch *search, ColumnJudge *judge) {
@@ -114,11 +113,9 @@ static bool hide_worst_cell(ContextSearch *search, int32_t position, double limi
   return worst != NULL;
 }
 
-// Hides the cells that score above the limit, one to a row at a time. The rest of that row is then
-// scored again without it.
-static void hide_wrong_cells(ContextSearch *search, double limit) {
-  int32_t count = search->table.rows.count;
-  for (int32_t i = 0; i < count; i++) search->rows[i] = i;
+// In the first `count` of the search's rows, hides the cells that score above the limit, one to a
+// row at a time. The rest of that row is then scored again without it.
+static void hide_wrong_cells(ContextSearch *search, int32_t count, double limit) {
   while (count > 0 && task_ok(search->task)) {
     for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
       score_cells(search, &search->judges[j], count);
@@ -136,6 +133,20 @@ static void fit_judges(ContextSearch *search) {
   for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
     fit_judge(search, &search->judges[j]);
   }
+}
+
+// Suspects matter only among the rows that models are fitted to, which lead the shuffled ones.
+static void hide_suspects(ContextSearch *search) {
+  if (!task_ok(search->task)) return;
+  int32_t count = (int32_t)min_int(search->table.rows.count, SUSPECT_ROWS);
+  memcpy(search->rows, search->table.shuffled, sizeof(int32_t) * count);
+  hide_wrong_cells(search, count, SUSPECT_SCORE);
+}
+
+static void judge_all_rows(ContextSearch *search, double k) {
+  if (!task_ok(search->task)) return;
+  for (int32_t i = 0; i < search->table.rows.count; i++) search->rows[i] = i;
+  hide_wrong_cells(search, search->table.rows.count, k);
 }
 
 static void show_suspects(ContextSearch *search) {
@@ -204,10 +215,10 @@ ContextCells find_context_cells(Task *task, const ImputeTable *table, int judged
   ContextSearch search;
   context_search_begin(&search, task, table, judged);
   fit_judges(&search);
-  if (task_ok(task)) hide_wrong_cells(&search, SUSPECT_SCORE);
+  hide_suspects(&search);
   fit_judges(&search);
   show_suspects(&search);
-  if (task_ok(task)) hide_wrong_cells(&search, k);
+  judge_all_rows(&search, k);
   ContextCells found = {0};
   for (int j = 0; j < search.judge_count && task_ok(task); j++) {
     list_wrong_cells(&search, &search.judges[j], k, &found);

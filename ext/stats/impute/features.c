@@ -99,7 +99,7 @@ static void add_category(Features *features, Task *task, const Variable *categor
 
 void features_begin(Features *features, Task *task, const Variables *table, const Variable *target,
                     RowValues known) {
-  *features = (Features){.seed = hash_mix((uint64_t)table->seed)};
+  *features = (Features){.seed = table->seed};
   for (int i = 0; i < table->count && task_ok(task); i++) {
     const Variable *variable = &table->variables[i];
     if (variable == target || !variable->source.is_predictor || !variable->varies) continue;

@@ -61,7 +61,8 @@ Levels rank_levels(Task *task, const double *column, GroupRows rows, int32_t *le
     if (level_at) level_at[i] = entry;
   }
   Levels levels = levels_by_frequency(task, seen.tallies, seen.index.count);
-  for (int32_t i = 0; level_at && i < rows.count && task_tick(task, 1); i++) {
+  bool renumbers = level_at && seen.tallies;
+  for (int32_t i = 0; renumbers && i < rows.count && task_tick(task, 1); i++) {
     if (level_at[i] != NO_ENTRY) level_at[i] = seen.tallies[level_at[i]].level;
   }
   hash_index_end(&seen.index);

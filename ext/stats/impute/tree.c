@@ -28,55 +28,66 @@ static const float *draw_shares(TreeGrower *grower) {
   return grower->shares + random_below(&grower->random, COUNT_OF(grower->shares) - MAX_ROW_WIDTH);
 }
 
-// Tries a threshold for each of FEATURE_LANES features, at a given share of its range in the node.
-VECTORIZED static void try_thresholds(const float *features, ptrdiff_t stride,
-                                      const TreeExample *examples, int32_t count,
-                                      const float *shares, float *restrict thresholds,
-                                      float *restrict gains) {
+// The next two functions work on FEATURE_LANES features at once. Each has two loops over the lanes
+// where one would do, because GCC interleaves the rounds of a single one and then cannot vectorise.
+
+// Puts each feature's threshold at a given share of its range among the examples.
+static inline void place_thresholds(FeatureRows features, const TreeExample *examples,
+                                    int32_t count, const float *shares,
+                                    float *restrict thresholds) {
   float least[FEATURE_LANES], greatest[FEATURE_LANES];
-  for (int f = 0; f < FEATURE_LANES; f++) {
-    least[f] = FLT_MAX;
-    greatest[f] = -FLT_MAX;
-  }
-  for (int32_t i = 0; i < count; i++) {
-    const float *row = features + examples[i].row * stride;
+  memcpy(least, feature_row(features, examples[0].row), sizeof least);
+  memcpy(greatest, least, sizeof least);
+  for (int32_t i = 1; i < count; i++) {
+    const float *row = feature_row(features, examples[i].row);
     LANE_LOOP
-    for (int f = 0; f < FEATURE_LANES; f++) {
-      least[f] = row[f] < least[f] ? row[f] : least[f];
-      greatest[f] = row[f] > greatest[f] ? row[f] : greatest[f];
-    }
+    for (int f = 0; f < FEATURE_LANES; f++) least[f] = least[f] < row[f] ? least[f] : row[f];
+    LANE_LOOP
+    for (int f = 0; f < FEATURE_LANES; f++)
+      greatest[f] = greatest[f] > row[f] ? greatest[f] : row[f];
   }
-  float cut[FEATURE_LANES], left_sum[FEATURE_LANES] = {0}, left_count[FEATURE_LANES] = {0};
-  for (int f = 0; f < FEATURE_LANES; f++) cut[f] = least[f] + shares[f] * (greatest[f] - least[f]);
+  LANE_LOOP
+  for (int f = 0; f < FEATURE_LANES; f++) {
+    thresholds[f] = least[f] + shares[f] * (greatest[f] - least[f]);
+  }
+}
+
+// A gain is NaN where the examples all go one way.
+static inline void measure_gains(FeatureRows features, const TreeExample *examples, int32_t count,
+                                 const float *thresholds, float *restrict gains) {
+  float left_sum[FEATURE_LANES] = {0};
+  int32_t left_count[FEATURE_LANES] = {0};
   float sum = 0;
   for (int32_t i = 0; i < count; i++) {
-    const float *row = features + examples[i].row * stride;
-    float target = examples[i].target - examples[0].target;
+    const float *row = feature_row(features, examples[i].row);
+    float target = examples[i].target - examples[0].target; // so equal targets gain exactly 0
     sum += target;
     LANE_LOOP
-    for (int f = 0; f < FEATURE_LANES; f++) {
-      int32_t goes_left = row[f] <= cut[f];
-      left_sum[f] += (float)goes_left * target;
-      left_count[f] += (float)goes_left;
-    }
+    for (int f = 0; f < FEATURE_LANES; f++) left_sum[f] += row[f] <= thresholds[f] ? target : 0;
+    LANE_LOOP
+    for (int f = 0; f < FEATURE_LANES; f++) left_count[f] += row[f] <= thresholds[f];
   }
-  float size = (float)count;
+  float mean = sum / (float)count;
+  LANE_LOOP
   for (int f = 0; f < FEATURE_LANES; f++) {
-    float excess = left_sum[f] - left_count[f] * (sum / size);
-    thresholds[f] = cut[f];
-    // excess^2 / pairs, but always NaN where the examples all go one way, whatever the rounding.
-    float pairs = left_count[f] * (size - left_count[f]);
+    float excess = left_sum[f] - (float)left_count[f] * mean;
+    float pairs = (float)left_count[f] * (float)(count - left_count[f]);
+    // This is excess^2 / pairs, but 0 / 0 where there are no pairs, however the excess is rounded.
     gains[f] = excess * excess * pairs / (pairs * pairs);
   }
 }
 
-static Split choose_split(TreeGrower *grower, const TreeExample *examples, int32_t count) {
+VECTORIZED static Split choose_split(TreeGrower *grower, const TreeExample *examples,
+                                     int32_t count) {
   FeatureRows features = grower->features;
   const float *shares = draw_shares(grower);
-  float thresholds[MAX_ROW_WIDTH], gains[MAX_ROW_WIDTH];
+  assert(grower->usable_width > 0);
+  float thresholds[MAX_ROW_WIDTH] = {0}, gains[MAX_ROW_WIDTH];
   for (int first = 0; first < grower->usable_width; first += FEATURE_LANES) {
-    try_thresholds(features.values + first, whole_lanes(features.width), examples, count,
-                   shares + first, thresholds + first, gains + first);
+    FeatureRows lanes = features;
+    lanes.values += first;
+    place_thresholds(lanes, examples, count, shares + first, thresholds + first);
+    measure_gains(lanes, examples, count, thresholds + first, gains + first);
   }
   int best = 0;
   float best_gain = 0;

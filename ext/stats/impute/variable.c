@@ -1,5 +1,6 @@
 #include "stats/impute/variable.h"
 
+#include "base/random.h"
 #include "stats/rules/auto.h"
 
 // A column with zeros is raised by this share of its mean before its logarithm is taken.
@@ -106,8 +107,21 @@ static void prepare_category(Task *task, Variable *variable, GroupRows rows) {
   variable->varies = variable->levels.count > 1;
 }
 
+static int32_t *shuffled_positions(Task *task, int32_t count, Random *random) {
+  enum { STRETCH = 1 << 16 };
+  int32_t *positions = all_rows(task, count);
+  for (int32_t done = 0; done < count; done += STRETCH) {
+    int32_t length = (int32_t)min_int(count - done, STRETCH);
+    if (!task_tick(task, 4 * (int64_t)length)) break;
+    random_choose(random, positions + done, count - done, length);
+  }
+  return positions;
+}
+
 void variables_begin(Variables *table, Task *task, const ImputeTable *source) {
-  *table = (Variables){.rows = source->rows, .seed = source->seed};
+  Random random = random_begin(source->seed);
+  *table = (Variables){.rows = source->rows, .seed = hash_mix(random.counter)};
+  table->shuffled = shuffled_positions(task, source->rows.count, &random);
   table->variables = task_alloc(task, source->column_count, sizeof(Variable));
   double *scratch = task_alloc(task, source->rows.count, sizeof(double));
   while (table->count < source->column_count && task_tick(task, source->rows.count)) {
@@ -131,4 +145,5 @@ void variables_end(Variables *table) {
     sqlite3_free(variable->level_at);
   }
   sqlite3_free(table->variables);
+  sqlite3_free(table->shuffled);
 }

@@ -39,7 +39,8 @@ typedef struct {
   Variable *variables;
   int count;
   GroupRows rows;
-  int64_t seed;
+  uint64_t seed;
+  int32_t *shuffled; // all the positions in random order; every sample is taken from its front
 } Variables;
 
 INTERNAL void variables_begin(Variables *table, Task *task, const ImputeTable *source);
