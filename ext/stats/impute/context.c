@@ -8,8 +8,8 @@
 // Each cell is predicted by one tree of each round, so there are many rounds of two folds.
 static const ForestSize CONTEXT_FOREST = {.rounds = 16, .folds = 2, .tree_rows = 1024};
 
-// The score above which the first pass takes a cell for a suspect, and the most rows it reads.
-#define SUSPECT_SCORE 3.0
+// The k at which the first pass takes a cell for a suspect, and the most rows it reads.
+#define SUSPECT_K 3.0
 enum { SUSPECT_ROWS = 8192 };
 
 // The fewest cells of a column from which a scale can be had, and the most that it is fitted to.
@@ -21,7 +21,9 @@ typedef struct {
   Variable *variable;
   ColumnModel *model;
   ErrorScale scale;
-  float *scores; // by position: the size of the error over its sd; 0 for a missing cell
+  // By position: for a cell that is too far from its prediction, how far, in the column's standard
+  // deviations. Otherwise 0.
+  float *errors;
 } ColumnJudge;
 
 typedef struct {
@@ -83,8 +85,8 @@ static void fit_judge(ContextSearch *search, ColumnJudge *judge) {
   sqlite3_free(values);
 }
 
-// Scores one column's cells in the first `row_count` of the search's rows.
-static void score_cells(ContextSearch *search, ColumnJudge *judge, int32_t row_count) {
+// Judges one column's cells in the first `row_count` of the search's rows.
+static void judge_cells(ContextSearch *search, ColumnJudge *judge, int32_t row_count, double k) {
   int32_t count = 0;
   for (int32_t i = 0; i < row_count; i++) {
     search->asked[count] = search->rows[i];
@@ -94,36 +96,39 @@ static void score_cells(ContextSearch *search, ColumnJudge *judge, int32_t row_c
   for (int32_t i = 0; i < count; i++) {
     double value = judged_value(search, judge, search->asked[i]);
     double error = standard_error(judge->variable, value, search->expected[i]);
-    double score = fabs(error) / error_sd(&judge->scale, search->spreads[i]);
-    judge->scores[search->asked[i]] = (float)min_real(score, FLT_MAX);
+    double sd = error_sd(&judge->scale, side_of_error(error), search->spreads[i]);
+    double size = min_real(fabs(error), FLT_MAX);
+    judge->errors[search->asked[i]] = fabs(error) > k * sd ? (float)size : 0;
   }
 }
 
-// Hides the row's worst cell that is not hidden yet, if its score is above the limit.
-static bool hide_worst_cell(ContextSearch *search, int32_t position, double limit) {
+// Hides the row's largest error that is not hidden yet, if there is one. A wrong cell passes only a
+// part of its error on to the predictions of the others, so its own is the largest.
+static bool hide_worst_cell(ContextSearch *search, int32_t position) {
   const ColumnJudge *worst = NULL;
+  float largest = 0;
   for (int j = 0; j < search->judge_count; j++) {
     const ColumnJudge *judge = &search->judges[j];
-    if (judge->scores[position] > limit && variable_has(judge->variable, position)) {
+    if (judge->errors[position] > largest && variable_has(judge->variable, position)) {
       worst = judge;
-      limit = judge->scores[position];
+      largest = judge->errors[position];
     }
   }
   if (worst) variable_hide(worst->variable, position);
   return worst != NULL;
 }
 
-// In the first `count` of the search's rows, hides the cells that score above the limit, one to a
-// row at a time. The rest of that row is then scored again without it.
-static void hide_wrong_cells(ContextSearch *search, int32_t count, double limit) {
+// In the first `count` of the search's rows, hides the cells that are off by over k sd, one to a
+// row at a time. The rest of that row is then judged again without it.
+static void hide_wrong_cells(ContextSearch *search, int32_t count, double k) {
   while (count > 0 && task_ok(search->task)) {
     for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
-      score_cells(search, &search->judges[j], count);
+      judge_cells(search, &search->judges[j], count, k);
     }
     int32_t changed = 0;
     for (int32_t i = 0; i < count && task_tick(search->task, search->judge_count); i++) {
       int32_t position = search->rows[i];
-      if (hide_worst_cell(search, position, limit)) search->rows[changed++] = position;
+      if (hide_worst_cell(search, position)) search->rows[changed++] = position;
     }
     count = changed;
   }
@@ -140,7 +145,7 @@ static void hide_suspects(ContextSearch *search) {
   if (!task_ok(search->task)) return;
   int32_t count = (int32_t)min_int(search->table.rows.count, SUSPECT_ROWS);
   memcpy(search->rows, search->table.shuffled, sizeof(int32_t) * count);
-  hide_wrong_cells(search, count, SUSPECT_SCORE);
+  hide_wrong_cells(search, count, SUSPECT_K);
 }
 
 static void judge_all_rows(ContextSearch *search, double k) {
@@ -159,12 +164,11 @@ static void show_suspects(ContextSearch *search) {
   }
 }
 
-static void list_wrong_cells(ContextSearch *search, const ColumnJudge *judge, double k,
-                             ContextCells *found) {
+static void list_wrong_cells(ContextSearch *search, const ColumnJudge *judge, ContextCells *found) {
   int32_t count = 0;
   for (int32_t i = 0; i < search->table.rows.count; i++) {
     search->asked[count] = i;
-    count += judge->scores[i] > k;
+    count += judge->errors[i] > 0;
   }
   if (count == 0 || !predict_asked(search, judge, count)) return;
   ContextCell *cells = task_reserve(search->task, found->cells, &found->capacity,
@@ -172,9 +176,14 @@ static void list_wrong_cells(ContextSearch *search, const ColumnJudge *judge, do
   if (!cells) return;
   found->cells = cells;
   const Standardizer *plain = &judge->variable->standardizer[SCALE_PLAIN];
+  double column_sd = plain->sd / plain->unit;
   for (int32_t i = 0; i < count; i++) {
-    double sd = error_sd(&judge->scale, search->spreads[i]) * plain->sd / plain->unit;
-    cells[found->count++] = (ContextCell){judge->column, search->asked[i], search->expected[i], sd};
+    cells[found->count++] = (ContextCell){
+        .column = judge->column,
+        .position = search->asked[i],
+        .expected = search->expected[i],
+        .sd_below = column_sd * error_sd(&judge->scale, ERROR_BELOW, search->spreads[i]),
+        .sd_above = column_sd * error_sd(&judge->scale, ERROR_ABOVE, search->spreads[i])};
   }
 }
 
@@ -191,16 +200,16 @@ static void context_search_begin(ContextSearch *search, Task *task, const Impute
   for (int column = 0; column < judged && task_ok(task); column++) {
     Variable *variable = &search->table.variables[column];
     if (variable->source.is_category || variable->count < FEWEST_JUDGED_CELLS) continue;
-    float *scores = task_alloc_zeroed(task, count, sizeof *scores);
+    float *errors = task_alloc_zeroed(task, count, sizeof *errors);
     search->judges[search->judge_count++] =
-        (ColumnJudge){.column = column, .variable = variable, .scores = scores};
+        (ColumnJudge){.column = column, .variable = variable, .errors = errors};
   }
 }
 
 static void context_search_end(ContextSearch *search) {
   for (int j = 0; j < search->judge_count; j++) {
     column_model_free(search->judges[j].model);
-    sqlite3_free(search->judges[j].scores);
+    sqlite3_free(search->judges[j].errors);
   }
   sqlite3_free(search->judges);
   sqlite3_free(search->rows);
@@ -221,7 +230,7 @@ ContextCells find_context_cells(Task *task, const ImputeTable *table, int judged
   judge_all_rows(&search, k);
   ContextCells found = {0};
   for (int j = 0; j < search.judge_count && task_ok(task); j++) {
-    list_wrong_cells(&search, &search.judges[j], k, &found);
+    list_wrong_cells(&search, &search.judges[j], &found);
   }
   context_search_end(&search);
   return found;

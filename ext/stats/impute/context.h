@@ -7,8 +7,8 @@
 typedef struct {
   int column;
   int32_t position;
-  double expected; // the prediction
-  double sd;       // a robust standard deviation of the prediction's error, above 0
+  double expected;           // the prediction
+  double sd_below, sd_above; // robust standard deviations of its errors on either side
 } ContextCell;
 
 typedef struct {

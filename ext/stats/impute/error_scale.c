@@ -11,12 +11,17 @@
 #define SHARED_SPREAD 0.5
 #define LEAST_SPREAD 0.02
 
-// The share of cells that may be wrong without inflating the scale.
+// The share of cells that may be wrong without inflating the scale, half on either side.
 #define TRIMMED_SHARE 0.07
+
+// A side's own scale needs this many errors, and counts as much as the common one when it has
+// SIDE_PRIOR_ERRORS. It is never under a share of the common one.
+enum { FEWEST_SIDE_ERRORS = 20, SIDE_PRIOR_ERRORS = 50 };
+#define LEAST_SIDE_SHARE 0.8
 
 // Errors whose tail is r times as long as a normal one have their scale widened by r to this power,
 // for r up to the limit.
-#define TAIL_POWER 0.5
+#define TAIL_POWER 0.3
 #define TAIL_RATIO_LIMIT 3.0
 
 // The median size of a standard normal value.
@@ -42,11 +47,12 @@ static double usual_step(Task *task, double *values, int32_t count) {
   return steps > 0 ? median_in_place(task, values, steps) : 0;
 }
 
-// The standard deviation of normal errors whose sizes would reach as far as these.
-static double sd_of_sizes(Task *task, double *sizes, int32_t count) {
+// The standard deviation of normal errors whose sizes would reach as far as these, once the
+// `trimmed` largest are set aside.
+static double sd_of_sizes(Task *task, double *sizes, int32_t count, double trimmed) {
   Sample sample;
   sample_of_array(&sample, task, sizes, count);
-  int32_t kept = count - (int32_t)ceil(TRIMMED_SHARE * count);
+  int32_t kept = count - (int32_t)min_real(ceil(trimmed), count / 2.0);
   double normal_size = sqrt(chi_square_quantile(kept / (count + 1.0), 1));
   double by_tail = sample_at(&sample, kept - 1) / normal_size;
   double by_median = sample_quantile(&sample, 0.5) / NORMAL_MEDIAN_SIZE;
@@ -54,16 +60,37 @@ static double sd_of_sizes(Task *task, double *sizes, int32_t count) {
   return by_tail * pow(min_real(by_tail / by_median, TAIL_RATIO_LIMIT), TAIL_POWER);
 }
 
+// `common` is the factor of both sides together. `sizes` has room for `count` numbers.
+static double side_factor(Task *task, const double *errors, int32_t count, ErrorSide side,
+                          double common, double *sizes) {
+  int32_t own_count = 0;
+  for (int32_t i = 0; i < count; i++) {
+    if (side_of_error(errors[i]) == side) sizes[own_count++] = fabs(errors[i]);
+  }
+  if (own_count < FEWEST_SIDE_ERRORS) return common;
+  double own = sd_of_sizes(task, sizes, own_count, TRIMMED_SHARE / 2 * count);
+  double trust = (double)own_count / (own_count + SIDE_PRIOR_ERRORS);
+  return max_real(pow(own, trust) * pow(common, 1 - trust), LEAST_SIDE_SHARE * common);
+}
+
 ErrorScale error_scale_fit(Task *task, double *values, double *errors, double *spreads,
                            int32_t count) {
   assert(count >= 2);
   double rounding_sd = usual_step(task, values, count) / sqrt(12);
-  memcpy(values, spreads, sizeof(double) * count);
-  double shared_spread = SHARED_SPREAD * median_in_place(task, values, count);
-  ErrorScale scale = {.factor = 1, .least_spread = shared_spread + LEAST_SPREAD};
-  for (int32_t i = 0; i < count; i++) errors[i] = fabs(errors[i]) / error_sd(&scale, spreads[i]);
+  double *scratch = values;
+  memcpy(scratch, spreads, sizeof(double) * count);
+  double shared_spread = SHARED_SPREAD * median_in_place(task, scratch, count);
+  ErrorScale scale = {.least_spread = shared_spread + LEAST_SPREAD,
+                      .least_sd = max_real(NEGLIGIBLE_SD, rounding_sd)};
+  for (int32_t i = 0; i < count; i++) {
+    errors[i] /= hypot(spreads[i], scale.least_spread);
+    scratch[i] = fabs(errors[i]);
+  }
+  double common = sd_of_sizes(task, scratch, count, TRIMMED_SHARE * count);
   double fewness = FEW_ERRORS / count;
-  scale.factor = sd_of_sizes(task, errors, count) * (1 + fewness * fewness);
-  scale.least_sd = max_real(NEGLIGIBLE_SD, rounding_sd);
+  for (int side = 0; side < ERROR_SIDES; side++) {
+    double factor = side_factor(task, errors, count, side, common, scratch);
+    scale.factor[side] = factor * (1 + fewness * fewness);
+  }
   return scale;
 }
