@@ -222,7 +222,16 @@ void column_model_free(ColumnModel *model) {
   sqlite3_free(model);
 }
 
+static bool has_any_feature(const RowBatch *batch, int32_t row) {
+  const float *features = feature_row(batch->rows.observed, row);
+  for (int f = 0; f < batch->rows.observed.width - 1; f++) {
+    if (!isnan(features[f])) return true;
+  }
+  return false;
+}
+
 static double predict_level(const ColumnModel *model, const RowBatch *batch, int32_t row) {
+  if (!has_any_feature(batch, row)) return model->target->typical;
   int32_t level = vote_of_neighbors(&model->training, &model->forest,
                                     feature_row(batch->rows.observed, row), &batch->neighbors[row]);
   return model->target->levels.values[level];
@@ -236,6 +245,7 @@ static double predict_number(const ColumnModel *model, const RowBatch *batch, in
     double disagreement = blend_variance(&model->blend, candidates.scores);
     *spread = sqrt(candidates.variance + DISAGREEMENT_WEIGHT * disagreement);
   }
+  if (!has_any_feature(batch, row)) return model->target->typical;
   return variable_restore(model->target, SCALE_PLAIN, score);
 }
 

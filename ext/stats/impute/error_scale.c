@@ -6,8 +6,9 @@
 // However exact a relation is, an error under a few times this is too small to matter.
 #define NEGLIGIBLE_SD 0.1
 
-// A few neighbours may agree by chance, so every spread includes a share of the median one, and
-// a constant.
+// A few neighbours may agree by chance, so every spread includes a constant, and a share of the
+// median spread. That share is doubled for as long as the errors are then described better.
+enum { SHARED_SPREAD_CHOICES = 4 };
 #define SHARED_SPREAD 0.5
 #define LEAST_SPREAD 0.02
 
@@ -24,8 +25,13 @@ enum { FEWEST_SIDE_ERRORS = 20, SIDE_PRIOR_ERRORS = 50 };
 #define TAIL_POWER 0.3
 #define TAIL_RATIO_LIMIT 3.0
 
-// The median size of a standard normal value.
+// A column whose tail is r times as long as a normal one at its 95th percentile is expected to be
+// r to this power times as long at 4 standard deviations, about as a lognormal one would be.
+#define COLUMN_TAIL_POWER 2.5
+
+// The median size of a standard normal value, and its 95th percentile.
 #define NORMAL_MEDIAN_SIZE 0.6745
+#define NORMAL_95TH_PERCENTILE 1.645
 
 // A scale from n errors is uncertain, and is widened by the factor 1 + (this / n)^2.
 #define FEW_ERRORS 6.0
@@ -36,15 +42,55 @@ static double median_in_place(Task *task, double *values, int32_t count) {
   return sample_quantile(&sample, 0.5);
 }
 
+static ColumnTail column_tail(const double *sorted, int32_t count, ErrorSide side) {
+  double median = sorted[count / 2];
+  int32_t quarter = count / 4;
+  int32_t twentieth = count / 20;
+  double quartile = sorted[side == ERROR_ABOVE ? count - 1 - quarter : quarter];
+  double far = sorted[side == ERROR_ABOVE ? count - 1 - twentieth : twentieth];
+  double inner_sd = fabs(quartile - median) / NORMAL_MEDIAN_SIZE;
+  double outer_sd = fabs(far - median) / NORMAL_95TH_PERCENTILE;
+  if (outer_sd <= inner_sd) return (ColumnTail){outer_sd, 1};
+  double ratio = min_real(outer_sd / inner_sd, TAIL_RATIO_LIMIT);
+  return (ColumnTail){outer_sd, pow(ratio, COLUMN_TAIL_POWER)};
+}
+
 // The median step between distinct values. Overwrites them.
-static double usual_step(Task *task, double *values, int32_t count) {
-  sort_doubles(task, values, count);
+static double usual_step(Task *task, double *sorted, int32_t count) {
   int32_t steps = 0;
   for (int32_t i = 1; i < count; i++) {
-    double step = values[i] - values[i - 1];
-    if (step > 0) values[steps++] = step;
+    double step = sorted[i] - sorted[i - 1];
+    if (step > 0) sorted[steps++] = step;
   }
-  return steps > 0 ? median_in_place(task, values, steps) : 0;
+  return steps > 0 ? median_in_place(task, sorted, steps) : 0;
+}
+
+// How badly the spreads, with `least` added in quadrature, describe the errors: minus the log
+// likelihood of a density like exp(-sqrt(|error| / scale)), to which a few wrong cells add little.
+static double misfit_of_spreads(const double *errors, const double *spreads, int32_t count,
+                                double least) {
+  double roots = 0;
+  double logs = 0;
+  for (int32_t i = 0; i < count; i++) {
+    double scale = sqrt(spreads[i] * spreads[i] + least * least);
+    roots += sqrt(fabs(errors[i]) / scale);
+    logs += log(scale);
+  }
+  return 2 * log(roots / count) + logs / count;
+}
+
+static double choose_least_spread(const double *errors, const double *spreads, int32_t count,
+                                  double median_spread) {
+  double best = 0;
+  double best_misfit = INFINITY;
+  for (int i = 0; i < SHARED_SPREAD_CHOICES; i++) {
+    double least = LEAST_SPREAD + ldexp(SHARED_SPREAD * median_spread, i);
+    double misfit = misfit_of_spreads(errors, spreads, count, least);
+    if (i > 0 && misfit >= best_misfit) break;
+    best = least;
+    best_misfit = misfit;
+  }
+  return best;
 }
 
 // The standard deviation of normal errors whose sizes would reach as far as these, once the
@@ -76,12 +122,17 @@ static double side_factor(Task *task, const double *errors, int32_t count, Error
 ErrorScale error_scale_fit(Task *task, double *values, double *errors, double *spreads,
                            int32_t count) {
   assert(count >= 2);
+  ErrorScale scale = {0};
+  sort_doubles(task, values, count);
+  for (int side = 0; side < ERROR_SIDES; side++)
+    scale.tail[side] = column_tail(values, count, side);
   double rounding_sd = usual_step(task, values, count) / sqrt(12);
+  scale.least_sd = max_real(NEGLIGIBLE_SD, rounding_sd);
+
   double *scratch = values;
   memcpy(scratch, spreads, sizeof(double) * count);
-  double shared_spread = SHARED_SPREAD * median_in_place(task, scratch, count);
-  ErrorScale scale = {.least_spread = shared_spread + LEAST_SPREAD,
-                      .least_sd = max_real(NEGLIGIBLE_SD, rounding_sd)};
+  double median_spread = median_in_place(task, scratch, count);
+  scale.least_spread = choose_least_spread(errors, spreads, count, median_spread);
   for (int32_t i = 0; i < count; i++) {
     errors[i] /= hypot(spreads[i], scale.least_spread);
     scratch[i] = fabs(errors[i]);
@@ -93,4 +144,15 @@ ErrorScale error_scale_fit(Task *task, double *values, double *errors, double *s
     scale.factor[side] = factor * (1 + fewness * fewness);
   }
   return scale;
+}
+
+double error_sd(const ErrorScale *scale, ErrorSide side, double spread) {
+  double factor = scale->factor[side];
+  double variance = spread * spread + scale->least_spread * scale->least_spread;
+  double sd = factor * sqrt(variance);
+  // The less the row tells about the cell, the more of the column's own tail is to be expected.
+  ColumnTail tail = scale->tail[side];
+  double unexplained = sd < tail.sd ? (sd / tail.sd) * (sd / tail.sd) : 1;
+  sd *= 1 + (tail.length - 1) * unexplained * unexplained;
+  return sqrt(sd * sd + scale->least_sd * scale->least_sd);
 }

@@ -13,9 +13,16 @@ static inline ErrorSide side_of_error(double error) {
   return error > 0 ? ERROR_ABOVE : ERROR_BELOW;
 }
 
-// sd^2 = factor^2 (spread^2 + least_spread^2) + least_sd^2, in the column's standard deviations.
+// One side of the column's own distribution, about its median.
+typedef struct {
+  double sd;     // of a normal distribution that would reach as far
+  double length; // how many times further its tail is expected to run on; at least 1
+} ColumnTail;
+
+// Everything is in the column's standard deviations.
 typedef struct {
   double factor[ERROR_SIDES];
+  ColumnTail tail[ERROR_SIDES];
   double least_spread, least_sd;
 } ErrorScale;
 
@@ -24,10 +31,6 @@ typedef struct {
 INTERNAL ErrorScale error_scale_fit(Task *task, double *values, double *errors, double *spreads,
                                     int32_t count);
 
-static inline double error_sd(const ErrorScale *scale, ErrorSide side, double spread) {
-  double factor = scale->factor[side];
-  double variance = spread * spread + scale->least_spread * scale->least_spread;
-  return sqrt(factor * factor * variance + scale->least_sd * scale->least_sd);
-}
+INTERNAL double error_sd(const ErrorScale *scale, ErrorSide side, double spread);
 
 #endif

@@ -5,8 +5,8 @@
 static int tree_count(const Forest *forest) { return forest->size.rounds * forest->size.folds; }
 
 // The trees of odd rounds split on what the baseline leaves of the response, which suits smooth
-// relations. The others know nothing of the baseline, which suits steps and plateaus.
-static bool builds_on_baseline(const Forest *forest, int tree) {
+// relations. The others split on the response itself, which suits steps and plateaus.
+static bool splits_on_residuals(const Forest *forest, int tree) {
   return tree / forest->size.folds % 2 == 1;
 }
 
@@ -20,7 +20,7 @@ static inline bool tree_leaves_out(const Forest *forest, int tree, int32_t posit
 static int32_t draw_examples(const Forest *forest, int tree, TreeGrower *grower,
                              const int32_t *positions, const float *responses) {
   FeatureRows features = grower->features;
-  bool of_residuals = builds_on_baseline(forest, tree);
+  bool of_residuals = splits_on_residuals(forest, tree);
   int32_t row = random_below(&grower->random, features.count);
   int32_t count = 0;
   for (int32_t i = 0; i < features.count && count < forest->size.tree_rows; i++) {
@@ -51,8 +51,7 @@ void forest_grow(Forest *forest, Task *task, ForestSize size, uint64_t seed, Fea
   tree_grower_begin(&grower, task, features, classes, capacity, random_begin((int64_t)seed));
   for (int t = 0; t < tree_count(forest) && task_ok(task); t++) {
     int32_t count = draw_examples(forest, t, &grower, positions, responses);
-    int width = builds_on_baseline(forest, t) ? features.width : features.width - 1;
-    if (count > 0) forest->trees[t] = tree_grow(&grower, task, count, width);
+    if (count > 0) forest->trees[t] = tree_grow(&grower, task, count);
   }
   measure_importance(forest, &grower);
   tree_grower_end(&grower);

@@ -21,6 +21,7 @@ typedef struct {
 } Forest;
 
 // The last value of each row of `features` is the baseline, a linear prediction of the target.
+// No tree splits on it, since a prediction that leaves a row out betrays that row's target.
 // The rows are in random order, and their `positions` decide their folds. The target is given by
 // row, either as `responses` or as `classes`; the other is NULL.
 INTERNAL void forest_grow(Forest *forest, Task *task, ForestSize size, uint64_t seed,

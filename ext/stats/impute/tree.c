@@ -81,9 +81,10 @@ VECTORIZED static Split choose_split(TreeGrower *grower, const TreeExample *exam
                                      int32_t count) {
   FeatureRows features = grower->features;
   const float *shares = draw_shares(grower);
-  assert(grower->usable_width > 0);
+  int feature_count = features.width - 1;
+  assert(feature_count > 0);
   float thresholds[MAX_ROW_WIDTH] = {0}, gains[MAX_ROW_WIDTH];
-  for (int first = 0; first < grower->usable_width; first += FEATURE_LANES) {
+  for (int first = 0; first < feature_count; first += FEATURE_LANES) {
     FeatureRows lanes = features;
     lanes.values += first;
     place_thresholds(lanes, examples, count, shares + first, thresholds + first);
@@ -91,7 +92,7 @@ VECTORIZED static Split choose_split(TreeGrower *grower, const TreeExample *exam
   }
   int best = 0;
   float best_gain = 0;
-  for (int f = 0; f < grower->usable_width; f++) {
+  for (int f = 0; f < feature_count; f++) {
     best = gains[f] > best_gain ? f : best;
     best_gain = gains[f] > best_gain ? gains[f] : best_gain;
   }
@@ -144,12 +145,11 @@ static void grow_node(TreeGrower *grower, int32_t node, int32_t begin, int32_t e
   grow_node(grower, left + 1, middle, end, depth + 1);
 }
 
-Tree tree_grow(TreeGrower *grower, Task *task, int32_t count, int width) {
-  assert(count > 0 && width > 0 && width <= grower->features.width);
-  grower->usable_width = width;
+Tree tree_grow(TreeGrower *grower, Task *task, int32_t count) {
+  assert(count > 0);
   grower->node_count = 1;
   grow_node(grower, 0, 0, count, 0);
-  task_tick(task, (int64_t)count * whole_lanes(width));
+  task_tick(task, (int64_t)count * whole_lanes(grower->features.width));
 
   size_t node_bytes = sizeof(TreeNode) * grower->node_count;
   size_t row_bytes = sizeof(uint16_t) * (count + LEAF_ROWS);

@@ -39,13 +39,12 @@ typedef struct {
 
 // What trees are grown from, and the memory in which each is grown.
 typedef struct {
-  FeatureRows features;   // without gaps
+  FeatureRows features;   // without gaps; the last value of a row is not split on
   const int32_t *classes; // by row, in place of the examples' targets; NULL for regression
   Random random;
   TreeExample *examples;
   TreeNode *nodes;
   int32_t node_count;
-  int usable_width;                // the tree being grown splits only on features before this
   double usage[MAX_ROW_WIDTH];     // how many examples each feature has split, in all trees so far
   float shares[4 * MAX_ROW_WIDTH]; // uniform random numbers; each node takes a random run of them
 } TreeGrower;
@@ -55,8 +54,8 @@ INTERNAL void tree_grower_begin(TreeGrower *grower, Task *task, FeatureRows feat
                                 const int32_t *classes, int32_t capacity, Random random);
 INTERNAL void tree_grower_end(TreeGrower *grower);
 
-// Grows a tree on the first `count` of the grower's examples, and the first `width` features.
-INTERNAL Tree tree_grow(TreeGrower *grower, Task *task, int32_t count, int width);
+// Grows a tree on the first `count` of the grower's examples.
+INTERNAL Tree tree_grow(TreeGrower *grower, Task *task, int32_t count);
 
 // The most rows that are taken down a tree together.
 enum { TREE_BATCH = 512 };
