@@ -1,7 +1,10 @@
 // The entry point.
 #include "outlier.h"
 
+#include "dataset/internal_functions.h"
 #include "functions/functions.h"
+#include "repair/repair.h"
+#include "report/report.h"
 #include "tables/tables.h"
 
 #ifndef SQLITE_CORE
@@ -30,12 +33,15 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_plot_functions(&registry);
   define_row_reader(&registry);
   define_group_reader(&registry);
+  define_outlier_columns(&registry);
   define_outlier_summary(&registry);
   define_outlier_cells(&registry);
   define_ols_influence(&registry);
   define_outlier_scores(&registry);
   define_apply_and_undo(&registry);
   define_outlier_quarantine(&registry);
+  define_outlier_restore(&registry);
+  define_outlier_copy(&registry);
   define_outlier_report(&registry);
   int rc = registry.task.rc;
   if (error && registry.task.message) *error = sqlite3_mprintf("%s", registry.task.message);

@@ -1,15 +1,16 @@
--- Drop rows column after column, refitting on what is left each time.
+-- Drop rows column after column by the box-plot rule, refitting on what is left each time.
 .load ./outlier
 .mode column
 .headers on
 .import --csv sql/data/ozone.csv ozone
 
--- A missing value gets no verdict, so its row stays.
-DELETE FROM ozone WHERE is_outlier((SELECT iqr_fit(pressure_height) FROM ozone), pressure_height);
-SELECT changes() AS by_pressure_height;
+-- A missing value is no outlier, so its row stays. The rows that go are kept, in tables of their own.
+CREATE TABLE first AS SELECT * FROM outlier_cells('ozone', 'pressure_height', 'iqr');
+SELECT outlier_quarantine('ozone', 'first', 'odd_height') AS by_pressure_height;
 
-DELETE FROM ozone WHERE is_outlier((SELECT iqr_fit(wind) FROM ozone), wind);
-SELECT changes() AS by_wind;
+CREATE TABLE second AS SELECT * FROM outlier_cells('ozone', 'wind', 'iqr');
+SELECT outlier_quarantine('ozone', 'second', 'odd_wind') AS by_wind;
 
-DELETE FROM ozone WHERE is_outlier((SELECT iqr_fit(visibility) FROM ozone), visibility);
-SELECT changes() AS by_visibility, count(*) AS rows_left FROM ozone;
+CREATE TABLE third AS SELECT * FROM outlier_cells('ozone', 'visibility', 'iqr');
+SELECT outlier_quarantine('ozone', 'third', 'odd_visibility') AS by_visibility;
+SELECT count(*) AS rows_left FROM ozone;

@@ -9,15 +9,15 @@
 .mode column
 .headers on
 
--- Decimal commas are read as they are. The zeros look like outliers, and drag the means down.
-SELECT col, missing, min, round(mean, 2) AS mean, outliers FROM outlier_summary('weather');
+-- Decimal commas are read as they are. The zeros drag the means down.
+SELECT col, missing, min, round(mean, 2) AS mean FROM outlier_summary('weather');
 
--- Only you know where a zero cannot be a measurement.
-UPDATE weather SET humidity = NULL WHERE to_number(humidity) = 0;
-UPDATE weather SET "inversion temp" = NULL WHERE to_number("inversion temp") = 0;
-SELECT col, missing, min, round(mean, 2) AS mean, outliers FROM outlier_summary('weather');
+-- Only you know where a zero cannot be a measurement. A visibility of 0 is fog.
+SELECT col, missing, min, round(mean, 2) AS mean
+FROM outlier_summary('weather', 'humidity, inversion temp') WHERE missing_values = '0';
 
 -- What is written back has the column's own decimal mark.
-CREATE TABLE plan AS SELECT * FROM outlier_cells('weather', '"inversion temp"') WHERE how_missing = 'median';
+CREATE TABLE plan AS SELECT * FROM outlier_cells('weather', 'inversion temp')
+WHERE missing_values = '0' AND how_missing = 'median';
 SELECT outlier_apply('weather', 'plan') AS written;
 SELECT day, "inversion temp" FROM weather LIMIT 3;

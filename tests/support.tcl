@@ -53,6 +53,9 @@ proc column_of {table values} {
     }
 }
 
+# The same from texts, as .import leaves them.
+proc texts_of {table texts} {column_of $table [lmap text $texts {db onecolumn {SELECT quote(CAST($text AS TEXT))}}]}
+
 # Makes a table from a select list over i = 1..rows. uniform() and normal() are seeded.
 proc generate {table rows columns} {
     db function uniform -returntype real {expr {rand()}}
@@ -99,6 +102,19 @@ proc gives {name sql expected {match near}} {
 
 proc fails {name sql message} {
     uplevel #0 [list test $name $sql -body [list db eval $sql] -returnCodes error -result $message]
+}
+
+# As `gives` and `fails`, on a new database that the script `setup` fills.
+proc given {name setup sql expected {match near}} {
+    fresh
+    uplevel #0 $setup
+    gives $name $sql $expected $match
+}
+
+proc given_fails {name setup sql message} {
+    fresh
+    uplevel #0 $setup
+    fails $name $sql $message
 }
 
 # Two queries agree, and give something. Numbers smaller than `floor` are compared as if that size.

@@ -12,6 +12,12 @@ static inline uint64_t hash_mix(uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
+// A step of FNV-1a, for text that is hashed a byte at a time. hash_mix() should end it.
+static inline uint64_t hash_add_byte(uint64_t hash, int byte) {
+  return (hash ^ (unsigned char)byte) * UINT64_C(0x100000001B3);
+}
+
+// Faster, but it differs between byte orders, so it is never stored.
 static inline uint64_t hash_bytes(uint64_t hash, const void *memory, size_t length) {
   const unsigned char *bytes = memory;
   uint64_t word;

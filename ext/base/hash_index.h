@@ -23,6 +23,12 @@ typedef struct {
 
 typedef bool EntryMatches(const void *wanted, int32_t entry);
 
+// For a caller to whom entries are alike if the low 32 bits of their hashes are.
+static inline bool same_hash_matches(const void *wanted, int32_t entry) {
+  (void)wanted, (void)entry;
+  return true;
+}
+
 INTERNAL bool hash_index_grow(Task *task, HashIndex *index);
 INTERNAL void hash_index_end(HashIndex *index);
 

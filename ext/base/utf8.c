@@ -17,6 +17,14 @@ int32_t utf8_next(const char **cursor, const char *end) {
   return character;
 }
 
+char *utf8_write(char *out, int32_t character) {
+  static const int leads[] = {0, 0xC0, 0xE0};
+  int tail = (character >= 0x80) + (character >= 0x800);
+  *out++ = (char)(leads[tail] | character >> 6 * tail);
+  while (tail-- > 0) *out++ = (char)(0x80 | (character >> 6 * tail & 0x3F));
+  return out;
+}
+
 bool utf8_is_printable(int32_t character) {
   bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
   bool reorders = (character >= 0x2028 && character <= 0x202E) || // line breaks, bidi overrides

@@ -10,6 +10,9 @@ enum { UTF8_INVALID = -1 };
 // well-formed character gives UTF8_INVALID.
 INTERNAL int32_t utf8_next(const char **cursor, const char *end);
 
+// Writes a character below U+10000, and returns where it ends.
+INTERNAL char *utf8_write(char *out, int32_t character);
+
 // False for UTF8_INVALID and for characters that steer a terminal or are banned from XML.
 INTERNAL bool utf8_is_printable(int32_t character);
 

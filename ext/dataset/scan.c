@@ -1,195 +1,171 @@
-// Choosing what a scan reads, and checking what it found.
-#include "dataset/scan.h"
+// The one pass over a source's rows. They arrive as the arguments of an aggregate, which spares a
+// step of the statement and a call for each column on every row.
+#include "dataset/column_lists.h"
+#include "dataset/column_reader.h"
+#include "dataset/internal_functions.h"
+#include "dataset/steps.h"
+#include "sql/result.h"
+#include "sql/statement.h"
 
-#include "text/names.h"
+#define ROW_READER "outlier_internal_scan"
 
-static void choose_roles(Task *task, Scan *scan, const Options *options, ScanPurpose purpose) {
-  const Source *source = &scan->source;
-  scan->key = source_one_column(task, source, options->given[OPTION_KEY_COLUMN], "key_column");
-  if (scan->key == NO_COLUMN) scan->key = source_default_key(source);
-  if (scan->key == NO_COLUMN && purpose != SCAN_FOR_SUMMARY) {
-    fail_listing_columns(task, source,
-                         "has no rowid or one-column primary key, so name the column that "
-                         "identifies a row with WHERE key_column = '...'",
-                         NULL);
+enum { MAX_NESTED_SCANS = 8 };
+
+// One call of the aggregate. A function takes only so many arguments, so a wide scan has several.
+// The arguments are the reader itself; for the first reader, the key and the groups; and its
+// columns.
+typedef struct {
+  Task *task;
+  Dataset *data;
+  int key_count, group_count;
+  bool key_is_rowid;
+  Column *columns;
+  int column_count;
+  int64_t rows, capacity;
+} RowReader;
+
+static void *resize_or_keep(Task *task, void *items, int64_t count, size_t size) {
+  void *resized = task_resize(task, items, count, size);
+  return resized ? resized : items;
+}
+
+static bool resize_rows(RowReader *reader, int64_t capacity) {
+  Task *task = reader->task;
+  for (int i = 0; i < reader->column_count; i++) {
+    Column *column = &reader->columns[i];
+    column->values = resize_or_keep(task, column->values, capacity, sizeof(double));
   }
-  scan->order_by = source_one_column(task, source, options->given[OPTION_ORDER_BY], "order_by");
-  scan->group_by = source_columns(task, source, options->given[OPTION_GROUP_BY]);
-  scan->group_values.width = scan->group_by.count;
-  if (scan->group_by.count > MAX_TUPLE_WIDTH) {
-    task_fail(task, "group_by has more than the limit of %d columns; leave some out",
-              MAX_TUPLE_WIDTH);
+  if (reader->group_count > 0) {
+    reader->data->group_of =
+        resize_or_keep(task, reader->data->group_of, capacity, sizeof(int32_t));
   }
-}
-
-bool scan_has_column(const Scan *scan, int index) {
-  for (int i = 0; i < scan->column_count; i++) {
-    if (scan->columns[i].index == index) return true;
-  }
-  return false;
-}
-
-static bool could_be_measurement(const Scan *scan, int index) {
-  const SourceColumn *column = &scan->source.columns[index];
-  for (int i = 0; i < scan->group_by.count; i++) {
-    if (scan->group_by.columns[i] == index) return false;
-  }
-  return !column->is_primary && !column->is_foreign && !column->is_generated &&
-         index != scan->key && index != scan->order_by && !scan_has_column(scan, index);
-}
-
-static bool asks_for_all(Task *task, sqlite3_value *list) {
-  const char *text = list ? read_text(task, list) : NULL;
-  return text && names_nearly_equal(text, "*");
-}
-
-// Returns whether '*' chose them.
-static bool choose_columns(Task *task, Scan *scan, const Options *options, ScanPurpose purpose) {
-  const Source *source = &scan->source;
-  Option list = options->given[ARG_RESPONSE] ? ARG_PREDICTORS : ARG_COLUMNS;
-  int response = source_one_column(task, source, options->given[ARG_RESPONSE], "the response");
-  bool all = asks_for_all(task, options->given[list]) ||
-             (purpose == SCAN_FOR_SUMMARY && !option_is_set(options, list));
-  ColumnList named = source_columns(task, source, all ? NULL : options->given[list]);
-  if ((!all && named.count == 0) || (list == ARG_PREDICTORS && response == NO_COLUMN)) {
-    fail_listing_columns(task, source, "was given without the columns to work on", NULL);
-  }
-  if (purpose == SCAN_FOR_MODEL) check_model_columns(task, named.count);
-  scan->columns = task_alloc_zeroed(task, source->count + named.count + 1, sizeof(ScanColumn));
-  if (scan->columns) {
-    if (response != NO_COLUMN) {
-      scan->columns[scan->column_count++] = (ScanColumn){response, .is_named = true};
-    }
-    for (int i = 0; i < named.count; i++) {
-      if (purpose != SCAN_FOR_MODEL && scan_has_column(scan, named.columns[i])) continue;
-      scan->columns[scan->column_count++] = (ScanColumn){named.columns[i], .is_named = true};
-    }
-    for (int i = 0; all && i < source->count; i++) {
-      if (could_be_measurement(scan, i)) scan->columns[scan->column_count++].index = i;
-    }
-  }
-  sqlite3_free(named.columns);
-  return all;
-}
-
-void scan_release_column(ScanColumn *column) {
-  sqlite3_free(column->values);
-  column->values = NULL;
-  cell_log_end(&column->stored);
-}
-
-// Codes are whole numbers, of one width or often padded; a stray 050 among measurements is not one.
-static bool holds_codes(const ScanColumn *column, int64_t numbers) {
-  return column->codes > 0 && !column->marks &&
-         (column->text_width > 0 || 20 * column->codes >= numbers);
-}
-
-static void keep_numeric_columns(Task *task, Scan *scan) {
-  int kept = 0, found = 0;
-  for (int i = 0; i < scan->column_count; i++) {
-    ScanColumn *column = &scan->columns[i];
-    int64_t numbers = scan->rows - column->missing - column->junk;
-    if (column->is_named || (numbers > column->junk && !holds_codes(column, numbers))) {
-      found += !column->is_named;
-      scan->columns[kept++] = *column;
-    } else {
-      scan_release_column(column);
-    }
-  }
-  scan->column_count = kept;
-  if (found == 0 && scan->rows > 0) {
-    fail_listing_columns(task, &scan->source,
-                         "has no column of measurements for '*'; check how it was imported, or "
-                         "name the columns",
-                         NULL);
-  }
-}
-
-static void fail_at_cell(Task *task, Scan *scan, ScanColumn *column, int64_t row) {
-  char *place =
-      task_require(task, sqlite3_mprintf(" (column %s, row %s)", scan_column_name(scan, column),
-                                         cell_text(scan_key(scan, row)).text));
-  Cell cell = scan_stored_cell(column, row);
-  NumberStatus what = cell_number(cell, MARK_ANY).status;
-  if (place && what == NUMBER_OK) fail_mixed_marks(task, cell, place);
-  if (place && what != NUMBER_OK) fail_unreadable(task, cell, what, place);
-  sqlite3_free(place);
-  task_amend(task, ", in an UPDATE or a view",
-             what == NUMBER_UNREADABLE && row < 5 ? "; if it is a header, import again with --skip"
-                                                  : "");
-}
-
-static int mark_at(ScanColumn *column, int64_t row) {
-  return cell_number(scan_stored_cell(column, row), MARK_ANY).mark;
-}
-
-static void reject_marked(Task *task, ScanColumn *column, GroupRows group, int mark) {
-  for (int32_t i = 0; i < group.count && task_tick(task, 32); i++) {
-    int32_t row = group_row(group, i);
-    if (mark_at(column, row) != mark) continue;
-    column->values[row] = copysign(NAN, -1);
-    column->ambiguous++;
-  }
-}
-
-// Where a group has both decimal marks, the cells with the rarer one become unreadable.
-static void reject_rarer_marks(Task *task, Scan *scan, ScanColumn *column) {
-  for (int32_t g = 0; g < scan->group_count; g++) {
-    GroupRows group = scan_group(scan, g);
-    int64_t counts[MARK_BOTH] = {0};
-    for (int32_t i = 0; i < group.count && task_tick(task, 32); i++) {
-      counts[mark_at(column, group_row(group, i))]++;
-    }
-    int rarer = counts[MARK_POINT] <= counts[MARK_COMMA] ? MARK_POINT : MARK_COMMA;
-    if (counts[rarer]) reject_marked(task, column, group, rarer);
-  }
-}
-
-static void check_cells(Task *task, Scan *scan, ScanPurpose purpose) {
-  bool any_commas = false;
-  for (int i = 0; i < scan->column_count; i++) any_commas |= scan->columns[i].marks == MARK_COMMA;
-  for (int i = 0; i < scan->column_count && task_ok(task); i++) {
-    ScanColumn *column = &scan->columns[i];
-    if (column->marks == MARK_BOTH) reject_rarer_marks(task, scan, column);
-    // Beside a column of decimal commas, points that could all group thousands probably do.
-    if (any_commas && column->marks == MARK_POINT && !column->has_sure_point) {
-      reject_marked(task, column, (GroupRows){.count = (int32_t)scan->rows}, MARK_POINT);
-    }
-    if (purpose == SCAN_FOR_SUMMARY || !has_unreadable(column)) continue;
-    int64_t row = 0;
-    while (!is_unreadable(column->values[row])) row++;
-    fail_at_cell(task, scan, column, row);
-  }
-}
-
-bool scan_run(Task *task, Scan *scan, const Options *options, ScanPurpose purpose) {
-  if (!source_open(task, &scan->source, options->given[ARG_SOURCE], "source")) return false;
-  choose_roles(task, scan, options, purpose);
-  bool all = choose_columns(task, scan, options, purpose);
-  if (task_ok(task)) scan_read_rows(task, scan);
-  if (task_ok(task) && all) keep_numeric_columns(task, scan);
-  if (purpose == SCAN_FOR_MODEL) {
-    check_model_columns(task, scan->column_count - (options->given[ARG_RESPONSE] != NULL));
-  }
-  if (task_ok(task)) scan_arrange_rows(task, scan);
-  check_cells(task, scan, purpose);
+  reader->capacity = capacity;
   return task_ok(task);
 }
 
-void scan_release_values(Scan *scan) {
-  for (int i = 0; i < scan->column_count; i++) scan_release_column(&scan->columns[i]);
-  sqlite3_free(scan->arranged);
-  scan->arranged = NULL;
+OUT_OF_LINE static bool make_room_for_row(RowReader *reader) {
+  check_value_count(reader->task, reader->rows + 1);
+  int64_t more = reader->rows < 8192 ? reader->rows + 64 : reader->rows / 4;
+  return resize_rows(reader, min_int(reader->rows + more, MAX_VALUES));
 }
 
-void scan_end(Scan *scan) {
-  scan_release_values(scan);
-  source_close(&scan->source);
-  cell_log_end(&scan->keys);
-  cell_set_end(&scan->group_values);
-  sqlite3_free(scan->columns);
-  sqlite3_free(scan->group_by.columns);
-  sqlite3_free(scan->group_of);
-  sqlite3_free(scan->instants);
-  sqlite3_free(scan->group_ends);
+static inline void read_arguments(RowReader *reader, sqlite3_value **arguments) {
+  Task *task = reader->task;
+  Dataset *data = reader->data;
+  if (reader->key_is_rowid) {
+    cell_log_add_integer(task, data->keys, sqlite3_value_int64(arguments[0]));
+  } else {
+    for (int i = 0; i < reader->key_count; i++)
+      cell_log_add_value(task, &data->keys[i], arguments[i]);
+  }
+  arguments += reader->key_count;
+  if (reader->group_count > 0) {
+    data->group_of[reader->rows] = cell_set_add_values(task, &data->group_values, arguments);
+    arguments += reader->group_count;
+  }
+  for (int i = 0; i < reader->column_count; i++) {
+    Column *column = &reader->columns[i];
+    column->values[reader->rows] = column_read_value(task, column, arguments[i]);
+  }
+  reader->rows++;
+}
+
+static void read_row(sqlite3_context *context, int count, sqlite3_value **arguments) {
+  RowReader **known = sqlite3_aggregate_context(context, sizeof(RowReader *));
+  if (!known) {
+    sqlite3_result_error_nomem(context);
+    return;
+  }
+  if (!*known) *known = internal_argument(context, count, arguments, ROW_READER);
+  RowReader *reader = *known;
+  if (!reader) return;
+  if (reader->rows < reader->capacity || make_room_for_row(reader))
+    read_arguments(reader, arguments + 1);
+  if (!task_ok(reader->task)) result_failure(context, reader->task);
+}
+
+static void finish_rows(sqlite3_context *context) { (void)context; }
+
+void define_row_reader(Registry *registry) {
+  Callbacks callbacks = {.step = read_row, .final = finish_rows, .direct_only = true};
+  define_function(registry,
+                  (Definition){ROW_READER, ANY_ARGUMENTS, ANY_ARGUMENTS, .callbacks = callbacks});
+}
+
+// A view can call a table function on itself. The scans under way are among the connection's
+// statements, so counting them needs no state of our own.
+static void check_nesting(Task *task) {
+  static const char start[] = "SELECT " ROW_READER "(";
+  int depth = 0;
+  for (sqlite3_stmt *other = NULL; (other = sqlite3_next_stmt(task_db(task), other));) {
+    const char *sql = sqlite3_stmt_busy(other) ? sqlite3_sql(other) : NULL;
+    depth += sql && strncmp(sql, start, sizeof start - 1) == 0;
+  }
+  if (depth < MAX_NESTED_SCANS) return;
+  task_fail(task,
+            "table functions are nested more than the limit of %d deep; does a view read itself?",
+            MAX_NESTED_SCANS);
+}
+
+// Writes the call of a reader that knows its first column, and gives it as many as there is room
+// for.
+static void write_call(RowReader *reader, sqlite3_str *sql) {
+  const Dataset *data = reader->data;
+  sqlite3_str_appendall(sql, ROW_READER "(?");
+  if (reader->key_count > 0) append_columns(sql, &data->source, data->key);
+  if (reader->group_count > 0) append_columns(sql, &data->source, data->group_by);
+  int room = sqlite3_limit(task_db(reader->task), SQLITE_LIMIT_FUNCTION_ARG, -1) - 1 -
+             reader->key_count - reader->group_count;
+  reader->column_count =
+      (int)min_int(max_int(room, 1), data->columns + data->column_count - reader->columns);
+  for (int i = 0; i < reader->column_count; i++) {
+    append_columns(sql, &data->source, (ColumnList){1, &reader->columns[i].index});
+  }
+  sqlite3_str_appendall(sql, ")");
+}
+
+// Shares the columns out among readers, and counts those.
+static int write_calls(Task *task, Dataset *data, RowReader *readers, sqlite3_str *sql) {
+  bool key_is_rowid = data->key.count == 1 && data->source.columns[data->key.columns[0]].is_rowid;
+  readers[0] = (RowReader){
+      task, data, data->key.count, data->group_by.count, key_is_rowid, .columns = data->columns};
+  sqlite3_str_appendall(sql, "SELECT ");
+  for (int count = 1;; count++) {
+    RowReader *reader = &readers[count - 1];
+    write_call(reader, sql);
+    Column *rest = reader->columns + reader->column_count;
+    if (rest == data->columns + data->column_count) return count;
+    readers[count] = (RowReader){task, data, .columns = rest};
+    sqlite3_str_appendall(sql, ", ");
+  }
+}
+
+// A CASE, since a chain of ORs may be only so long. A key that SQLite filled in does not count.
+static void write_blank_row_filter(const Source *source, sqlite3_str *sql) {
+  sqlite3_str_appendall(sql, " WHERE CASE WHEN 0 THEN 0");
+  for (int i = 0; i < source->count; i++) {
+    if (source->columns[i].is_rowid || source->columns[i].is_generated) continue;
+    sqlite3_str_appendf(sql, " WHEN trim(s.\"%w\", char(32, 9, 10, 13, 160)) <> '' THEN 1",
+                        source->columns[i].name);
+  }
+  sqlite3_str_appendall(sql, " END");
+}
+
+void scan_rows(Task *task, Dataset *data, bool skips_blank_rows) {
+  check_nesting(task);
+  RowReader *readers = task_alloc(task, data->column_count + 1, sizeof *readers);
+  if (!readers) return;
+  sqlite3_str *sql = sqlite3_str_new(NULL);
+  int count = write_calls(task, data, readers, sql);
+  // A covering index would change the order of the rows.
+  sqlite3_str_appendf(sql, " FROM %s AS s NOT INDEXED", data->source.sql);
+  if (skips_blank_rows) write_blank_row_filter(&data->source, sql);
+  sqlite3_stmt *statement = statement_from_string(task, sql);
+  for (int i = 0; i < count && task_ok(task); i++) {
+    task_check(task, sqlite3_bind_pointer(statement, i + 1, &readers[i], ROW_READER, NULL));
+  }
+  statement_run(task, statement);
+  data->rows = readers->rows;
+  for (int i = 0; i < count; i++) resize_rows(&readers[i], data->rows);
+  sqlite3_free(readers);
 }

@@ -2,8 +2,12 @@
 
 #include "sql/statement.h"
 #include "text/names.h"
+#include "text/sql_tokens.h"
 
-static const char *const ROWID_NAMES[] = {"rowid", "_rowid_", "oid"};
+const char *const *rowid_names(void) {
+  static const char *const names[] = {"rowid", "_rowid_", "oid", NULL};
+  return names;
+}
 
 void read_table_name(Task *task, sqlite3_value *value, const char *role, char **schema,
                      char **name) {
@@ -25,11 +29,14 @@ void read_table_name(Task *task, sqlite3_value *value, const char *role, char **
 
 // By the rules in SQLite's "Determination Of Column Affinity". ANY is taken to be STRICT.
 static Affinity affinity_of(const char *type) {
-  static const char *const patterns[] = {"%INT%",  "%CHAR%", "%CLOB%", "%TEXT%",
-                                         "%BLOB%", "",       "ANY"};
-  for (int i = 0; i < COUNT_OF(patterns); i++) {
-    if (sqlite3_strlike(patterns[i], type, 0) != 0) continue;
-    return i == 0 ? AFFINITY_NUMBER : i <= 3 ? AFFINITY_TEXT : AFFINITY_NONE;
+  static const struct {
+    const char *pattern;
+    Affinity affinity;
+  } rules[] = {{"%INT%", AFFINITY_NUMBER}, {"%CHAR%", AFFINITY_TEXT}, {"%CLOB%", AFFINITY_TEXT},
+               {"%TEXT%", AFFINITY_TEXT},  {"%BLOB%", AFFINITY_NONE}, {"", AFFINITY_NONE},
+               {"ANY", AFFINITY_NONE}};
+  for (int i = 0; i < COUNT_OF(rules); i++) {
+    if (sqlite3_strlike(rules[i].pattern, type, 0) == 0) return rules[i].affinity;
   }
   return AFFINITY_NUMBER;
 }
@@ -39,7 +46,7 @@ static char *copy_text(Task *task, const char *text) {
 }
 
 static void read_columns(Task *task, Source *source, const char *schema) {
-  enum { NAME = 1, TYPE = 2, PRIMARY = 5, HIDDEN = 6 };
+  enum { NAME = 1, TYPE = 2, NOT_NULL = 3, PRIMARY = 5, HIDDEN = 6 };
   sqlite3_stmt *info =
       statement_prepare(task, "PRAGMA \"%w\".table_xinfo(%Q)", schema, source->name);
   for (int64_t capacity = 0; statement_step(task, info);) {
@@ -47,12 +54,12 @@ static void read_columns(Task *task, Source *source, const char *schema) {
         task_reserve(task, source->columns, &capacity, source->count + 2, sizeof *columns);
     if (!columns) break;
     source->columns = columns;
-    const char *type = statement_text(task, info, TYPE);
-    bool primary = sqlite3_column_int(info, PRIMARY) > 0;
     columns[source->count++] =
-        (SourceColumn){copy_text(task, statement_text(task, info, NAME)), affinity_of(type),
-                       primary, .is_generated = sqlite3_column_int(info, HIDDEN) > 0,
-                       .is_rowid = primary && sqlite3_stricmp(type, "INTEGER") == 0};
+        (SourceColumn){.name = copy_text(task, statement_text(task, info, NAME)),
+                       .affinity = affinity_of(statement_text(task, info, TYPE)),
+                       .key_position = sqlite3_column_int(info, PRIMARY),
+                       .is_not_null = sqlite3_column_int(info, NOT_NULL) != 0,
+                       .is_generated = sqlite3_column_int(info, HIDDEN) != 0};
   }
   sqlite3_finalize(info);
 }
@@ -75,146 +82,135 @@ static bool table_has(Task *task, const Source *source, const char *column) {
   return rc != SQLITE_ERROR && task_check(task, rc);
 }
 
-static int find_declared_column(const Source *source, const char *name) {
+int source_declared_column(const Source *source, const char *name) {
   for (int i = 0; i < source->count; i++) {
     if (sqlite3_stricmp(source->columns[i].name, name) == 0) return i;
   }
   return NO_COLUMN;
 }
 
-static int sole_primary_key(const Source *source) {
-  int key = NO_COLUMN, count = 0;
-  for (int i = 0; i < source->count; i++) {
-    if (source->columns[i].is_primary) {
-      key = i;
-      count++;
-    }
-  }
-  return count == 1 ? key : NO_COLUMN;
+// A declared column may hide any of the rowid's names.
+static void find_rowid(Task *task, Source *source) {
+  const char *const *name = rowid_names();
+  while (*name && source_declared_column(source, *name) != NO_COLUMN) name++;
+  if (!*name || !table_has(task, source, *name)) return;
+  source->rowid = source->count;
+  source->columns[source->rowid] =
+      (SourceColumn){copy_text(task, *name), AFFINITY_NUMBER, .is_rowid = true};
 }
 
-static void find_keys(Task *task, Source *source) {
-  for (int i = 0; i < COUNT_OF(ROWID_NAMES) && source->rowid == NO_COLUMN; i++) {
-    if (find_declared_column(source, ROWID_NAMES[i]) != NO_COLUMN) continue;
-    if (!table_has(task, source, ROWID_NAMES[i])) break;
-    source->rowid = source->count;
-    source->columns[source->rowid] =
-        (SourceColumn){copy_text(task, ROWID_NAMES[i]), AFFINITY_NUMBER, .is_rowid = true};
+// Every primary key has an index, except the one that stands for the rowid.
+static void find_primary_key(Task *task, Source *source) {
+  ColumnList *key = &source->primary_key;
+  int count = 0;
+  for (int i = 0; i < source->count; i++)
+    count = (int)max_int(count, source->columns[i].key_position);
+  if (count == 0) return;
+  key->columns = task_alloc_zeroed(task, count, sizeof(int));
+  if (!key->columns) return;
+  key->count = count;
+  for (int i = 0; i < source->count; i++) {
+    int position = source->columns[i].key_position;
+    if (position > 0) key->columns[position - 1] = i;
   }
-  int alias = source->rowid == NO_COLUMN ? NO_COLUMN : sole_primary_key(source);
-  for (int i = 0; i < source->count; i++) source->columns[i].is_rowid &= i == alias;
+  sqlite3_stmt *parts = statement_prepare(task,
+                                          "SELECT x.cid, x.coll FROM pragma_index_list(%Q, %Q) AS "
+                                          "i, pragma_index_xinfo(i.name, %Q) AS x "
+                                          "WHERE i.origin = 'pk' AND x.key",
+                                          source->name, source->schema, source->schema);
+  bool has_index = false;
+  while (statement_step(task, parts)) {
+    SourceColumn *column = &source->columns[sqlite3_column_int(parts, 0)];
+    if (!column->key_collation)
+      column->key_collation = copy_text(task, statement_text(task, parts, 1));
+    has_index = true;
+  }
+  sqlite3_finalize(parts);
+  source->columns[key->columns[0]].is_rowid = source->is_stored && !has_index;
+}
 
+static void find_foreign_keys(Task *task, Source *source) {
   enum { FROM = 3 };
   sqlite3_stmt *keys =
       statement_prepare(task, "PRAGMA \"%w\".foreign_key_list(%Q)", source->schema, source->name);
   while (statement_step(task, keys)) {
-    int column = find_declared_column(source, statement_text(task, keys, FROM));
+    int column = source_declared_column(source, statement_text(task, keys, FROM));
     if (column != NO_COLUMN) source->columns[column].is_foreign = true;
   }
   sqlite3_finalize(keys);
 }
 
+static bool says_on_conflict(const char *sql) {
+  bool after_on = false;
+  for (SqlToken token = sql_next_token(&sql); token.kind != TOKEN_END;
+       token = sql_next_token(&sql)) {
+    if (after_on && sql_token_is_keyword(token, "CONFLICT")) return true;
+    after_on = sql_token_is_keyword(token, "ON");
+  }
+  return false;
+}
+
 static void read_definition(Task *task, Source *source) {
-  sqlite3_stmt *definition = statement_prepare(
-      task,
-      "SELECT rootpage, lower(sql) GLOB '*[^a-z_]conflict[^a-z_]*' FROM \"%w\".sqlite_master "
-      "WHERE type = 'table' AND name = %Q COLLATE NOCASE",
-      source->schema, source->name);
+  sqlite3_stmt *definition = statement_prepare(task,
+                                               "SELECT rootpage, sql FROM \"%w\".sqlite_master "
+                                               "WHERE type = 'table' AND name = %Q COLLATE NOCASE",
+                                               source->schema, source->name);
   if (statement_step(task, definition)) {
     source->is_stored = sqlite3_column_int(definition, 0) != 0;
-    source->may_resolve_conflicts = sqlite3_column_int(definition, 1) != 0;
+    source->has_conflict_clause = says_on_conflict(statement_text(task, definition, 1));
   }
   sqlite3_finalize(definition);
 }
 
-bool source_open(Task *task, Source *source, sqlite3_value *value, const char *role) {
-  *source = (Source){.rowid = NO_COLUMN};
-  read_table_name(task, value, role, &source->schema, &source->name);
+// The source has its name, and maybe its schema. Returns false, without failing, if there is none
+// such.
+static bool describe_source(Task *task, Source *source) {
   if (source->schema) {
     read_columns(task, source, source->schema);
   } else {
     find_in_schemas(task, source);
   }
-  if (task_ok(task) && source->count == 0) {
+  if (!task_ok(task) || source->count == 0) return false;
+  source->sql = task_require(task, sqlite3_mprintf("\"%w\".\"%w\"", source->schema, source->name));
+  source->is_view = !table_has(task, source, NULL);
+  if (source->is_view) return true;
+  read_definition(task, source);
+  find_rowid(task, source);
+  find_primary_key(task, source);
+  find_foreign_keys(task, source);
+  return true;
+}
+
+bool source_open(Task *task, Source *source, sqlite3_value *value, const char *role) {
+  *source = (Source){.rowid = NO_COLUMN};
+  read_table_name(task, value, role, &source->schema, &source->name);
+  if (!describe_source(task, source) && task_ok(task)) {
     task_fail(task, "there is no table or view named %s; give the %s as a name, or as schema.name",
               read_text(task, value), role);
   }
-  if (!task_ok(task)) return false;
-  source->sql = task_require(task, sqlite3_mprintf("\"%w\".\"%w\"", source->schema, source->name));
-  source->is_view = !table_has(task, source, NULL);
-  if (source->is_view) return task_ok(task);
-  read_definition(task, source);
-  find_keys(task, source);
+  return task_ok(task);
+}
+
+bool source_open_named(Task *task, Source *source, const char *schema, const char *name) {
+  *source = (Source){copy_text(task, schema), copy_text(task, name), .rowid = NO_COLUMN};
+  if (!describe_source(task, source))
+    task_fail(task, "there is no table named %s in %s", name, schema);
   return task_ok(task);
 }
 
 void source_close(Source *source) {
   int count = source->columns ? source->count + (source->rowid != NO_COLUMN) : 0;
-  for (int i = 0; i < count; i++) sqlite3_free(source->columns[i].name);
+  for (int i = 0; i < count; i++) {
+    sqlite3_free(source->columns[i].name);
+    sqlite3_free(source->columns[i].key_collation);
+  }
+  sqlite3_free(source->primary_key.columns);
   sqlite3_free(source->columns);
   sqlite3_free(source->schema);
   sqlite3_free(source->name);
   sqlite3_free(source->sql);
 }
 
-int source_find_column(const Source *source, const char *name) {
-  int found = find_declared_column(source, name), near = 0;
-  if (found != NO_COLUMN) return found;
-  for (int i = 0; i < COUNT_OF(ROWID_NAMES); i++) {
-    if (sqlite3_stricmp(name, ROWID_NAMES[i]) == 0) return source->rowid;
-  }
-  for (int i = 0; i < source->count; i++) {
-    if (names_nearly_equal(source->columns[i].name, name)) {
-      found = i;
-      near++;
-    }
-  }
-  return near == 1 ? found : NO_COLUMN;
-}
-
-void fail_listing_columns(Task *task, const Source *source, const char *problem, const char *name) {
-  sqlite3_str *message = sqlite3_str_new(NULL);
-  sqlite3_str_appendf(message, "%s %s", source->name, problem);
-  if (name) append_name(message, name);
-  for (int i = 0; i < source->count; i++) {
-    sqlite3_str_appendall(message, i ? ", " : "; its columns are: ");
-    append_name(message, source->columns[i].name);
-  }
-  char *text = task_finish_text(task, message);
-  task_fail(task, "%s", text);
-  sqlite3_free(text);
-}
-
-int source_column(Task *task, const Source *source, const char *name) {
-  if (!task_ok(task)) return NO_COLUMN;
-  int column = source_find_column(source, name);
-  if (column == NO_COLUMN) fail_listing_columns(task, source, "has no column ", name);
-  return column;
-}
-
-ColumnList source_columns(Task *task, const Source *source, sqlite3_value *list) {
-  ColumnList result = {0};
-  const char *text = list ? read_text(task, list) : NULL;
-  for (int64_t capacity = 0; text; text = *text ? text + 1 : NULL) {
-    char *name = read_name(task, &text, ',');
-    int column = source_column(task, source, name);
-    sqlite3_free(name);
-    int *columns = task_reserve(task, result.columns, &capacity, result.count + 1, sizeof(int));
-    if (columns) result.columns = columns;
-    if (!columns || !task_tick(task, source->count)) break;
-    columns[result.count++] = column;
-  }
-  return result;
-}
-
-int source_one_column(Task *task, const Source *source, sqlite3_value *name, const char *role) {
-  ColumnList list = source_columns(task, source, name);
-  int column = list.count == 1 ? list.columns[0] : NO_COLUMN;
-  if (list.count > 1) task_fail(task, "%s takes one column, not %s", role, read_text(task, name));
-  sqlite3_free(list.columns);
-  return column;
-}
-
-int source_default_key(const Source *source) {
-  return source->rowid != NO_COLUMN ? source->rowid : sole_primary_key(source);
+ColumnList source_address(Source *source) {
+  return source->rowid == NO_COLUMN ? source->primary_key : (ColumnList){1, &source->rowid};
 }

@@ -1,4 +1,4 @@
-// A table or view that the user named, and its columns.
+// A table or view that the user named, and what its schema says of its columns.
 #ifndef OUTLIER_DATASET_SOURCE_H
 #define OUTLIER_DATASET_SOURCE_H
 
@@ -9,28 +9,31 @@ typedef enum { AFFINITY_NONE, AFFINITY_TEXT, AFFINITY_NUMBER } Affinity;
 typedef struct {
   char *name;
   Affinity affinity;
-  bool is_primary, is_foreign;
+  int key_position;    // in the primary key, from 1; 0 if it is not part of it
+  char *key_collation; // of the primary key's index, which may differ from the column's; or NULL
+  bool is_foreign, is_not_null;
   bool is_generated; // or a virtual table's hidden column
-  bool is_rowid;     // the rowid itself, or its INTEGER PRIMARY KEY
+  bool is_rowid;     // the rowid itself, or the INTEGER PRIMARY KEY that stands for it
 } SourceColumn;
 
-enum { NO_COLUMN = -1 };
-
-typedef struct {
-  char *schema, *name; // the name as the user gave it
-  char *sql;           // both, quoted
-  bool is_view;
-  bool is_stored;             // an ordinary table, not a view or a virtual one
-  bool may_resolve_conflicts; // its definition has the word CONFLICT
-  int count;                  // of the declared columns
-  int rowid;                  // `count`, as the rowid is listed after them; or NO_COLUMN
-  SourceColumn *columns;
-} Source;
+enum { NO_COLUMN = -1, MAX_KEY_COLUMNS = 16 };
 
 typedef struct {
   int count;
   int *columns; // for sqlite3_free()
 } ColumnList;
+
+typedef struct {
+  char *schema, *name; // the name as the user gave it
+  char *sql;           // both, quoted
+  bool is_view;
+  bool is_stored;           // an ordinary table, not a view or a virtual one
+  bool has_conflict_clause; // some constraint says ON CONFLICT
+  int count;                // of the declared columns
+  int rowid;                // `count`, as the rowid is listed after them; or NO_COLUMN
+  SourceColumn *columns;
+  ColumnList primary_key;
+} Source;
 
 // Splits `t` or `schema.t`. *schema is NULL if none is given. Both are for sqlite3_free().
 INTERNAL void read_table_name(Task *task, sqlite3_value *value, const char *role, char **schema,
@@ -38,22 +41,24 @@ INTERNAL void read_table_name(Task *task, sqlite3_value *value, const char *role
 
 // `role` is the argument's name, for messages. A source is closed whether or not it opened.
 INTERNAL bool source_open(Task *task, Source *source, sqlite3_value *value, const char *role);
+INTERNAL bool source_open_named(Task *task, Source *source, const char *schema, const char *name);
 INTERNAL void source_close(Source *source);
 
-// NO_COLUMN if there is none; source_column() then fails too.
-INTERNAL int source_find_column(const Source *source, const char *name);
-INTERNAL int source_column(Task *task, const Source *source, const char *name);
+// rowid and its synonyms, ending in NULL.
+INTERNAL const char *const *rowid_names(void);
 
-// A comma-separated list, or a single name. SQL's NULL, like a null pointer, gives none.
-INTERNAL ColumnList source_columns(Task *task, const Source *source, sqlite3_value *list);
-INTERNAL int source_one_column(Task *task, const Source *source, sqlite3_value *name,
-                               const char *role);
+// The declared column of exactly this name, in any letter case; or NO_COLUMN.
+INTERNAL int source_declared_column(const Source *source, const char *name);
 
-// The rowid, else a primary key of one column, else NO_COLUMN.
-INTERNAL int source_default_key(const Source *source);
+// Whether it has a rowid that no INTEGER PRIMARY KEY stands for. VACUUM may renumber such rows.
+static inline bool has_bare_rowid(const Source *source) {
+  bool has_alias =
+      source->primary_key.count == 1 && source->columns[source->primary_key.columns[0]].is_rowid;
+  return source->rowid != NO_COLUMN && !has_alias;
+}
 
-// Fails with a message that ends in the list of columns.
-INTERNAL void fail_listing_columns(Task *task, const Source *source, const char *problem,
-                                   const char *name);
+// What SQLite finds a row by: the rowid, or else the primary key. The list is the source's own, and
+// is empty if there is neither.
+INTERNAL ColumnList source_address(Source *source);
 
 #endif

@@ -25,7 +25,7 @@ enum { RULE_K, RULE_LOW, RULE_HIGH, MAX_COLUMN_PARAMETERS };
 
 typedef struct {
   Aggregate base;
-  unsigned char marks;
+  SeenNotation notation;
   Constant parameters[MAX_COLUMN_PARAMETERS]; // one that was left out has its default
   Frame frame;
 
@@ -104,7 +104,7 @@ static void column_step(sqlite3_context *context, int count, sqlite3_value **arg
   if (is_new || !column_parameters_are_repeated(state, count - 1, arguments + 1)) {
     read_column_parameters(state, count - 1, arguments + 1);
   }
-  double x = read_cell(&state->base.task, arguments[0], &state->marks);
+  double x = read_cell(&state->base.task, arguments[0], &state->notation);
   frame_push(&state->frame, x);
   aggregate_report(context, &state->base);
 }

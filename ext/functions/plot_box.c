@@ -8,7 +8,7 @@
 
 typedef struct {
   PlotState plot; // a row is one value
-  unsigned char marks;
+  SeenNotation notation;
   CellSet labels;
   int32_t *label_of_row; // numbers in `labels`
   int64_t label_capacity;
@@ -40,7 +40,7 @@ static void add_box_row(PlotState *plot, int count, sqlite3_value **arguments) {
   BoxPlotState *state = (BoxPlotState *)plot;
   double *value = plot_push_row(plot);
   if (!value) return;
-  *value = read_cell(&plot->base.task, arguments[0], &state->marks);
+  *value = read_cell(&plot->base.task, arguments[0], &state->notation);
   if (count > 1) add_box_label(state, arguments[1]);
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
   PlotState plot; // a row is a Stem
-  unsigned char marks;
+  SeenNotation notation;
   CellLog ids; // as they were given, for the labels
   Constant cutoff;
 } IndexPlotState;
@@ -29,7 +29,7 @@ static void add_index_row(PlotState *plot, int count, sqlite3_value **arguments)
   Stem *stem = plot_push_row(plot);
   if (!stem) return;
   stem->id = add_stem_id(state, arguments[0]);
-  stem->value = read_cell(task, arguments[1], &state->marks);
+  stem->value = read_cell(task, arguments[1], &state->notation);
   if (count > 2) read_plot_constant(task, &state->cutoff, arguments[2], &cutoff);
 }
 

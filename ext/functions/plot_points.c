@@ -1,22 +1,29 @@
 // The plots of points over numbers or dates: plot_scatter(x, y [, flag [, title]]) and
 // plot_series(t, x, low, high [, title]).
 #include "functions/plot_aggregate.h"
-#include "sql/instant.h"
+#include "sql/time_reader.h"
 
 typedef struct {
   PlotState plot; // a row is a ScatterPoint or a SeriesPoint
-  InstantReader instants;
-  unsigned char marks[4]; // by argument
+  TimeReader times;
+  SeenNotation notation[4]; // by argument
 } PointPlotState;
 
 // The first argument: a number, or a date as Unix time.
 static double read_point_place(PointPlotState *state, sqlite3_value **arguments) {
   Task *task = &state->plot.base.task;
-  return read_instant(task, &state->instants, cell_of(task, arguments[0]), "").high;
+  if (state->times.has_plain_number) return read_cell(task, arguments[0], &state->notation[0]);
+  Cell cell = cell_of(task, arguments[0]);
+  if (cell_is_missing(cell)) return NAN;
+  Wide time;
+  if (read_date_cell(task, &state->times, cell, state->plot.rows.end - 1, &time)) return time.high;
+  if (cell_number(cell, MARK_ANY).status == NUMBER_UNREADABLE)
+    fail_not_a_time(task, &state->times, cell);
+  return read_cell(task, arguments[0], &state->notation[0]);
 }
 
 static inline double read_point_number(PointPlotState *state, sqlite3_value **arguments, int i) {
-  return read_cell(&state->plot.base.task, arguments[i], &state->marks[i]);
+  return read_cell(&state->plot.base.task, arguments[i], &state->notation[i]);
 }
 
 static void add_scatter_row(PlotState *plot, int count, sqlite3_value **arguments) {
@@ -44,23 +51,29 @@ static void add_series_row(PlotState *plot, int count, sqlite3_value **arguments
   point->high = read_point_number(state, arguments, 3);
 }
 
+// Returns whether the first argument held dates.
+static bool finish_places(PlotState *plot) {
+  TimeReader *times = &((PointPlotState *)plot)->times;
+  time_reader_finish(&plot->base.task, times, plot->rows.storage, plot->rows.width,
+                     "write the dates like 2024-01-31");
+  return times->has_dates;
+}
+
 static void draw_scatter_rows(PlotState *plot, sqlite3_str *out) {
-  const PointPlotState *state = (PointPlotState *)plot;
+  bool has_dates = finish_places(plot);
   const ScatterPoint *points = (const ScatterPoint *)plot->rows.storage;
-  plot_scatter(&plot->base.task, out, points, plot->rows.end, state->instants.saw_date,
-               plot->title.text);
+  plot_scatter(&plot->base.task, out, points, plot->rows.end, has_dates, plot->title.text);
 }
 
 static void draw_series_rows(PlotState *plot, sqlite3_str *out) {
-  const PointPlotState *state = (PointPlotState *)plot;
+  bool has_dates = finish_places(plot);
   const SeriesPoint *points = (const SeriesPoint *)plot->rows.storage;
-  plot_series(&plot->base.task, out, points, plot->rows.end, state->instants.saw_date,
-              plot->title.text);
+  plot_series(&plot->base.task, out, points, plot->rows.end, has_dates, plot->title.text);
 }
 
 static void end_point_plot(PlotState *plot) {
   PointPlotState *state = (PointPlotState *)plot;
-  instant_reader_end(&state->instants);
+  time_reader_end(&state->times);
 }
 
 void define_point_plots(Registry *registry) {

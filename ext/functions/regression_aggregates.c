@@ -12,7 +12,7 @@ typedef struct {
   Aggregate base;
   OlsFrame frame;  // each row is y, then the predictors
   int first_given; // where a row's arguments start: 1 for leverage(), whose y is taken as 0
-  unsigned char marks[MAX_MODEL_COLUMNS + 1];
+  SeenNotation notation[MAX_MODEL_COLUMNS + 1];
 } RegressionState;
 
 static LongForm long_form_of_measure(const Function *function) {
@@ -43,7 +43,7 @@ static void regression_step(sqlite3_context *context, int count, sqlite3_value *
   if (row) {
     row[0] = 0;
     double *given = row + state->first_given;
-    for (int i = 0; i < count; i++) given[i] = read_cell(task, arguments[i], &state->marks[i]);
+    for (int i = 0; i < count; i++) given[i] = read_cell(task, arguments[i], &state->notation[i]);
     ols_frame_admit(&state->frame, row);
   }
   aggregate_report(context, &state->base);

@@ -116,10 +116,10 @@ static int finest_tick_step(const Axis *axis) {
   return kind.is_date ? date_step_at_least(size) : round_step_at_least(size);
 }
 
-void axis_ticks(Task *task, const Axis *axis, TickRoom room, Ticks *ticks) {
+void axis_ticks(const Axis *axis, TickRoom room, Ticks *ticks) {
   for (int step = finest_tick_step(axis);; step++) {
     if (axis->kind.is_date) {
-      date_ticks(task, axis->extent, step, ticks);
+      date_ticks(axis->extent, step, ticks);
     } else {
       number_ticks(axis->extent, step, ticks);
     }
@@ -128,9 +128,9 @@ void axis_ticks(Task *task, const Axis *axis, TickRoom room, Ticks *ticks) {
   }
 }
 
-Label axis_label(Task *task, const Axis *axis, double x) {
+Label axis_label(const Axis *axis, double x) {
   enum { USUAL_DIGITS = 6, DIGITS_WITHIN_SPAN = 4 };
-  if (axis->kind.is_date) return date_label(task, x);
+  if (axis->kind.is_date) return date_label(x);
   // Values that lie far from zero and close together need more digits to be told apart.
   double digits = DIGITS_WITHIN_SPAN + log10(fabs(x / 2) / extent_half_span(axis->extent));
   if (!isfinite(x) || digits <= USUAL_DIGITS) return label_of_number(x);

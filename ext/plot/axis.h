@@ -89,7 +89,7 @@ typedef struct {
 } TickRoom;
 
 // The finest round ticks whose labels have room.
-INTERNAL void axis_ticks(Task *task, const Axis *axis, TickRoom room, Ticks *ticks);
+INTERNAL void axis_ticks(const Axis *axis, TickRoom room, Ticks *ticks);
 
 // A round step is 1, 2 or 5 times a power of ten. They are numbered in order of size: step -1 is
 // 0.5, step 0 is 1, and step 3 is 10.
@@ -99,6 +99,6 @@ INTERNAL int round_step_at_least(double size);
 INTERNAL double round_step_times(int step, int64_t multiple);
 
 // A value as a tooltip shows it.
-INTERNAL Label axis_label(Task *task, const Axis *axis, double x);
+INTERNAL Label axis_label(const Axis *axis, double x);
 
 #endif

@@ -23,9 +23,9 @@ static double box_row_middle(const BoxPlot *plot, int i) {
 
 // For screen readers.
 static void describe_box(const Chart *chart, const Box *box) {
-  Label q1 = axis_label(chart->task, &chart->x, box->fences.anchor_low);
-  Label median = axis_label(chart->task, &chart->x, box->median);
-  Label q3 = axis_label(chart->task, &chart->x, box->fences.anchor_high);
+  Label q1 = axis_label(&chart->x, box->fences.anchor_low);
+  Label median = axis_label(&chart->x, box->median);
+  Label q3 = axis_label(&chart->x, box->fences.anchor_high);
   sqlite3_str_appendf(chart->out, "<desc>n %lld, Q1 %s, median %s, Q3 %s</desc>\n",
                       (long long)box->n, q1.text, median.text, q3.text);
 }
@@ -83,7 +83,7 @@ static void draw_box_outliers(const BoxPlot *plot, int budget) {
     const Mark *mark = &marks.marks[i];
     int box = (int)((mark->y - chart->top) / plot->row_height);
     const BoxData *data = &plot->data[box];
-    Label value = axis_label(chart->task, &chart->x, data->values[mark->row]);
+    Label value = axis_label(&chart->x, data->values[mark->row]);
     draw_outlier(chart, mark, data->label, value.text);
   }
   sqlite3_str_appendall(chart->out, "</g>\n");

@@ -71,12 +71,12 @@ static void write_tick_label(TextLine *line, const Axis *axis, int column, const
   memcpy(line->at + start, text, (size_t)length);
 }
 
-static void append_text_axis(Task *task, sqlite3_str *out, const Axis *axis, int margin) {
+static void append_text_axis(sqlite3_str *out, const Axis *axis, int margin) {
   TextLine ruler = blank_line();
   TextLine labels = blank_line();
   fill_columns(&ruler, axis, axis->extent, "---");
   Ticks ticks;
-  axis_ticks(task, axis, (TickRoom){.gap = 2, .per_width = 1.5, terminal_width}, &ticks);
+  axis_ticks(axis, (TickRoom){.gap = 2, .per_width = 1.5, terminal_width}, &ticks);
   for (int i = 0; i < ticks.count; i++) {
     int column = column_of(axis, ticks.at[i].value);
     ruler.at[column] = '+';
@@ -109,7 +109,7 @@ static void append_text_boxes(Task *task, sqlite3_str *out, const BoxData *data,
     append_text_line(out, data[i].label, margin, &line);
     sqlite3_str_appendall(out, "\n");
   }
-  append_text_axis(task, out, &axis, margin);
+  append_text_axis(out, &axis, margin);
 }
 
 void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int count) {

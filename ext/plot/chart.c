@@ -101,7 +101,7 @@ static void lay_out_y_axis(Chart *chart, const ChartPlan *plan, int title_lines,
   if (plan->y_from_zero) axis_start_at_zero(&chart->y);
   ticks->count = 0;
   if (extent_is_empty(plan->x) || plan->label_width > 0) return;
-  axis_ticks(chart->task, &chart->y, (TickRoom){.gap = 30, .per_width = 0, font_width}, ticks);
+  axis_ticks(&chart->y, (TickRoom){.gap = 30, .per_width = 0, font_width}, ticks);
 }
 
 // Sets the area's left and right, which leave room for the y axis, and the x axis with its ticks.
@@ -117,7 +117,7 @@ static void lay_out_x_axis(Chart *chart, const ChartPlan *plan, int width, const
   ticks->count = 0;
   if (extent_is_empty(plan->x)) return;
   TickRoom room = {.gap = 26, .per_width = FONT_SIZE, font_width};
-  axis_ticks(chart->task, &chart->x, room, ticks);
+  axis_ticks(&chart->x, room, ticks);
 }
 
 static int picture_height(const Chart *chart, const Ticks *x_ticks) {

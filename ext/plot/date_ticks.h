@@ -6,9 +6,9 @@
 
 // Steps are numbered from the shortest.
 INTERNAL int date_step_at_least(double seconds);
-INTERNAL void date_ticks(Task *task, Extent extent, int step, Ticks *ticks);
+INTERNAL void date_ticks(Extent extent, int step, Ticks *ticks);
 
 // In ISO 8601, without a time that is midnight.
-INTERNAL Label date_label(Task *task, double seconds);
+INTERNAL Label date_label(double seconds);
 
 #endif

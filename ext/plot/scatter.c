@@ -103,8 +103,8 @@ static void draw_flagged_points(const Chart *chart, const ScatterPoint *points,
   sqlite3_str_appendall(chart->out, "<g " STYLE_OUTLIER_POINT ">\n");
   for (int i = 0; i < marks->count; i++) {
     const Mark *mark = &marks->marks[i];
-    Label x = axis_label(chart->task, &chart->x, points[mark->row].x);
-    Label y = axis_label(chart->task, &chart->y, points[mark->row].y);
+    Label x = axis_label(&chart->x, points[mark->row].x);
+    Label y = axis_label(&chart->y, points[mark->row].y);
     draw_outlier(chart, mark, x.text, y.text);
   }
   sqlite3_str_appendall(chart->out, "</g>\n");

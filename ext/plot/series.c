@@ -118,8 +118,8 @@ static void draw_outside_points(const Chart *chart, const SeriesPoint *points, c
   sqlite3_str_appendall(chart->out, "<g " STYLE_OUTLIER_POINT ">\n");
   for (int i = 0; i < marks->count; i++) {
     const Mark *mark = &marks->marks[i];
-    Label time = axis_label(chart->task, &chart->x, points[mark->row].t);
-    Label value = axis_label(chart->task, &chart->y, points[mark->row].x);
+    Label time = axis_label(&chart->x, points[mark->row].t);
+    Label value = axis_label(&chart->y, points[mark->row].x);
     draw_outlier(chart, mark, time.text, value.text);
   }
   sqlite3_str_appendall(chart->out, "</g>\n");

@@ -96,7 +96,7 @@ static void draw_stem_tips(const StemPlot *plot, const Marks *marks) {
   for (int i = 0; i < marks->count; i++) {
     const Mark *mark = &marks->marks[i];
     Label id = data->ids.name_of(data->ids.context, mark->row);
-    Label value = axis_label(chart->task, &chart->y, data->stems[mark->row].value);
+    Label value = axis_label(&chart->y, data->stems[mark->row].value);
     draw_outlier(chart, mark, id.text, value.text);
   }
   sqlite3_str_appendall(chart->out, "</g>\n");

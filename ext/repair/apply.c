@@ -1,107 +1,217 @@
 // outlier_apply(source, plan) and outlier_undo(source, plan).
+#include "dataset/column_lists.h"
+#include "repair/census.h"
 #include "repair/dependents.h"
+#include "repair/repair.h"
 #include "repair/replacement.h"
+#include "repair/update_statements.h"
 #include "sql/statement.h"
 
 enum { APPLY, UNDO };
 
-// What is found out about a column of the table when it is first written.
+// For one column, the statements that find the dependents of setting a value, and of setting NULL.
 typedef struct {
-  sqlite3_stmt *update, *dependents;
-  ColumnForm form;
-} ColumnWriter;
+  bool is_prepared;
+  sqlite3_stmt *of_value, *of_null;
+} ColumnDependents;
 
-// OR ABORT overrides the table's conflict clauses, but also those in its triggers, which may rely
-// on theirs; so it is used only on a table that may have one.
-static sqlite3_stmt *prepare_update(Plan *plan, int column) {
-  const SourceColumn *target = &plan->table.columns[column];
-  bool is_address = plan->table.rowid == NO_COLUMN ? target->is_primary : target->is_rowid;
-  if (column == plan->key || is_address) {
-    task_fail(plan->task,
-              "%s identifies the rows, so a change to it could not be undone; take it "
-              "out of the plan",
-              target->name);
-  }
-  return statement_prepare(plan->task, "UPDATE %s %s SET \"%w\" = ?1 %s",
-                           plan->table.may_resolve_conflicts ? "OR ABORT" : "", plan->table.sql,
-                           target->name, plan->where);
-}
+typedef struct {
+  Task *task;
+  bool undoes;
+  Transaction transaction;
+  Source table;
+  Plan plan;
+  RowUpdates updates;
+  UpdateCache statements;
+  ColumnForm *forms;            // by column; NULL for an undo
+  StyledNumber *texts;          // by cell of an update
+  ColumnDependents *dependents; // by column; NULL if no foreign key points at the table
+} Application;
 
-static void write_cell(Plan *plan, ColumnWriter *writer, PlanEntry entry, Cell cell) {
-  if (!writer->update) {
-    writer->update = prepare_update(plan, entry.column);
-    writer->dependents = prepare_dependents(plan, entry.column);
-  }
-  refuse_dependents(plan, writer->dependents, entry.row);
-  statement_bind(plan->task, writer->update, 1, cell);
-  plan_change_row(plan, writer->update, entry.row, "was skipped by a trigger, or is several rows");
-}
-
-// Undo runs backwards, so that a plan of several rounds on one cell unwinds.
-static int64_t entry_at_step(const Plan *plan, int64_t step, bool undo) {
-  return undo ? plan->count - 1 - step : step;
-}
-
-// Each cell must hold what was last written to it, under the key that the plan knows it by.
-static void check_written(Plan *plan, bool undo) {
-  static const char advice[] = "a trigger, or the table itself, changed it after the write";
-  CellSet checked = {.width = 2};
-  for (int64_t step = plan->count - 1; step >= 0 && task_ok(plan->task); step--) {
-    int64_t i = entry_at_step(plan, step, undo), before = checked.count;
-    PlanEntry entry = plan->entries[i];
-    cell_set_add(plan->task, &checked,
-                 (Cell[]){integer_cell(entry.row), integer_cell(entry.column)});
-    if (checked.count == before) continue;
-    plan_expect(plan, entry, cell_log_at(undo ? &plan->values : &plan->replacements, i, 0),
-                AS_WRITTEN, advice);
-    plan_expect(plan, (PlanEntry){entry.row, plan->key}, *cell_set_tuple(&plan->keys, entry.row),
-                AS_WRITTEN, advice);
-  }
-  cell_set_end(&checked);
-}
-
-static void write_plan(Plan *plan, ColumnWriter *writers, bool undo) {
-  unsigned changes_before = (unsigned)sqlite3_total_changes(task_db(plan->task));
-  for (int64_t step = 0; step < plan->count && task_ok(plan->task); step++) {
-    int64_t i = entry_at_step(plan, step, undo);
-    PlanEntry entry = plan->entries[i];
-    ColumnWriter *writer = &writers[entry.column];
-    Cell value = cell_log_at(&plan->values, i, 0),
-         replacement = cell_log_at(&plan->replacements, i, 0);
-    if (undo) {
-      plan_expect(plan, entry, replacement, AS_WRITTEN,
-                  "the plan is not applied, or the cell has changed since");
-      write_cell(plan, writer, entry, value);
-    } else {
-      DecimalText digits;
-      plan_expect(plan, entry, value, EXACTLY,
-                  "the plan is applied already or has this cell twice, or " STALE_PLAN);
-      write_cell(
-          plan, writer, entry,
-          form_of_replacement(plan, &writer->form, entry.column, value, replacement, &digits));
+static void refuse_key_columns(const Plan *plan) {
+  ColumnList address = source_address(plan->table);
+  for (int64_t entry = 0; entry < plan->count; entry++) {
+    int column = plan->column_of[entry];
+    if (column_list_has(plan->key, column) || column_list_has(address, column) ||
+        plan->table->columns[column].is_rowid) {
+      task_fail(
+          plan->task,
+          "%s identifies the rows, so a change to it could not be undone; take it out of the plan",
+          plan->table->columns[column].name);
     }
   }
-  bool had_side_effects =
-      (unsigned)sqlite3_total_changes(task_db(plan->task)) - changes_before != plan->count;
-  if (had_side_effects || plan->table.columns[plan->key].is_generated) check_written(plan, undo);
+}
+
+static void fail_holding(Application *work, int32_t entry, Cell held, Cell expected,
+                         const char *cause) {
+  const Plan *plan = &work->plan;
+  fail_at_row(work->task, &work->table, plan_row_id(plan, plan->row_of[entry]),
+              "holds %s in %s, not %s; %s", cell_text(held).text,
+              work->table.columns[plan->column_of[entry]].name, cell_text(expected).text, cause);
+}
+
+static void check_before_write(Application *work, int32_t entry, Cell held) {
+  Plan *plan = &work->plan;
+  Cell value = cell_log_at(&plan->values, entry, 0),
+       replacement = cell_log_at(&plan->replacements, entry, 0);
+  bool is_original = cells_identical(held, value);
+  if (!work->undoes && is_original) return;
+  bool is_applied = holds_replacement(held, replacement);
+  if (work->undoes && is_applied) return;
+  if (work->undoes) {
+    work->transaction.may_be_repeat = is_original;
+    fail_holding(work, entry, held, replacement,
+                 is_original ? "the plan is not applied, or is undone already"
+                             : "the cell has changed since the plan was applied");
+  } else if (work->updates.has_earlier[entry]) {
+    fail_holding(work, entry, held, value, "the plan has this cell twice");
+  } else if (is_applied) {
+    work->transaction.may_be_repeat = true;
+    fail_holding(work, entry, held, value, "the plan is applied already");
+  } else {
+    plan_expect_value(plan, entry, held);
+  }
+}
+
+static void check_after_write(Application *work, int32_t entry, Cell held) {
+  Cell written =
+      cell_log_at(work->undoes ? &work->plan.values : &work->plan.replacements, entry, 0);
+  if (!holds_replacement(held, written)) {
+    fail_holding(work, entry, held, written,
+                 "a trigger, an authorizer or the table itself kept it from being written");
+  }
+}
+
+static void check_if_final(Application *work, int32_t entry, Cell held) {
+  const bool *is_overwritten = work->undoes ? work->updates.has_earlier : work->updates.has_later;
+  if (!is_overwritten[entry]) check_after_write(work, entry, held);
+}
+
+typedef void CellCheck(Application *work, int32_t entry, Cell held);
+
+static void check_cells_of(Application *work, const RowUpdate *update, sqlite3_stmt *reader,
+                           CellCheck *check) {
+  if (plan_read_row(&work->plan, reader, update->row)) {
+    for (int32_t i = 0; i < update->entries.count && task_ok(work->task); i++) {
+      check(work, group_row(update->entries, i), statement_cell(work->task, reader, i));
+    }
+  }
+  sqlite3_reset(reader);
+}
+
+static void refuse_cell_dependents(Application *work, int32_t entry, Cell cell) {
+  int column = work->plan.column_of[entry], row = work->plan.row_of[entry];
+  ColumnDependents *known = &work->dependents[column];
+  if (!known->is_prepared) {
+    *known = (ColumnDependents){true,
+                                prepare_dependents(work->task, &work->table, SETTING_VALUE, column),
+                                prepare_dependents(work->task, &work->table, SETTING_NULL, column)};
+  }
+  sqlite3_stmt *dependents = cell.type == SQLITE_NULL ? known->of_null : known->of_value;
+  if (!dependents) return;
+  plan_bind_address(&work->plan, dependents, row);
+  refuse_dependents(work->task, dependents, &work->table, plan_row_id(&work->plan, row));
+}
+
+static void write_update(Application *work, const RowUpdate *update) {
+  Plan *plan = &work->plan;
+  UpdateStatements *statements = statements_for(plan, &work->statements, update);
+  if (!statements) return;
+  check_cells_of(work, update, statements->reader, check_before_write);
+  bool is_first_use = !statements->writer;
+  if (is_first_use)
+    statements->writer = prepare_cell_writer(plan, &work->statements, &work->transaction);
+  int first_value = source_address(&work->table).count + 1;
+  for (int32_t i = 0; i < update->entries.count && task_ok(work->task); i++) {
+    int32_t entry = group_row(update->entries, i);
+    Cell cell = work->undoes ? cell_log_at(&plan->values, entry, 0)
+                             : form_of_replacement(plan, work->forms, entry, &work->texts[i]);
+    if (work->dependents) refuse_cell_dependents(work, entry, cell);
+    statement_bind(work->task, statements->writer, first_value + i, cell);
+  }
+  plan_bind_address(plan, statements->writer, update->row);
+  write_row(work->task, statements->writer, &work->table, plan_row_id(plan, update->row));
+  // An authorizer may have left a column out of the statement.
+  if (is_first_use) check_cells_of(work, update, statements->reader, check_after_write);
+}
+
+// Each cell must hold what was last written to it.
+static void check_all_cells(Application *work) {
+  for (int32_t i = 0; i < work->updates.count; i++) {
+    const RowUpdate *update = &work->updates.updates[i];
+    UpdateStatements *statements = statements_for(&work->plan, &work->statements, update);
+    if (!statements) return;
+    check_cells_of(work, update, statements->reader, check_if_final);
+  }
+}
+
+// And each row must still have the key that the plan knows it by.
+static void check_all_keys(Application *work) {
+  Plan *plan = &work->plan;
+  if (!plan->address_of) return;
+  sqlite3_stmt *reader =
+      prepare_row_reader(work->task, &work->table, plan->key, source_address(&work->table));
+  for (int32_t row = 0; row < plan_rows(plan) && task_ok(work->task); row++) {
+    if (plan_read_row(plan, reader, row) && plan_find_row(plan, reader, 0) != row) {
+      fail_at_row(work->task, &work->table, plan_row_id(plan, row),
+                  "would get another key, so that the write could not be undone; choose another "
+                  "key_column");
+    }
+    sqlite3_reset(reader);
+  }
+  sqlite3_finalize(reader);
+}
+
+// Undo runs backwards, so that several rounds on one cell unwind, and constraints hold on the way.
+static void write_plan(Application *work) {
+  Task *task = work->task;
+  int32_t count = work->updates.count;
+  Census census = {0};
+  census_take(task, &census, &work->table);
+  for (int32_t i = 0; i < count && task_ok(task); i++) {
+    write_update(work, &work->updates.updates[work->undoes ? count - 1 - i : i]);
+  }
+  if (census_saw_side_effects(task, &census, count) || !work->table.is_stored) {
+    census_check(task, &census, &work->table, 0);
+    check_all_cells(work);
+  }
+  check_all_keys(work);
+  census_end(&census);
+}
+
+static void carry_out_plan(Application *work, sqlite3_value *source) {
+  Task *task = work->task;
+  int columns = work->table.count + 1;
+  refuse_key_columns(&work->plan);
+  plan_row_updates(&work->plan, &work->updates);
+  if (!work->undoes) work->forms = read_column_forms(&work->plan, source);
+  work->texts = task_alloc(task, columns, sizeof(StyledNumber));
+  if (has_child_tables(task, &work->table))
+    work->dependents = task_alloc_zeroed(task, columns, sizeof(ColumnDependents));
+  if (task_ok(task)) write_plan(work);
+
+  for (int i = 0; work->dependents && i < columns; i++) {
+    sqlite3_finalize(work->dependents[i].of_value);
+    sqlite3_finalize(work->dependents[i].of_null);
+  }
+  sqlite3_free(work->dependents);
+  sqlite3_free(work->texts);
+  sqlite3_free(work->forms);
+  update_cache_end(&work->statements);
+  row_updates_end(&work->updates);
 }
 
 static void apply_or_undo(sqlite3_context *context, int count, sqlite3_value **arguments) {
   (void)count;
   const Function *function = function_of(context);
   Task task = function_task(function);
-  Plan plan = {0};
-  plan_open(&task, &plan, arguments, false);
-  ColumnWriter *writers = task_alloc_zeroed(&task, plan.table.count + 1, sizeof *writers);
-  if (writers) {
-    write_plan(&plan, writers, function->variant == UNDO);
-    for (int i = 0; i <= plan.table.count; i++) {
-      sqlite3_finalize(writers[i].update);
-      sqlite3_finalize(writers[i].dependents);
-    }
-    sqlite3_free(writers);
-  }
-  plan_close(context, &plan, plan.count);
+  Application work = {&task, .undoes = function->variant == UNDO};
+  transaction_begin_on(&task, &work.transaction, &work.table, arguments[0]);
+  if (plan_open(&task, &work.plan, &work.table, arguments[1], PLAN_OF_REPAIRS))
+    carry_out_plan(&work, arguments[0]);
+  transaction_end(&task, &work.transaction, context, work.plan.count);
+  plan_close(&work.plan);
+  source_close(&work.table);
 }
 
 void define_apply_and_undo(Registry *registry) {

@@ -1,56 +1,83 @@
 #include "repair/dependents.h"
 
+#include "dataset/column_lists.h"
+#include "repair/row_writes.h"
 #include "sql/statement.h"
 
-// The foreign keys that point at table ?1 of schema ?2, each with the condition that joins it.
-// An update that cascades is not among them, since its undo cascades too.
-static sqlite3_stmt *prepare_foreign_keys(Task *task, const Source *table, int column) {
+// A row for each column of each foreign key in schema ?2, if they are enforced.
+#define FOREIGN_KEY_COLUMNS                                                                        \
+  "WITH RECURSIVE links AS (SELECT m.name AS child, f.*, coalesce(f.\"to\", "                      \
+  "(SELECT name FROM pragma_table_info(f.\"table\", ?2) WHERE pk = f.seq + 1)) AS target "         \
+  "FROM \"%w\".sqlite_master AS m, pragma_foreign_key_list(m.name, ?2) AS f "                      \
+  "WHERE (SELECT * FROM pragma_foreign_keys) AND m.type = 'table')"
+
+static void bind_table(Task *task, sqlite3_stmt *statement, const Source *table) {
+  statement_bind(task, statement, 1, text_cell(table->name));
+  statement_bind(task, statement, 2, text_cell(table->schema));
+}
+
+bool has_child_tables(Task *task, const Source *table) {
+  sqlite3_stmt *children = statement_prepare(
+      task, FOREIGN_KEY_COLUMNS " SELECT 1 FROM links WHERE \"table\" = ?1 COLLATE NOCASE",
+      table->schema);
+  bind_table(task, children, table);
+  bool has_any = statement_step(task, children);
+  sqlite3_finalize(children);
+  return has_any;
+}
+
+// The harmful foreign keys that point at the table, each with the condition that joins it. An
+// update that cascades is harmless, since its undo cascades too: unless it sets NULL, which refers
+// to nothing, or cascades in the end to a key that sets its own dependents to NULL or their
+// default.
+static sqlite3_stmt *prepare_harmful_keys(Task *task, const Source *table, RowChange change,
+                                          int column) {
   sqlite3_stmt *keys = statement_prepare(
       task,
+      FOREIGN_KEY_COLUMNS
+      ", "
+      "lossy AS (SELECT * FROM links WHERE on_update LIKE 'SET %%' OR (%d AND on_update = "
+      "'CASCADE') "
+      "UNION SELECT l.* FROM links AS l JOIN lossy ON l.on_update = 'CASCADE' "
+      "AND l.child = lossy.\"table\" COLLATE NOCASE AND l.\"from\" = lossy.target COLLATE NOCASE) "
       "SELECT child, group_concat(printf('s.\"%%w\" = c.\"%%w\"', target, \"from\"), ' AND ') "
-      "FROM (SELECT m.name AS child, f.*, coalesce(f.\"to\", "
-      "(SELECT name FROM pragma_table_info(?1, ?2) WHERE pk = f.seq + 1)) AS target "
-      "FROM \"%w\".sqlite_master AS m, pragma_foreign_key_list(m.name, ?2) AS f "
-      "WHERE (SELECT * FROM pragma_foreign_keys) AND m.type = 'table' "
-      "AND f.\"table\" = ?1 COLLATE NOCASE) GROUP BY child, id HAVING max(CASE "
-      "WHEN ?3 ISNULL THEN on_delete NOT IN ('NO ACTION', 'RESTRICT') "
-      "ELSE on_update LIKE 'SET %%' AND target = ?3 COLLATE NOCASE END)",
-      table->schema);
-  statement_bind(task, keys, 1, text_cell(table->name));
-  statement_bind(task, keys, 2, text_cell(table->schema));
-  if (column != NO_COLUMN) statement_bind(task, keys, 3, text_cell(table->columns[column].name));
+      "FROM links WHERE \"table\" = ?1 COLLATE NOCASE AND CASE WHEN ?3 ISNULL "
+      "THEN on_delete NOT IN ('NO ACTION', 'RESTRICT') "
+      "ELSE (child, id) IN (SELECT child, id FROM lossy WHERE target = ?3 COLLATE NOCASE) END "
+      "GROUP BY child, id",
+      table->schema, change == SETTING_NULL);
+  bind_table(task, keys, table);
+  if (change != DELETING_ROW) statement_bind(task, keys, 3, text_cell(table->columns[column].name));
   return keys;
 }
 
 // The statement gives the name of a table that has such rows.
-sqlite3_stmt *prepare_dependents(Plan *plan, int column) {
-  Task *task = plan->task;
-  const Source *table = &plan->table;
-  sqlite3_stmt *keys = prepare_foreign_keys(task, table, column), *dependents = NULL;
-  sqlite3_str *cases = sqlite3_str_new(NULL);
+sqlite3_stmt *prepare_dependents(Task *task, Source *table, RowChange change, int column) {
+  sqlite3_stmt *keys = prepare_harmful_keys(task, table, change, column);
+  sqlite3_str *sql = sqlite3_str_new(NULL);
+  sqlite3_str_appendall(sql, "SELECT CASE");
+  bool has_any = false;
   while (statement_step(task, keys)) {
     const char *child = statement_text(task, keys, 0);
-    sqlite3_str_appendf(cases, " WHEN EXISTS (SELECT 1 FROM \"%w\".\"%w\" AS c WHERE %s) THEN %Q",
+    sqlite3_str_appendf(sql, " WHEN EXISTS (SELECT 1 FROM \"%w\".\"%w\" AS c WHERE %s) THEN %Q",
                         table->schema, child, statement_text(task, keys, 1), child);
+    has_any = true;
   }
   sqlite3_finalize(keys);
-  char *text = task_finish_text(task, cases);
-  if (text && *text) {
-    dependents =
-        statement_prepare(task, "SELECT CASE%s END FROM %s AS s %s", text, table->sql, plan->where);
-  }
-  sqlite3_free(text);
-  return dependents;
+  sqlite3_str_appendf(sql, " END FROM %s AS s WHERE ", table->sql);
+  append_key_match(sql, table, source_address(table));
+  if (has_any) return statement_from_string(task, sql);
+  sqlite3_free(sqlite3_str_finish(sql));
+  return NULL;
 }
 
-void refuse_dependents(Plan *plan, sqlite3_stmt *dependents, int32_t row) {
-  if (!dependents) return;
+void refuse_dependents(Task *task, sqlite3_stmt *dependents, const Source *table, Cell row_id) {
   const char *child =
-      plan_step(plan, dependents, row) ? statement_text(plan->task, dependents, 0) : "";
+      step_for_row(task, dependents, table, row_id) ? statement_text(task, dependents, 0) : "";
   if (*child) {
-    plan_fail_at(plan, row,
-                 "has rows in %s that a foreign key would delete or change; see to those first",
-                 child);
+    fail_at_row(task, table, row_id,
+                "has rows in %s that a foreign key would delete or change; see to those first",
+                child);
   }
   sqlite3_reset(dependents);
 }

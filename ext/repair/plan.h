@@ -1,63 +1,78 @@
-// A plan in memory, tied to the rows of its table inside a transaction: what apply, undo and
-// quarantine share.
+// A plan in memory, tied to the rows of its table. A plan has entries, each of which names a row
+// and, in a plan of cells, a column of it.
 #ifndef OUTLIER_REPAIR_PLAN_H
 #define OUTLIER_REPAIR_PLAN_H
 
-#include "repair/transaction.h"
+#include "repair/row_writes.h"
 #include "sql/cell_log.h"
 #include "sql/cell_set.h"
-#include "tables/tables.h"
+#include "stats/grouping.h"
 
-typedef struct {
-  int32_t row; // in `keys`
-  int column;  // of the table; NO_COLUMN in a plan of whole rows
-} PlanEntry;
+typedef enum {
+  PLAN_OF_REPAIRS, // needs col, value and replacement, and skips entries that would change nothing
+  PLAN_OF_ROWS     // needs none of them
+} PlanUse;
 
 // Starts zeroed.
 typedef struct {
   Task *task;
-  Source table;
-  Transaction transaction;
+  Source *table;
 
-  int key;      // the column that row_id holds
-  CellSet keys; // the distinct row_ids
-  PlanEntry *entries;
-  int64_t count;
+  // The distinct rows are numbered as they first come.
+  ColumnList key;     // the columns that row_id stands for
+  CellSet row_ids;    // by row
+  CellLog row_checks; // by row: that of its first entry
+
+  int64_t count;                // of entries
+  int32_t *row_of, *column_of;  // by entry; the second is NULL in a plan without cells
   CellLog values, replacements; // by entry
+  bool is_from_view;
+  int32_t *arranged, *row_ends; // see plan_entries_of()
 
-  // A row is reached by its address: the rowid, or else the primary key. Unless that is the key,
-  // one pass over the table finds the addresses, so that a key without an index costs no more.
-  ColumnList address;
+  // Unless row_id is the row's address, one pass over the table finds those, so that a key without
+  // an index costs no more.
   CellLog addresses;
-  int32_t *address_of; // by row, from 1; 0 if it is gone
-  char *where;         // picks a row by an address bound from ?2 on
-
-  sqlite3_stmt **readers; // by column of the table
+  int32_t *address_of; // by row: its place in `addresses`
 } Plan;
 
-// `arguments` are (source, plan). A plan of whole rows needs no col, value or replacement.
-// A plan is closed whether or not it opened.
-INTERNAL bool plan_open(Task *task, Plan *plan, sqlite3_value **arguments, bool whole_rows);
+// Reads the plan of this name, finds its rows, and makes sure that they are the ones that it was
+// made from. A plan is closed whether or not it opened.
+INTERNAL bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use);
+INTERNAL void plan_close(Plan *plan);
 
-// Ends the transaction and the task, and gives `count` or the error as the result.
-INTERNAL void plan_close(sqlite3_context *context, Plan *plan, int64_t count);
+static inline int32_t plan_rows(const Plan *plan) { return (int32_t)plan->row_ids.count; }
+static inline Cell plan_row_id(const Plan *plan, int32_t row) {
+  return *cell_set_tuple(&plan->row_ids, row);
+}
 
-// Steps a statement that has `where`, for one row, and says whether it gave a result. An error
-// names the row. The caller resets the statement.
-INTERNAL bool plan_step(Plan *plan, sqlite3_stmt *statement, int32_t row);
+// A row's entries, in the plan's order.
+static inline GroupRows plan_entries_of(const Plan *plan, int32_t row) {
+  int32_t begin = row > 0 ? plan->row_ends[row - 1] : 0;
+  return (GroupRows){plan->arranged, begin, plan->row_ends[row] - begin};
+}
 
-// Runs a write that has `where`, and fails with `problem` unless it changed exactly that one row.
-INTERNAL void plan_change_row(Plan *plan, sqlite3_stmt *statement, int32_t row,
-                              const char *problem);
+// The plan's row that has a key, or the one that a statement gives from column `first` on; or
+// NO_ENTRY.
+INTERNAL int32_t plan_row_with_key(Plan *plan, const Cell *key);
+INTERNAL int32_t plan_find_row(Plan *plan, sqlite3_stmt *statement, int first);
 
-// Fails with a problem of a row, which follows its name: "is gone".
-INTERNAL void plan_fail_at(Plan *plan, int32_t row, const char *format, ...);
+// Fills in a row's address, or binds it from ?1 on.
+INTERNAL void plan_address(Plan *plan, int32_t row, Cell *address);
+INTERNAL void plan_bind_address(Plan *plan, sqlite3_stmt *statement, int32_t row);
 
-// Fails unless an entry's cell holds `expected`: exactly, or else as the same number.
-typedef enum { EXACTLY, AS_WRITTEN } Expectation;
-INTERNAL void plan_expect(Plan *plan, PlanEntry entry, Cell expected, Expectation how,
-                          const char *advice);
+// Steps a reader from prepare_row_reader() to a row. If that is gone, fails and returns false. The
+// caller resets the statement.
+INTERNAL bool plan_read_row(Plan *plan, sqlite3_stmt *reader, int32_t row);
+
+// Fails unless an entry's cell holds exactly the plan's `value`.
+INTERNAL void plan_expect_value(Plan *plan, int32_t entry, Cell held);
+
+// The last step of plan_open(), in plan_rows.c.
+INTERNAL void locate_plan_rows(Plan *plan);
 
 #define STALE_PLAN "the table has changed since the plan was made, so make it again"
+#define VIEW_ADVICE                                                                                \
+  "a plan made from a view applies to its table only if the view passes on the key and the cells " \
+  "unchanged and under their own names, as in SELECT rowid, x FROM t"
 
 #endif

@@ -1,77 +1,81 @@
 // outlier_quarantine(source, plan, into): moves the plan's rows to a new table.
-#include "repair/dependents.h"
+#include "repair/new_table.h"
+#include "repair/repair.h"
+#include "repair/row_mover.h"
+#include "repair/update_statements.h"
 #include "sql/statement.h"
 
-// Without a schema of its own, the new table goes beside the source, and so lasts as long as it.
-// It has the source's columns and affinities but no constraints, and the rows keep their rowids.
-static sqlite3_stmt *create_quarantine(Task *task, const Plan *plan, sqlite3_value *into) {
-  const Source *table = &plan->table;
-  char *schema, *name;
-  read_table_name(task, into, "new table", &schema, &name);
-  bool was_sound = task_ok(task);
-  const char *place = schema ? schema : table->schema;
+// A plan of cells says what they held. Of several rounds on one cell, the first is the one to hold.
+static void check_planned_values(Plan *plan) {
+  RowUpdates updates = {0};
+  UpdateCache cache = {0};
+  plan_row_updates(plan, &updates);
+  for (int32_t i = 0; i < updates.count && task_ok(plan->task); i++) {
+    const RowUpdate *update = &updates.updates[i];
+    UpdateStatements *statements = statements_for(plan, &cache, update);
+    if (!statements) break;
+    bool is_found = plan_read_row(plan, statements->reader, update->row);
+    for (int32_t cell = 0; is_found && cell < update->entries.count; cell++) {
+      int32_t entry = group_row(update->entries, cell);
+      if (!updates.has_earlier[entry])
+        plan_expect_value(plan, entry, statement_cell(plan->task, statements->reader, cell));
+    }
+    sqlite3_reset(statements->reader);
+  }
+  update_cache_end(&cache);
+  row_updates_end(&updates);
+}
+
+static void refuse_whole_table(const Plan *plan) {
+  sqlite3_stmt *counter =
+      statement_prepare(plan->task, "SELECT count(*) FROM (SELECT 1 FROM %s LIMIT %d)",
+                        plan->table->sql, plan_rows(plan) + 1);
+  if (plan->count > 0 && statement_step(plan->task, counter) &&
+      sqlite3_column_int(counter, 0) <= plan_rows(plan)) {
+    task_fail(plan->task,
+              "the plan lists every row of %s; keep only those to move, as with WHERE is_outlier",
+              plan->table->name);
+  }
+  sqlite3_finalize(counter);
+}
+
+// The new table has the source's columns and affinities but no constraints, and the rows keep their
+// rowids.
+static void move_planned_rows(Plan *plan, NewTable *into, const Transaction *transaction) {
+  Task *task = plan->task;
   statement_run(task,
                 statement_prepare(task, "CREATE TABLE \"%w\".\"%w\" AS SELECT * FROM %s WHERE 0",
-                                  place, name, table->sql));
-  if (was_sound && task->rc == SQLITE_ERROR) {
-    task_amend(task, "; ", "name a new table for the rows");
+                                  into->schema, into->name, plan->table->sql));
+  if (!new_table_open(task, into)) return;
+  RowMover mover = {0};
+  row_mover_begin(&mover, task, transaction, plan->table, &into->table);
+  for (int32_t row = 0; row < plan_rows(plan) && task_ok(task); row++) {
+    Cell address[MAX_KEY_COLUMNS];
+    plan_address(plan, row, address);
+    move_row(&mover, address, plan_row_id(plan, row), true);
   }
-  sqlite3_stmt *created = statement_prepare(task, "SELECT * FROM \"%w\".\"%w\"", place, name);
-  const char *rowid = table->rowid == NO_COLUMN ? NULL : table->columns[table->rowid].name;
-  sqlite3_str *sql = sqlite3_str_new(NULL);
-  sqlite3_str_appendf(sql, "INSERT INTO \"%w\".\"%w\"(", place, name);
-  for (int i = 0; i < sqlite3_column_count(created); i++) {
-    sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : "",
-                        task_require(task, (void *)sqlite3_column_name(created, i)));
-  }
-  sqlite3_str_appendf(sql, rowid ? ", %s) SELECT *, %s" : ") SELECT *", rowid, rowid);
-  sqlite3_str_appendf(sql, " FROM %s %s", table->sql, plan->where);
-  sqlite3_finalize(created);
-  sqlite3_free(schema);
-  sqlite3_free(name);
-  return statement_from_string(task, sql);
-}
-
-static int64_t rows_in_table(const Plan *plan) {
-  sqlite3_stmt *counter = statement_prepare(plan->task, "SELECT count(*) FROM %s", plan->table.sql);
-  int64_t count = statement_step(plan->task, counter) ? sqlite3_column_int64(counter, 0) : 0;
-  sqlite3_finalize(counter);
-  return count;
-}
-
-static void move_rows(Plan *plan, sqlite3_value *into) {
-  static const char unmoved[] = "was kept or removed by a trigger, or is several rows";
-  Task *task = plan->task;
-  for (int64_t i = 0; i < plan->count && task_ok(task); i++) {
-    PlanEntry entry = plan->entries[i];
-    Cell value = entry.column == NO_COLUMN ? NULL_CELL : cell_log_at(&plan->values, i, 0);
-    plan_expect(plan, entry, value, EXACTLY, STALE_PLAN);
-  }
-  int64_t rows_to_remain = rows_in_table(plan) - plan->keys.count;
-  sqlite3_stmt *copy = create_quarantine(task, plan, into);
-  sqlite3_stmt *dependents = prepare_dependents(plan, NO_COLUMN);
-  sqlite3_stmt *removal =
-      statement_prepare(task, "DELETE FROM %s %s", plan->table.sql, plan->where);
-  for (int32_t row = 0; row < plan->keys.count && task_ok(task); row++) {
-    refuse_dependents(plan, dependents, row);
-    plan_change_row(plan, copy, row, unmoved);
-    plan_change_row(plan, removal, row, unmoved);
-  }
-  if (rows_in_table(plan) < rows_to_remain) {
-    task_fail(task, "a trigger deletes other rows of %s too, which would be lost; drop it first",
-              plan->table.name);
-  }
-  sqlite3_finalize(copy);
-  sqlite3_finalize(dependents);
-  sqlite3_finalize(removal);
+  row_mover_end(&mover);
 }
 
 static void quarantine(sqlite3_context *context, int count, sqlite3_value **arguments) {
   (void)count;
   Task task = function_task(function_of(context));
-  Plan plan = {0};
-  if (plan_open(&task, &plan, arguments, true)) move_rows(&plan, arguments[2]);
-  plan_close(context, &plan, plan.keys.count);
+  Transaction transaction = {0};
+  Source table;
+  NewTable into = {0};
+  Plan plan;
+  transaction_begin_on(&task, &transaction, &table, arguments[0]);
+  new_table_name(&task, &into, arguments[2], &table);
+  transaction.may_be_repeat = into.was_taken;
+  if (plan_open(&task, &plan, &table, arguments[1], PLAN_OF_ROWS)) {
+    if (plan.column_of) check_planned_values(&plan);
+    refuse_whole_table(&plan);
+    move_planned_rows(&plan, &into, &transaction);
+  }
+  transaction_end(&task, &transaction, context, plan_rows(&plan));
+  plan_close(&plan);
+  new_table_end(&into);
+  source_close(&table);
 }
 
 void define_outlier_quarantine(Registry *registry) {

@@ -1,68 +1,156 @@
 #include "repair/replacement.h"
 
-#include "sql/statement.h"
+#include "dataset/column_lists.h"
+#include "dataset/dataset.h"
 
-#include <stdlib.h>
+static bool is_number_cell(Cell cell) {
+  return cell.type == SQLITE_INTEGER || cell.type == SQLITE_FLOAT;
+}
 
-static int marks_of_column(Plan *plan, int column) {
-  const char *name = plan->table.columns[column].name;
-  int marks = MARK_ANY;
-  for (const char *sign = ".,"; *sign; sign++) {
-    sqlite3_stmt *cells =
-        statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE instr(\"%w\", '%c')", name,
-                          plan->table.sql, name, *sign);
-    int mark = MARK_ANY;
-    while (!mark && statement_step(plan->task, cells)) {
-      mark = cell_number(statement_cell(plan->task, cells, 0), MARK_ANY).mark;
+// What the column's text cells show, one after another.
+typedef struct {
+  bool has_positive, has_negative;
+  int fewest_places;
+} StyleSurvey;
+
+static void survey_numeral(NumberStyle *style, StyleSurvey *survey, Cell cell,
+                           const ParsedNumber *parsed, const Unit *unit) {
+  if (parsed->separator) style->separator = parsed->separator;
+  style->in_lakhs |= parsed->in_lakhs;
+  survey->fewest_places =
+      (int)min_int(survey->fewest_places, parsed->has_exponent ? 0 : parsed->places);
+  if (!units_equal(&parsed->unit, unit) || parsed->digits == 0) return;
+  if (parsed->number > 0 && !survey->has_positive) {
+    survey->has_positive = read_affixes(cell.bytes, cell.length, parsed, &style->positive);
+  } else if (parsed->number < 0 && !survey->has_negative) {
+    survey->has_negative = read_affixes(cell.bytes, cell.length, parsed, &style->negative);
+  }
+}
+
+// Where the column has no number of one sign, those of the other show its unit.
+static void complete_affixes(NumberStyle *style, const StyleSurvey *survey, const Unit *unit) {
+  if (!survey->has_positive) {
+    bool stands_before = unit->kind && strstr(style->negative.before, unit->text);
+    sqlite3_snprintf(LONGEST_AFFIX, stands_before ? style->positive.before : style->positive.after,
+                     "%s", unit->text);
+  }
+  if (!survey->has_negative) {
+    style->negative = style->positive;
+    const char *before = style->positive.before;
+    const char *plus = strchr(before, '+');
+    int kept = plus ? (int)(plus - before) : (int)strlen(before);
+    sqlite3_snprintf(LONGEST_AFFIX, style->negative.before, "-%.*s%s", kept, before,
+                     plus ? plus + 1 : "");
+  }
+}
+
+static ColumnForm form_of_column(Task *task, const Column *column, int64_t rows,
+                                 int64_t cells_to_write) {
+  const Tally *tally = &column->tally;
+  int mark = column->notation.mark;
+  int64_t sure_cells = tally->sure_marks[MARK_POINT] + tally->sure_marks[MARK_COMMA];
+  int64_t numbers = rows - tally->missing - tally->unreadable;
+  ColumnForm form = {.has_reals = tally->reals > 0, .least = INFINITY, .greatest = -INFINITY};
+  form.has_both_marks = column->notation.has_both_marks;
+  form.has_text_numbers = tally->text_width != 0 || column->notation.mark_is_unknown;
+  form.has_unit = column->notation.unit.kind &&
+                  (2 * tally->with_unit > numbers || column->notation.mark_is_unknown);
+  form.mark_is_assumed =
+      column->notation.mark_is_unknown || (tally->two_readings > 0 && sure_cells == 0);
+
+  Unit unit = form.has_unit ? column->notation.unit : (Unit){"", UNIT_NONE};
+  StyleSurvey survey = {.fewest_places = tally->places};
+  for (int64_t row = 0; form.has_text_numbers && row < rows && task_tick(task, 16); row++) {
+    double x = column->values[row];
+    form.least = min_real(x, form.least);
+    form.greatest = max_real(x, form.greatest);
+    Cell cell = column_cell(column, row);
+    if (cell.type != SQLITE_TEXT || (isnan(x) && !column->notation.mark_is_unknown)) continue;
+    ParsedNumber parsed;
+    cell_quantity(cell, mark == MARK_COMMA ? MARK_COMMA : MARK_POINT, &parsed);
+    if (parsed.status == NUMBER_OK) survey_numeral(&form.style, &survey, cell, &parsed, &unit);
+  }
+  complete_affixes(&form.style, &survey, &unit);
+  form.style.mark = mark;
+  form.style.places = survey.fewest_places;
+  // If the plan could overwrite every cell that shows a decimal comma, 1.460 would then read
+  // as 1.46.
+  bool could_lose_comma = mark == MARK_COMMA && sure_cells > 0 && sure_cells <= cells_to_write;
+  form.style.allows_two_readings =
+      (tally->two_readings > 0 || survey.fewest_places == 3) && !could_lose_comma;
+  return form;
+}
+
+static bool needs_column_form(Plan *plan, int32_t entry) {
+  if (!is_number_cell(cell_log_at(&plan->replacements, entry, 0))) return false;
+  return !is_number_cell(cell_log_at(&plan->values, entry, 0));
+}
+
+ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source) {
+  Task *task = plan->task;
+  int count = plan->table->count + 1;
+  ColumnForm *forms = task_alloc_zeroed(task, count, sizeof *forms);
+  int64_t *cells_to_write = task_alloc_zeroed(task, count, sizeof(int64_t));
+  ColumnList needed = {0};
+  for (int32_t entry = 0; entry < plan->count && task_tick(task, 8); entry++) {
+    int column = plan->column_of[entry];
+    if (needs_column_form(plan, entry) && cells_to_write[column]++ == 0)
+      column_list_add(task, &needed, column);
+  }
+  static const Option source_only[] = {SOURCE_ARGUMENT};
+  Arguments arguments = {source_only, 1, {source}};
+  DatasetRequest request = {&arguments,
+                            .roles = {{"the columns", .chosen = needed, .is_lenient = true}}};
+  Dataset data = {0};
+  if (needed.count > 0 && dataset_read(task, &request, &data)) {
+    for (int i = 0; i < needed.count; i++) {
+      int column = needed.columns[i];
+      forms[column] =
+          form_of_column(task, data.roles[0].columns[i], data.rows, cells_to_write[column]);
     }
-    sqlite3_finalize(cells);
-    marks |= mark;
   }
-  return marks;
+  dataset_end(&data);
+  sqlite3_free(needed.columns);
+  sqlite3_free(cells_to_write);
+  return forms;
 }
 
-static int type_of_column(Plan *plan, int column) {
-  const char *name = plan->table.columns[column].name;
-  sqlite3_stmt *cells = statement_prepare(plan->task, "SELECT \"%w\" FROM %s WHERE \"%w\" NOTNULL",
-                                          name, plan->table.sql, name);
-  int type = statement_step(plan->task, cells) ? sqlite3_column_type(cells, 0) : SQLITE_NULL;
-  sqlite3_finalize(cells);
-  return type;
+static bool mark_is_safe(const ColumnForm *form, Cell value, double replacement) {
+  if (form->mark_is_assumed) return replacement >= form->least && replacement <= form->greatest;
+  if (!form->has_both_marks) return true;
+  ParsedNumber old;
+  cell_quantity(value, MARK_ANY, &old);
+  return old.mark == form->style.mark && !old.has_two_readings;
 }
 
-// Respells digits that have a point, so that they read back beside cells with these marks.
-static void use_decimal_mark(DecimalText *digits, int marks) {
-  char *point = strchr(digits->text, '.');
-  if (marks == MARK_BOTH) { // each group has its own, and 3625e-3 suits them all
-    size_t decimals = strspn(point + 1, "0123456789");
-    long exponent = point[1 + decimals] ? strtol(point + 2 + decimals, NULL, 10) : 0;
-    memmove(point, point + 1, decimals);
-    sqlite3_snprintf(8, point + decimals, "e%ld", exponent - (long)decimals);
-    return;
-  }
-  // 5,505 has two readings, and so has 5.505 if it is the only one of its kind; 5,5050 has one.
-  if (marks != MARK_POINT && cell_number(text_cell(digits->text), MARK_ANY).may_be_whole) {
-    point[4] = '0';
-  }
-  if (marks == MARK_COMMA) *point = ',';
+Cell form_of_replacement(Plan *plan, const ColumnForm *forms, int32_t entry, StyledNumber *text) {
+  Cell value = cell_log_at(&plan->values, entry, 0),
+       replacement = cell_log_at(&plan->replacements, entry, 0);
+  if (!is_number_cell(replacement)) return replacement;
+  if (is_number_cell(value))
+    return value.type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;
+
+  const ColumnForm *form = &forms[plan->column_of[entry]];
+  Affinity affinity = plan->table->columns[plan->column_of[entry]].affinity;
+  // A numeric affinity would take the text 1.280 for 1.28, whatever the column means by it.
+  bool as_text = affinity == AFFINITY_TEXT ||
+                 (affinity == AFFINITY_NONE ? form->has_text_numbers : form->has_unit);
+  if (!as_text) return form->has_reals ? replacement : cell_as_whole(replacement);
+  NumberStyle style = form->style;
+  if (!mark_is_safe(form, value, cell_number(replacement, MARK_ANY).number)) style.mark = MARK_BOTH;
+  style_number(&style, cell_text(replacement).text, text);
+  return text_cell(text->text);
 }
 
-Cell form_of_replacement(Plan *plan, ColumnForm *form, int column, Cell value, Cell replacement,
-                         DecimalText *digits) {
-  if (replacement.type > SQLITE_FLOAT) return replacement;
-  Affinity affinity = plan->table.columns[column].affinity;
-  if (value.type == SQLITE_NULL && !form->type) form->type = type_of_column(plan, column);
-  int type = value.type == SQLITE_NULL ? form->type : value.type;
-  if (affinity == AFFINITY_NUMBER || (affinity == AFFINITY_NONE && type != SQLITE_TEXT)) {
-    return type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;
+bool holds_replacement(Cell held, Cell replacement) {
+  if (cells_identical(held, replacement)) return true;
+  // A numeric affinity turns text into a number.
+  ParsedNumber given = cell_number(replacement, MARK_ANY);
+  if (replacement.type == SQLITE_TEXT) return is_number_cell(held) && is_same_number(&given, held);
+  for (int mark = MARK_POINT; mark <= MARK_COMMA; mark++) {
+    ParsedNumber parsed;
+    cell_quantity(held, mark, &parsed);
+    if (is_same_number(&parsed, replacement)) return true;
   }
-  *digits = (DecimalText){""};
-  sqlite3_snprintf(sizeof digits->text, digits->text, "%s", cell_text(replacement).text);
-  if (strchr(digits->text, '.')) {
-    int mark = cell_number(value, MARK_ANY).mark;
-    if (!mark && !form->knows_marks) form->marks = marks_of_column(plan, column);
-    form->knows_marks |= !mark;
-    use_decimal_mark(digits, mark ? mark : form->marks);
-  }
-  return text_cell(digits->text);
+  return false;
 }

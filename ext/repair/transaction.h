@@ -6,14 +6,29 @@
 
 // Starts zeroed. Its statements are prepared ahead, since a failure may leave that impossible.
 typedef struct {
-  bool is_open, is_nested; // nested in the user's own transaction
-  sqlite3_stmt *undo, *empty_write, *open_read;
+  bool is_open;
+  bool is_nested;      // in the user's own transaction
+  bool wants_journals; // each write should keep a statement journal
+  bool may_be_repeat;  // the failure is what the same call, made twice, would meet
+  int64_t last_rowid;  // the user's last_insert_rowid()
+  sqlite3_stmt *undo, *first_write, *open_read;
 } Transaction;
 
-// Also takes the write lock on the table's database, so that what is read next stays true.
-INTERNAL void transaction_begin(Task *task, Transaction *transaction, const Source *table);
+// Fails unless what is written to the schema can be taken back.
+INTERNAL void check_can_roll_back(Task *task, const char *schema);
 
-// Keeps the writes if the task is sound, and takes them back if not.
-INTERNAL void transaction_end(Task *task, Transaction *transaction);
+// Runs `first_write`, which takes the write lock on `schema`, so that what is read next stays true.
+// The transaction takes the statement over, and may step it again only to have it fail.
+INTERNAL void transaction_begin(Task *task, Transaction *transaction, const char *schema,
+                                sqlite3_stmt *first_write);
+
+// The same for writes to the rows of a table, which this opens.
+INTERNAL void transaction_begin_on(Task *task, Transaction *transaction, Source *table,
+                                   sqlite3_value *name);
+
+// Keeps the writes if the task is sound, and takes them back if not. Then ends the task, and gives
+// `count` or the error as the function's result.
+INTERNAL void transaction_end(Task *task, Transaction *transaction, sqlite3_context *context,
+                              int64_t count);
 
 #endif

@@ -1,4 +1,6 @@
 // outlier_report(source [, columns]): one HTML page on a table, with nothing outside it.
+#include "report/report.h"
+
 #include "base/utf8.h"
 #include "plot/plots.h"
 #include "sql/cell_label.h"
@@ -26,7 +28,7 @@ static const char REPORT_STYLE[] =
 typedef struct {
   Task *task;
   sqlite3_str *html;
-  Scan scan;
+  Dataset data;
   const char *source; // as the user gave it
   RuleSetting setting;
 } Report;
@@ -46,52 +48,62 @@ static void write_html(Report *report, const char *format, ...) {
 
 static Label count_label(int64_t count) { return cell_label(integer_cell(count)); }
 
+static const ColumnSet *report_columns(const Report *report) { return &report->data.roles[0]; }
+
+static void write_summary_row(Report *report, int number, const ColumnSummary *summary) {
+  const Column *column = report_columns(report)->columns[number];
+  char *note = summary_note(report->task, summary, column, dataset_group(&report->data, 0),
+                            report->setting.rule);
+  write_html(report,
+             "<tr><td class=\"text\"><a href=\"#c@\">@</a></td><td>@</td><td class=\"text\">@</td>",
+             count_label(number).text, column->name, count_label(summary->outliers).text, note);
+  sqlite3_free(note);
+  write_html(report, "<td>@</td><td>@</td><td>@</td>", count_label(summary->n).text,
+             count_label(summary->missing).text, count_label(summary->unreadable).text);
+  const double figures[] = {summary->min, summary->q1,         summary->median,
+                            summary->q3,  summary->max,        summary->mean,
+                            summary->sd,  summary->fences.low, summary->fences.high};
+  for (int i = 0; i < COUNT_OF(figures); i++)
+    write_html(report, "<td>@</td>", label_of_number(figures[i]).text);
+  write_html(report, "</tr>\n");
+}
+
 // The outliers and the note come first, since a narrow window hides the last columns.
 static void write_summary_table(Report *report, const ColumnSummary *summaries) {
+  static const char *const headings[] = {"n",  "missing", "unreadable", "min", "q1",  "median",
+                                         "q3", "max",     "mean",       "sd",  "low", "high"};
   write_html(report, "<div class=\"scroll\"><table>\n<tr><th "
                      "class=\"text\">column</th><th>outliers</th><th class=\"text\">note</th>");
-  const char *name = FIGURE_NAMES;
-  for (int figure = 0; figure < FIGURE_OUTLIERS; figure++, name = strchr(name, ' ') + 1) {
-    sqlite3_str_appendf(report->html, "<th>%.*s</th>", (int)strcspn(name, ","), name);
-  }
+  for (int i = 0; i < COUNT_OF(headings); i++) write_html(report, "<th>@</th>", headings[i]);
   write_html(report, "</tr>\n");
-  for (int i = 0; i < report->scan.column_count; i++) {
-    ScanColumn *column = &report->scan.columns[i];
-    write_html(
-        report,
-        "<tr><td class=\"text\"><a href=\"#c@\">@</a></td><td>@</td><td class=\"text\">@</td>",
-        count_label(i).text, scan_column_name(&report->scan, column),
-        label_of_number(summaries[i].figures[FIGURE_OUTLIERS]).text,
-        summary_note(&summaries[i], column, report->setting.rule).text);
-    for (int figure = 0; figure < FIGURE_OUTLIERS; figure++) {
-      write_html(report, "<td>@</td>", label_of_number(summaries[i].figures[figure]).text);
-    }
-    write_html(report, "</tr>\n");
-  }
+  for (int i = 0; i < report_columns(report)->count; i++)
+    write_summary_row(report, i, &summaries[i]);
   write_html(report, "</table></div>\n");
 }
 
 static void write_columns_left_out(Report *report) {
-  const Source *source = &report->scan.source;
+  const Dataset *data = &report->data;
   bool any = false;
-  for (int i = 0; i < source->count; i++) {
-    if (scan_has_column(&report->scan, i)) continue;
-    write_html(report, any ? ", @" : "<p>Not examined: @", source->columns[i].name);
+  for (int i = 0; !report_columns(report)->is_named && i < data->source.count; i++) {
+    if (!data->left_out[i]) continue;
+    write_html(report, any ? ", @ (@)" : "<p>Not examined: @ (@)", data->source.columns[i].name,
+               data->left_out[i]);
     any = true;
   }
   if (any) write_html(report, ".</p>\n");
 }
 
-static const char *key_heading(const Scan *scan) {
-  return scan->key == NO_COLUMN ? "position" : scan->source.columns[scan->key].name;
+static const char *key_heading(const Dataset *data) {
+  if (data->key.count == 0) return "position";
+  return data->key.count == 1 ? data->source.columns[data->key.columns[0]].name : "key";
 }
 
 // The farthest beyond the box; so without outliers, the nearest to being one.
-static void write_extreme_rows(Report *report, ScanColumn *column, const Fences *fences,
+static void write_extreme_rows(Report *report, const Column *column, const Fences *fences,
                                bool flags) {
   int64_t rows[EXTREME_ROWS + 1] = {0};
   double distances[EXTREME_ROWS + 1] = {0};
-  for (int64_t row = 0; row < report->scan.rows && task_tick(report->task, 1); row++) {
+  for (int64_t row = 0; row < report->data.rows && task_tick(report->task, 1); row++) {
     double x = column->values[row] / 2;
     double distance = max_real(fences->anchor_low / 2 - x, x - fences->anchor_high / 2);
     int place = EXTREME_ROWS;
@@ -106,27 +118,27 @@ static void write_extreme_rows(Report *report, ScanColumn *column, const Fences 
   write_html(report,
              "<h3>Most extreme rows</h3>\n<table><tr><th "
              "class=\"text\">@</th><th>value</th><th>score</th><th>outlier</th></tr>\n",
-             key_heading(&report->scan));
+             key_heading(&report->data));
   for (int i = 0; i < EXTREME_ROWS && distances[i] > 0; i++) {
     double x = column->values[rows[i]];
     write_html(
         report, "<tr><td class=\"text\">@</td><td>@</td><td>@</td><td>@</td></tr>\n",
-        cell_label(scan_key(&report->scan, rows[i])).text,
-        cell_label(scan_stored_cell(column, rows[i])).text,
+        dataset_row_name(&report->data, rows[i]).text,
+        cell_label(column_cell(column, rows[i])).text,
         label_of_number(fences->spread > 0 ? round(fences_score(fences, x) * 100) / 100 : NAN).text,
         flags && side_is_outlier(fences_side(fences, x)) ? "yes" : "no");
   }
   write_html(report, "</table>\n");
 }
 
-static void write_gaps(Report *report, ScanColumn *column, bool unreadable, int64_t count) {
+static void write_gaps(Report *report, const Column *column, bool unreadable, int64_t count) {
   if (count == 0) return;
   write_html(report, "<h3>@ @</h3>\n<p>By @: ", count_label(count).text,
-             unreadable ? "unreadable" : "missing or infinite", key_heading(&report->scan));
+             unreadable ? "unreadable" : "missing or infinite", key_heading(&report->data));
   for (int64_t row = 0, shown = 0; shown < min_int(count, EXAMPLE_ROWS); row++) {
     if (isfinite(column->values[row]) || is_unreadable(column->values[row]) != unreadable) continue;
-    write_html(report, shown++ ? ", @" : "@", cell_label(scan_key(&report->scan, row)).text);
-    if (unreadable) write_html(report, " (@)", cell_text(scan_stored_cell(column, row)).text);
+    write_html(report, shown++ ? ", @" : "@", dataset_row_name(&report->data, row).text);
+    if (unreadable) write_html(report, " (@)", cell_text(column_cell(column, row)).text);
   }
   if (count > EXAMPLE_ROWS) {
     write_html(report, " and @ more", count_label(count - EXAMPLE_ROWS).text);
@@ -154,9 +166,9 @@ static char *printable_literal(Task *task, const char *text) {
 }
 
 // Only the plan is live SQL, so that pasting the lot changes no data.
-static void write_repair(Report *report, const ScanColumn *column) {
+static void write_repair(Report *report, const Column *column) {
   Task *task = report->task;
-  const char *name = scan_column_name(&report->scan, column);
+  const char *name = column->name;
   sqlite3_str *quoted = sqlite3_str_new(NULL);
   append_name(quoted, name);
   char *list = task_finish_text(task, quoted);
@@ -165,48 +177,45 @@ static void write_repair(Report *report, const ScanColumn *column) {
   Label number = count_label(column->index + 1);
   const char *plan = *list == '"' ? number.text : name;
   write_html(report, "<h3>To plan a repair</h3>\n");
-  if (has_unreadable(column)) write_html(report, "<p>Correct the unreadable cells first.</p>\n");
-  write_html(report,
-             "<pre>CREATE TABLE plan_@ AS\nSELECT * FROM outlier_cells(@, @)\nWHERE how = 'clip'",
-             plan, source, columns);
-  if (report->scan.key == NO_COLUMN) write_html(report, " AND key_column = '...'");
+  if (column->tally.unreadable > 0)
+    write_html(report, "<p>Correct the unreadable cells first.</p>\n");
+  write_html(report, "<pre>CREATE TABLE plan_@ AS\nSELECT * FROM outlier_cells(@, @)", plan, source,
+             columns);
+  if (report->data.key.count == 0) write_html(report, "\nWHERE key_column = '...'");
   write_html(report,
              ";\n-- Read the plan, and then:\n-- SELECT outlier_apply(@, 'plan_@');</pre>\n",
-             report->scan.source.is_view ? "'...'" : source, plan);
+             report->data.source.is_view ? "'...'" : source, plan);
   sqlite3_free(list);
   sqlite3_free(source);
   sqlite3_free(columns);
 }
 
 static void write_column_section(Report *report, int number, const ColumnSummary *summary) {
-  ScanColumn *column = &report->scan.columns[number];
-  const double *figures = summary->figures;
-  Fences fences = {figures[FIGURE_LOW], figures[FIGURE_HIGH], figures[FIGURE_Q1],
-                   figures[FIGURE_Q3], figures[FIGURE_Q3] - figures[FIGURE_Q1]};
-  bool flags = figures[FIGURE_OUTLIERS] > 0;
+  const Column *column = report_columns(report)->columns[number];
+  Fences fences = summary->fences;
+  bool flags = summary->outliers > 0;
   write_html(report, "<section id=\"c@\">\n<h2>@</h2>\n<div class=\"columns\"><div>\n",
-             count_label(number).text, scan_column_name(&report->scan, column));
-  plot_boxes(report->task, report->html, &(BoxData){"", column->values, report->scan.rows}, 1, "",
+             count_label(number).text, column->name);
+  plot_boxes(report->task, report->html, &(BoxData){"", column->values, report->data.rows}, 1, "",
              REPORT_OUTLIER_BUDGET);
   // Far outliers would squeeze all else into one bar, and the box plot shows them already.
   bool squeezed =
-      flags && fences.spread > 0 && figures[FIGURE_MAX] - figures[FIGURE_MIN] > 20 * fences.spread;
-  plot_histogram(report->task, report->html, column->values, report->scan.rows,
+      flags && fences.spread > 0 && summary->max - summary->min > 20 * (summary->q3 - summary->q1);
+  plot_histogram(report->task, report->html, column->values, report->data.rows,
                  flags ? &fences : &NO_FENCES, squeezed);
   write_html(report, "</div><div class=\"facts\">\n");
   if (flags) {
     write_html(report, "<p><b>@ outside the fences</b>, @ and @.</p>\n",
-               label_of_number(figures[FIGURE_OUTLIERS]).text, label_of_number(fences.low).text,
+               count_label(summary->outliers).text, label_of_number(fences.low).text,
                label_of_number(fences.high).text);
   } else {
-    bool spared = figures[FIGURE_MIN] < fences.low || figures[FIGURE_MAX] > fences.high;
-    write_html(report, spared ? "<p>Nothing is flagged. Most values are the same, so the box plot "
-                                "marks the others merely for differing.</p>\n"
-                              : "<p>No outliers.</p>\n");
+    write_html(report, summary->box_outliers > 0 ? "<p>Nothing is flagged: the points that the box "
+                                                   "plot marks are plausible for this column.</p>\n"
+                                                 : "<p>No outliers.</p>\n");
   }
   write_extreme_rows(report, column, &fences, flags);
-  write_gaps(report, column, false, (int64_t)figures[FIGURE_MISSING]);
-  write_gaps(report, column, true, (int64_t)figures[FIGURE_UNREADABLE]);
+  write_gaps(report, column, false, summary->missing);
+  write_gaps(report, column, true, summary->unreadable);
   if (flags) write_repair(report, column);
   write_html(report, "</div></div></section>\n");
 }
@@ -220,12 +229,12 @@ static void write_page(Report *report, const ColumnSummary *summaries) {
   sqlite3_str_appendf(report->html, "<style>%s</style></head>\n", REPORT_STYLE);
   write_html(report,
              "<body><h1>Outliers in @</h1>\n"
-             "<p>Rows: @. An outlier lies more than 1.5 interquartile ranges below the first "
-             "quartile or above the third; a score is that distance.</p>\n",
-             report->source, count_label(report->scan.rows).text);
+             "<p>Rows: @. An outlier is a value that cannot plausibly belong to its column; a long "
+             "tail is left alone.</p>\n",
+             report->source, count_label(report->data.rows).text);
   write_summary_table(report, summaries);
   write_columns_left_out(report);
-  for (int i = 0; i < report->scan.column_count && task_ok(report->task); i++) {
+  for (int i = 0; i < report_columns(report)->count && task_ok(report->task); i++) {
     write_column_section(report, i, &summaries[i]);
   }
   write_html(report, "</body></html>\n");
@@ -233,18 +242,19 @@ static void write_page(Report *report, const ColumnSummary *summaries) {
 
 static void make_report(sqlite3_context *context, int count, sqlite3_value **arguments) {
   Task task = function_task(function_of(context));
-  Options options = {
-      {[ARG_SOURCE] = arguments[0], [ARG_COLUMNS] = count > 1 ? arguments[1] : NULL}};
-  Report report = {&task, .setting = option_rule_setting(&task, &options)};
-  if (scan_run(&task, &report.scan, &options, SCAN_FOR_SUMMARY)) {
-    ColumnSummary *summaries = summarize_columns(&task, &report.scan, &report.setting);
+  static const Option options[] = {SOURCE_ARGUMENT, {.name = "arg_columns"}};
+  Arguments given = {options, COUNT_OF(options), {arguments[0], count > 1 ? arguments[1] : NULL}};
+  Report report = {&task, .setting = rule_setting_of(&task, &given)};
+  DatasetRequest request = summary_request(&given);
+  if (dataset_read(&task, &request, &report.data)) {
+    ColumnSummary *summaries = summarize_columns(&task, &report.data, &report.setting);
     report.source = read_text(&task, arguments[0]);
     report.html = sqlite3_str_new(task_db(&task));
     if (summaries && task_ok(&task)) write_page(&report, summaries);
     result_string(context, &task, report.html);
     sqlite3_free(summaries);
   }
-  scan_end(&report.scan);
+  dataset_end(&report.data);
   result_end_task(context, &task);
 }
 

@@ -1,7 +1,10 @@
 #include "sql/cell.h"
 
+#include "base/hash.h"
 #include "base/utf8.h"
+#include "text/characters.h"
 #include "text/decimal.h"
+#include "text/missing.h"
 
 int cell_compare(Cell a, Cell b) {
   static const int classes[] = {[SQLITE_NULL] = 0,
@@ -38,6 +41,21 @@ ParsedNumber cell_number(Cell cell, int mark) {
   }
 }
 
+bool cell_is_missing(Cell cell) {
+  if (cell.type != SQLITE_TEXT) return cell.type == SQLITE_NULL;
+  const char *text = cell.bytes, *end = text + cell.length;
+  trim_blanks(&text, &end);
+  return (text == end || !is_digit(*text)) && spells_missing(text, end);
+}
+
+bool is_same_number(const ParsedNumber *parsed, Cell number) {
+  number = cell_as_whole(number);
+  if (number.type == SQLITE_FLOAT) return parsed->number == number.real;
+  if (number.type != SQLITE_INTEGER) return false;
+  return parsed->is_integer ? parsed->integer == number.integer
+                            : parsed->number == (double)number.integer;
+}
+
 static void show_text(Cell cell, CellText *shown) {
   char *out = shown->text;
   const char *next = cell.bytes, *end = next + cell.length;
@@ -68,8 +86,8 @@ CellText cell_text(Cell cell) {
   return shown;
 }
 
-void fail_unreadable(Task *task, Cell cell, NumberStatus what, const char *place) {
-  if (what == NUMBER_AMBIGUOUS) {
+void fail_unreadable(Task *task, Cell cell, NumberStatus status, const char *place) {
+  if (status == NUMBER_AMBIGUOUS) {
     task_fail(task,
               "%s%s has two readings; use to_number(x, ',') if the comma is a decimal mark, or "
               "to_number(x, '.') if it groups thousands",
@@ -80,18 +98,47 @@ void fail_unreadable(Task *task, Cell cell, NumberStatus what, const char *place
   }
 }
 
-void fail_mixed_marks(Task *task, Cell cell, const char *place) {
-  task_fail(task,
-            "%s%s is among both decimal commas and decimal points; say which is the decimal mark "
-            "with to_number(x, ',') or to_number(x, '.')",
-            cell_text(cell).text, place);
+static void note_unit(Task *task, Cell cell, const Unit *unit, SeenNotation *seen) {
+  uint32_t hash = (uint32_t)hash_bytes(0, unit, sizeof *unit) | 1;
+  if (seen->unit && seen->unit != hash) {
+    task_fail(task, "%s is among numbers in another unit; convert them to one, or group by it",
+              cell_text(cell).text);
+  }
+  seen->unit = hash;
+  seen->has_percent |= unit->kind == UNIT_PERCENT;
+  seen->has_amount |= unit->kind == UNIT_CURRENCY;
 }
 
-double read_other_cell(Task *task, Cell cell, unsigned char *marks) {
-  ParsedNumber parsed = cell_number(cell, MARK_ANY);
-  *marks |= parsed.mark;
+static void refuse_mixed_notation(Task *task, Cell cell, const SeenNotation *seen) {
+  if (seen->marks == MARK_BOTH) {
+    task_fail(task,
+              "%s is among both decimal commas and decimal points; say which is the decimal mark "
+              "with to_number(x, ',') or to_number(x, '.')",
+              cell_text(cell).text);
+  }
+  if (seen->has_percent && seen->has_bare_number) {
+    task_fail(
+        task,
+        "%s is among both percentages and bare numbers; if they are on one scale, use to_number(x)",
+        cell_text(cell).text);
+  }
+  if (seen->has_amount && seen->has_dash) {
+    task_fail(task, "a dash among amounts may mean zero or missing; use CASE x WHEN '-' THEN 0 "
+                    "ELSE x END for the first, or to_number(x) for the second");
+  }
+}
+
+double read_any_cell(Task *task, Cell cell, SeenNotation *seen) {
+  ParsedNumber parsed;
+  cell_quantity(cell, MARK_ANY, &parsed);
+  if (parsed.unit.kind == UNIT_WORD) parsed.status = NUMBER_UNREADABLE;
   if (parsed.status > NUMBER_MISSING) fail_unreadable(task, cell, parsed.status, "");
-  if (*marks == MARK_BOTH) fail_mixed_marks(task, cell, "");
+  if (parsed.unit.kind) note_unit(task, cell, &parsed.unit, seen);
+  seen->marks |= parsed.mark;
+  seen->has_bare_number |= parsed.status == NUMBER_OK && !parsed.unit.kind;
+  seen->has_amount |= parsed.in_parentheses;
+  seen->has_dash |= parsed.is_dash;
+  refuse_mixed_notation(task, cell, seen);
   return parsed.number;
 }
 

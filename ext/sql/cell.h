@@ -23,6 +23,10 @@ static inline Cell real_cell(double x) { return (Cell){SQLITE_FLOAT, .real = x};
 static inline Cell text_cell(const char *text) {
   return (Cell){SQLITE_TEXT, (int)strlen(text), .bytes = text};
 }
+static inline Cell real_or_null(double x) { return isnan(x) ? NULL_CELL : real_cell(x); }
+static inline Cell text_or_null(const char *text) {
+  return text && *text ? text_cell(text) : NULL_CELL;
+}
 static inline bool cell_has_bytes(Cell cell) {
   return cell.type == SQLITE_TEXT || cell.type == SQLITE_BLOB;
 }
@@ -67,7 +71,21 @@ static inline Cell cell_of(Task *task, sqlite3_value *value) {
   return cell;
 }
 
+// As parse_number() and parse_quantity(), for a cell of any type.
 INTERNAL ParsedNumber cell_number(Cell cell, int mark);
+
+static inline void cell_quantity(Cell cell, int mark, ParsedNumber *out) {
+  if (cell.type == SQLITE_TEXT) {
+    parse_quantity(cell.bytes, cell.length, mark, out);
+  } else {
+    *out = cell_number(cell, mark);
+  }
+}
+
+INTERNAL bool cell_is_missing(Cell cell);
+
+// Whether what was parsed is this INTEGER or REAL; exactly, even for integers that a double rounds.
+INTERNAL bool is_same_number(const ParsedNumber *parsed, Cell number);
 
 // A cell as a message shows it: like an SQL literal, printable, and cut short if long.
 typedef struct {
@@ -76,24 +94,31 @@ typedef struct {
 
 INTERNAL CellText cell_text(Cell cell);
 
-// Fails with why a cell is no number. `place` is "", or words such as " in column x".
-INTERNAL void fail_unreadable(Task *task, Cell cell, NumberStatus what, const char *place);
-INTERNAL void fail_mixed_marks(Task *task, Cell cell, const char *place);
+// Fails with why a cell is no number. `place` is "", or words such as " with a decimal comma".
+INTERNAL void fail_unreadable(Task *task, Cell cell, NumberStatus status, const char *place);
 
-INTERNAL double read_other_cell(Task *task, Cell cell, unsigned char *marks);
+// What an aggregate has seen of how one of its columns is written. It sees each cell only once, so
+// it fails where a table function would settle the matter. Starts zeroed.
+typedef struct {
+  uint32_t unit; // a hash of it; 0 for none
+  unsigned char marks;
+  bool has_percent, has_bare_number, has_amount, has_dash;
+} SeenNotation;
 
-// Reads a value, or fails. `marks` collects the decimal marks of its column.
-static inline double read_cell(Task *task, sqlite3_value *value, unsigned char *marks) {
+INTERNAL double read_any_cell(Task *task, Cell cell, SeenNotation *seen);
+
+// Reads a value, or fails.
+static inline double read_cell(Task *task, sqlite3_value *value, SeenNotation *seen) {
   Cell cell = cell_of(task, value);
-  if (cell.type == SQLITE_FLOAT) return cell.real;
-  if (cell.type == SQLITE_INTEGER) return (double)cell.integer;
-  return read_other_cell(task, cell, marks);
+  if (cell.type > SQLITE_FLOAT || seen->has_percent) return read_any_cell(task, cell, seen);
+  seen->has_bare_number = true;
+  return cell.type == SQLITE_FLOAT ? cell.real : (double)cell.integer;
 }
 
 // The same for a value that belongs to no column.
 static inline double read_number(Task *task, sqlite3_value *value) {
-  unsigned char marks = MARK_ANY;
-  return read_cell(task, value, &marks);
+  SeenNotation seen = {0};
+  return read_cell(task, value, &seen);
 }
 
 // Any value as text ending in NUL; NULL for SQL's NULL, and on failure.

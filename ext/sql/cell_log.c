@@ -4,8 +4,8 @@ enum { LONGEST_LOG_HEADER = 11 };
 
 // Starts an entry, and returns where its payload goes; NULL on failure.
 static inline unsigned char *begin_entry(Task *task, CellLog *log, int tag, int64_t payload) {
-  int64_t index = log->used - log->payload,
-          needed = log->used + LONGEST_LOG_HEADER + payload + LOG_PAGE;
+  int64_t index = log->used - log->payload;
+  int64_t needed = log->used + LONGEST_LOG_HEADER + payload + LOG_PAGE;
   if (needed > log->byte_capacity) {
     unsigned char *bytes = task_reserve(task, log->bytes, &log->byte_capacity, needed, 1);
     if (!bytes) return NULL;
@@ -25,6 +25,10 @@ static inline unsigned char *begin_entry(Task *task, CellLog *log, int tag, int6
 }
 
 void cell_log_add_tag_slowly(Task *task, CellLog *log, int tag) { begin_entry(task, log, tag, 0); }
+
+// Zigzag coding puts the sign last, so that a small step either way has a short varint.
+static uint64_t to_zigzag(uint64_t step) { return step << 1 ^ (0 - (step >> 63)); }
+static uint64_t from_zigzag(uint64_t code) { return code >> 1 ^ (0 - (code & 1)); }
 
 static unsigned char *put_varint(unsigned char *out, uint64_t value) {
   for (; value >= 0x80; value >>= 7) *out++ = (unsigned char)(value | 0x80);
@@ -53,7 +57,7 @@ void cell_log_add(Task *task, CellLog *log, Cell cell) {
     out = (unsigned char *)memcpy(out, &cell.real, sizeof(double)) + sizeof(double);
   } else if (cell.type == SQLITE_INTEGER) {
     uint64_t step = (uint64_t)cell.integer - log->last_integer;
-    out = put_varint(out, step << 1 ^ (0 - (step >> 63))); // the sign goes last
+    out = put_varint(out, to_zigzag(step));
     log->last_integer += step;
   } else if (cell.type != SQLITE_NULL) {
     out = put_varint(out, (uint64_t)cell.length);
@@ -69,15 +73,27 @@ void cell_log_add_value(Task *task, CellLog *log, sqlite3_value *value) {
   cell_log_add(task, log, cell_of(task, value));
 }
 
-static inline Cell read_entry(const CellLog *log, LogPlace *place, double number) {
+void cell_log_add_numeral(Task *task, CellLog *log, Cell text, const ParsedNumber *parsed) {
+  int pattern = digit_pattern_of(task, &log->patterns, text, parsed);
+  if (pattern == NO_ENTRY) {
+    cell_log_add(task, log, text);
+  } else {
+    cell_log_add_tag(task, log, LOG_PATTERN + pattern);
+  }
+}
+
+static inline Cell read_entry(CellLog *log, LogPlace *place, double number) {
   const unsigned char *in = log->bytes + place->offset;
   int tag = *in++;
   Cell cell = NULL_CELL;
   if (tag >= LOG_STEP) {
-    cell = integer_cell((int64_t)(place->integer += (uint64_t)(tag - LOG_STEP)));
+    place->integer += (uint64_t)(tag - LOG_STEP);
+    cell = integer_cell((int64_t)place->integer);
+  } else if (tag >= LOG_PATTERN) {
+    cell = digit_pattern_spell(&log->patterns, tag - LOG_PATTERN, number);
   } else if (tag == LOG_INTEGER) {
-    uint64_t folded = take_varint(&in);
-    cell = integer_cell((int64_t)(place->integer += folded >> 1 ^ (0 - (folded & 1))));
+    place->integer += from_zigzag(take_varint(&in));
+    cell = integer_cell((int64_t)place->integer);
   } else if (tag == LOG_TEXT || tag == LOG_BLOB) {
     cell.type = tag == LOG_TEXT ? SQLITE_TEXT : SQLITE_BLOB;
     cell.length = (int)take_varint(&in);
@@ -103,7 +119,7 @@ Cell cell_log_at(CellLog *log, int64_t index, double number) {
   }
   while (place.index < index) {
     int tag = log->bytes[place.offset];
-    if (tag >= LOG_REAL && tag < LOG_STEP) {
+    if (tag >= LOG_REAL && tag <= LOG_BLOB) {
       read_entry(log, &place, 0);
     } else { // no payload
       place.integer += (uint64_t)max_int(tag - LOG_STEP, 0);
@@ -119,5 +135,6 @@ Cell cell_log_at(CellLog *log, int64_t index, double number) {
 void cell_log_end(CellLog *log) {
   sqlite3_free(log->bytes);
   sqlite3_free(log->pages);
+  digit_patterns_end(&log->patterns);
   *log = (CellLog){0};
 }

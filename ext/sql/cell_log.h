@@ -2,19 +2,21 @@
 #ifndef OUTLIER_SQL_CELL_LOG_H
 #define OUTLIER_SQL_CELL_LOG_H
 
-#include "sql/cell.h"
+#include "sql/digit_patterns.h"
 
-// An entry is a tag byte and its payload. A tag from LOG_STEP up is itself a small step from the
-// integer before. Every LOG_PAGE entries the offset is noted, and that integer starts from 0.
+// An entry is a tag byte and, for some tags, a payload. Integers are kept as steps from the one
+// before. So that an entry can be found, the log is cut into pages of LOG_PAGE entries, in each of
+// which the steps start from 0.
 enum {
   LOG_NULL,
-  LOG_SOME_REAL,
+  LOG_SOME_REAL, // a type alone, for a number that the caller keeps
   LOG_SOME_INTEGER,
-  LOG_REAL,
+  LOG_REAL, // these four have a payload
   LOG_INTEGER,
   LOG_TEXT,
   LOG_BLOB,
-  LOG_STEP
+  LOG_PATTERN,                          // plus a DigitPattern's number, which the caller's fills in
+  LOG_STEP = LOG_PATTERN + MAX_PATTERNS // plus a small step from the integer before
 };
 enum { LOG_PAGE = 64 };
 
@@ -31,7 +33,8 @@ typedef struct {
   int64_t used, payload; // bytes: all of them, and those that are not tags
   int64_t tags_until;    // where the page would end if the rest of it were bare tags
   uint64_t last_integer;
-  LogPlace reader;
+  DigitPatterns patterns;
+  LogPlace reader; // where the last read ended
 } CellLog;
 
 INTERNAL void cell_log_add(Task *task, CellLog *log, Cell cell);
@@ -40,7 +43,6 @@ INTERNAL void cell_log_add_tag_slowly(Task *task, CellLog *log, int tag);
 
 static inline bool cell_log_has_room(const CellLog *log) { return log->used < log->tags_until; }
 
-// LOG_SOME_REAL and LOG_SOME_INTEGER record only a type, for a number that is kept elsewhere.
 static inline void cell_log_add_tag(Task *task, CellLog *log, int tag) {
   if (cell_log_has_room(log)) {
     log->bytes[log->used++] = (unsigned char)tag;
@@ -59,8 +61,11 @@ static inline void cell_log_add_integer(Task *task, CellLog *log, int64_t intege
   }
 }
 
-// `number` stands in where only a type was recorded. The cell's bytes last until the next addition.
-// Reading in order is fastest.
+// For text that was read as a number, which the caller keeps.
+INTERNAL void cell_log_add_numeral(Task *task, CellLog *log, Cell text, const ParsedNumber *parsed);
+
+// `number` is what the caller kept, if anything. The cell's bytes last until the next addition, but
+// a numeral's only until the next read. Reading in order is fastest.
 INTERNAL Cell cell_log_at(CellLog *log, int64_t index, double number);
 INTERNAL void cell_log_end(CellLog *log);
 

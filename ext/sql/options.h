@@ -1,62 +1,55 @@
-// The arguments and options of the table functions, each a hidden column.
+// The arguments and options of a function, declared as a table, and the values that a call gave
+// them. The table supplies the hidden columns, the checks and the wording of the messages.
 #ifndef OUTLIER_SQL_OPTIONS_H
 #define OUTLIER_SQL_OPTIONS_H
 
 #include "sql/parameters.h"
 
-// A function's positional arguments come in this order.
-typedef enum {
-  ARG_SOURCE,
-  ARG_COLUMNS,
-  ARG_RESPONSE,
-  ARG_PREDICTORS,
-  ARG_RULE,
-  ARG_K,
-  ARG_METHOD,
-  OPTION_KEY_COLUMN,
-  OPTION_GROUP_BY,
-  OPTION_ORDER_BY,
-  OPTION_HOW,
-  OPTION_HOW_HIGH,
-  OPTION_HOW_MISSING,
-  OPTION_FENCE_LOW,
-  OPTION_FENCE_HIGH,
-  OPTION_WINDOW_RADIUS,
-  OPTION_WINDOW_LOOKBACK,
-  OPTION_SCORE_THRESHOLD,
-  OPTION_RANDOM_STATE,
-  OPTION_SCALE_BY,
-  OPTION_N_TREES,
-  OPTION_N_NEIGHBORS,
-  OPTION_EPS,
-  OPTION_N_CLUSTERS,
-  OPTION_COUNT
+enum { MAX_OPTIONS = 40 };
+
+typedef struct {
+  const char *name;
+  const char *title; // what messages call it, if not by its name: "the rule"
+
+  Parameter number;                 // for a number, what it may be; this one needs no name
+  const char *(*choice)(int index); // for a word, the choices; NULL past the last
+
+  const char *needs;    // an option that must be set with this one
+  const char *excludes; // and one that must not
 } Option;
 
-#define OPTION_BIT(option) (UINT32_C(1) << (option))
-#define OPTION_RANGE(first, last) (2 * OPTION_BIT(last) - OPTION_BIT(first))
-
-// A null pointer for each one that was not given.
 typedef struct {
-  sqlite3_value *given[OPTION_COUNT];
-} Options;
+  const Option *options;
+  int count;
+  sqlite3_value *values[MAX_OPTIONS]; // a null pointer for each that was not given
+} Arguments;
 
-INTERNAL const char *option_name(Option option);
+// Fails if an option is out of its range or choices, lacks what it needs, or meets what it
+// excludes.
+INTERNAL void check_arguments(Task *task, const Arguments *arguments);
 
-// Given, and not as NULL, which asks for the default.
-static inline bool option_is_set(const Options *options, Option option) {
-  return options->given[option] && sqlite3_value_type(options->given[option]) != SQLITE_NULL;
-}
+// An option's value: a null pointer if it was not given, or the function has no such option.
+INTERNAL sqlite3_value *argument_given(const Arguments *arguments, const char *name);
 
-// The same as read_parameter(), under the option's name.
-INTERNAL double option_number(Task *task, const Options *options, Option option,
-                              Parameter parameter);
+// The same, but a null pointer for SQL's NULL too, which asks for the default.
+INTERNAL sqlite3_value *argument(const Arguments *arguments, const char *name);
 
-// The index of the chosen name, in any letter case; 0 by default. `name_of` is NULL past the last.
-INTERNAL int option_choice(Task *task, const Options *options, Option option, const char *role,
-                           const char *(*name_of)(int index));
+// For an option that the table declares as a number, and as a word. The first gives its fallback if
+// it is not set, and the second NO_CHOICE.
+enum { NO_CHOICE = -1 };
+INTERNAL double argument_number(Task *task, const Arguments *arguments, const char *name);
+INTERNAL int argument_choice(Task *task, const Arguments *arguments, const char *name);
 
-// From the rule, k and the fences.
-INTERNAL RuleSetting option_rule_setting(Task *task, const Options *options);
+// Fails with the advice to set `needed`, unless it is set. `subject` is what needs it.
+INTERNAL void require_argument(Task *task, const Arguments *arguments, const char *subject,
+                               const char *needed);
+
+// Sets options from the members of a JSON object, for a scalar function; NULL sets none. Options
+// that are given already cannot be named. It also checks the arguments.
+INTERNAL void arguments_from_json(Task *task, Arguments *arguments, sqlite3_value *json);
+
+// Makes an option a copy of a value, and frees such copies.
+INTERNAL void arguments_keep(Task *task, Arguments *arguments, int option, sqlite3_value *value);
+INTERNAL void arguments_free(Arguments *arguments);
 
 #endif

@@ -1,6 +1,13 @@
 #include "tables/column_summary.h"
 
-#include "tables/column_fit.h"
+#include "dataset/unreadable.h"
+#include "text/decimal.h"
+
+DatasetRequest summary_request(const Arguments *arguments) {
+  Role columns = {"the columns", argument(arguments, "arg_columns"), .is_required = true,
+                  .defaults_to_all = true, .is_lenient = true};
+  return (DatasetRequest){arguments, .roles = {columns}};
+}
 
 // No sample is more extreme than one value apart from others all equal, so a rule that lets that
 // pass cannot fire. Returns the fewest values at which it can, or one more than `most`.
@@ -23,77 +30,118 @@ static int64_t fewest_to_fire(Task *task, const RuleSetting *setting, int64_t mo
   return low;
 }
 
-static ColumnSummary summarize_group(Task *task, const RuleSetting *setting,
-                                     const ScanColumn *column, int distinct, GroupRows group,
-                                     Scratch *scratch) {
-  ColumnSummary summary = {.two_values = distinct == 2};
-  double *figures = summary.figures;
-  for (int i = 0; i < FIGURE_COUNT; i++) figures[i] = figure_is_count(i) ? 0 : NAN;
+static void describe_sample(ColumnSummary *summary, Sample *sample) {
+  summary->min = summary->q1 = summary->median = summary->q3 = summary->max = NAN;
+  MeanSd moments = sample_mean_sd(sample);
+  summary->n = sample->count;
+  summary->mean = moments.mean;
+  summary->sd = moments.sd;
+  summary->traits = column_traits(sample);
+  if (sample->count == 0) return;
+  summary->median = sample_quantile(sample, 0.5);
+  summary->q1 = sample_quantile(sample, 0.25);
+  summary->q3 = sample_quantile(sample, 0.75);
+  summary->min = sample_at(sample, 0);
+  summary->max = sample_at(sample, sample->count - 1);
+}
+
+static int64_t count_outliers(Sample *sample, const Fences *fences, int64_t infinities) {
+  if (isnan(fences->low)) return 0;
+  return infinities + sample_outside(sample, fences->low, fences->high);
+}
+
+static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, const Column *column,
+                                     GroupRows group, Scratch *scratch) {
+  ColumnSummary summary = {0};
   Sample sample;
   sample_of_group(&sample, task, column, group, scratch);
-  Fences fences = rule_fences(setting, &sample);
-  int64_t outliers = 0, unreadable = 0;
-  if (sample.count > 0) {
-    for (int i = 1; i <= 3; i++) figures[FIGURE_MIN + i] = sample_quantile(&sample, i / 4.0);
-    figures[FIGURE_MIN] = sample_at(&sample, 0);
-    figures[FIGURE_MAX] = sample_at(&sample, sample.count - 1);
-    figures[FIGURE_MEAN] = sample_mean_sd(&sample).mean;
-    figures[FIGURE_SD] = sample_mean_sd(&sample).sd;
-    outliers = sample_outside(&sample, fences.low, fences.high);
-  }
+  summary.fences = rule_fences(setting, &sample);
+  describe_sample(&summary, &sample);
+  int64_t infinities = 0;
   for (int32_t i = 0; sample.count < group.count && i < group.count && task_tick(task, 1); i++) {
     double x = column->values[group_row(group, i)];
-    if (is_unreadable(x) && unreadable++ == 0) summary.first_unreadable = group_row(group, i);
-    if (isinf(x)) outliers += side_is_outlier(fences_side(&fences, x));
+    summary.unreadable += is_unreadable(x);
+    infinities += isinf(x) != 0;
   }
-  figures[FIGURE_N] = (double)sample.count;
-  figures[FIGURE_MISSING] = (double)(group.count - sample.count - unreadable);
-  figures[FIGURE_UNREADABLE] = (double)unreadable;
-  figures[FIGURE_LOW] = fences.low;
-  figures[FIGURE_HIGH] = fences.high;
-  figures[FIGURE_OUTLIERS] = is_spared(column, distinct, &fences) ? 0 : (double)outliers;
-  summary.zero_spread = fences.spread == 0;
+  summary.missing = group.count - summary.n - summary.unreadable;
+  Fences box = sample.count > 0 ? iqr_fences(&sample, 1.5) : NO_FENCES;
+  summary.outliers = count_outliers(&sample, &summary.fences, infinities);
+  summary.box_outliers = count_outliers(&sample, &box, infinities);
   return summary;
 }
 
-ColumnSummary *summarize_columns(Task *task, const Scan *scan, const RuleSetting *setting) {
+ColumnSummary *summarize_columns(Task *task, const Dataset *data, const RuleSetting *setting) {
+  const ColumnSet *columns = &data->roles[0];
   ColumnSummary *summaries =
-      task_alloc(task, (int64_t)scan->group_count * scan->column_count, sizeof *summaries);
+      task_alloc(task, (int64_t)data->group_count * columns->count, sizeof *summaries);
   Scratch scratch = {0};
-  int64_t fewest = fewest_to_fire(task, setting, scan->largest_group, &scratch);
-  for (int i = 0; summaries && i < scan->column_count; i++) {
-    int distinct = few_distinct_values(scan, &scan->columns[i]);
-    for (int32_t group = 0; group < scan->group_count && task_tick(task, 64); group++) {
-      ColumnSummary *summary = &summaries[(int64_t)group * scan->column_count + i];
-      *summary = summarize_group(task, setting, &scan->columns[i], distinct,
-                                 scan_group(scan, group), &scratch);
-      summary->too_few =
-          summary->figures[FIGURE_N] < (double)fewest && summary->figures[FIGURE_OUTLIERS] == 0;
+  int64_t fewest = setting->rule == auto_rule()
+                       ? 0
+                       : fewest_to_fire(task, setting, data->largest_group, &scratch);
+  for (int i = 0; summaries && i < columns->count; i++) {
+    int distinct = few_distinct_values(columns->columns[i], data->rows);
+    for (int32_t group = 0; group < data->group_count && task_tick(task, 64); group++) {
+      ColumnSummary summary =
+          summarize_group(task, setting, columns->columns[i], dataset_group(data, group), &scratch);
+      if (!columns->is_named && is_spared(setting->rule, distinct, &summary.fences))
+        summary.outliers = 0;
+      summary.has_two_values = distinct == 2;
+      summary.is_too_small = summary.n < fewest && summary.outliers == 0;
+      summaries[(int64_t)group * columns->count + i] = summary;
     }
   }
   sqlite3_free(scratch.values);
   return summaries;
 }
 
-static Note note_of(const char *subject, const char *remark) {
-  Note note;
-  sqlite3_snprintf(sizeof note.text, note.text, "%s%s", subject, remark);
+// Returns the note, ready for its next remark.
+static sqlite3_str *next_remark(sqlite3_str *note) {
+  if (sqlite3_str_length(note) > 0) sqlite3_str_appendall(note, "; ");
   return note;
 }
 
-Note summary_note(const ColumnSummary *summary, ScanColumn *column, const Rule *rule) {
-  if (summary->figures[FIGURE_UNREADABLE] > 0) {
-    Cell cell = scan_stored_cell(column, summary->first_unreadable);
-    NumberStatus what = cell_number(cell, MARK_ANY).status;
-    return note_of(cell_text(cell).text,
-                   what == NUMBER_OK ? " is among both decimal commas and points; see to_number"
-                   : what == NUMBER_AMBIGUOUS ? " has two readings; see to_number"
-                                              : " is not a number");
+static void note_unreadable(sqlite3_str *note, const Column *column, GroupRows rows) {
+  int64_t row = first_problem_row(column, rows);
+  Cell cell = column_cell(column, row);
+  CellProblem problem = problem_of_cell(column, cell, row);
+  sqlite3_str_appendf(note, "%s %s", cell_text(cell).text, problem.cause);
+  if (column->notation.mark_is_unknown)
+    sqlite3_str_appendall(next_remark(note), "set the option decimal_mark");
+}
+
+static void note_traits(sqlite3_str *note, const ColumnSummary *summary) {
+  const ColumnTraits *traits = &summary->traits;
+  if (traits->sentinel_count > 0) {
+    sqlite3_str_appendf(next_remark(note), "%s stands for missing in %lld",
+                        decimal_text(traits->sentinel).text, (long long)traits->sentinel_count);
+    sqlite3_str_appendall(note, traits->sentinel_count == 1 ? " row" : " rows");
   }
-  if (summary->figures[FIGURE_N] == 0) return note_of("no numbers", "");
-  if (summary->two_values) {
-    return note_of("two values", summary->zero_spread ? ", zero spread" : "");
+  if (traits->suspect_zeros > 0) {
+    sqlite3_str_appendf(next_remark(note), "%lld zeros may stand for missing",
+                        (long long)traits->suspect_zeros);
   }
-  if (summary->zero_spread && summary->figures[FIGURE_N] > 1) return note_of("zero spread", "");
-  return summary->too_few ? note_of(rule->name, " cannot fire on so few rows") : note_of("", "");
+  if (summary->has_two_values) {
+    sqlite3_str_appendall(next_remark(note), "two values");
+  } else if (summary->n > 1 && summary->min == summary->max) {
+    sqlite3_str_appendall(next_remark(note), "one value");
+  } else if (traits->dominant_count > 1) {
+    sqlite3_str_appendf(next_remark(note), "mostly %s", decimal_text(traits->dominant).text);
+  }
+  if (traits->skew != 0 && !summary->has_two_values) {
+    sqlite3_str_appendall(next_remark(note), traits->skew > 0 ? "skewed right" : "skewed left");
+  }
+}
+
+char *summary_note(Task *task, const ColumnSummary *summary, const Column *column, GroupRows rows,
+                   const Rule *rule) {
+  sqlite3_str *note = sqlite3_str_new(NULL);
+  if (summary->unreadable > 0) note_unreadable(note, column, rows);
+  if (summary->n == 0 && summary->unreadable == 0) sqlite3_str_appendall(note, "no numbers");
+  note_traits(note, summary);
+  if (rule != auto_rule() && summary->n > 1 && summary->fences.spread == 0) {
+    sqlite3_str_appendall(next_remark(note), "zero spread");
+  } else if (summary->n > 0 && summary->is_too_small) {
+    sqlite3_str_appendf(next_remark(note), "%s cannot fire on so few rows", rule->name);
+  }
+  return task_finish_text(task, note);
 }

@@ -1,30 +1,27 @@
 // outlier_scores(source, columns [, method]): how unusual each row is in all its columns together.
-#include "sql/result.h"
 #include "stats/models/method.h"
 #include "stats/regression/factor.h"
-#include "tables/table_function.h"
-
-enum { SCORES_SCORE = FIRST_OWN_COLUMN, SCORES_IS_OUTLIER, SCORES_CLUSTER, SCORES_COLUMNS };
-
-#define METHOD_OPTIONS OPTION_RANGE(OPTION_SCORE_THRESHOLD, OPTION_N_CLUSTERS)
-#define ANY_METHOD (OPTION_BIT(OPTION_RANDOM_STATE) | OPTION_BIT(OPTION_SCALE_BY))
-#define THRESHOLDED (ANY_METHOD | OPTION_BIT(OPTION_SCORE_THRESHOLD))
+#include "tables/listing.h"
+#include "tables/tables.h"
+#include "text/characters.h"
 
 typedef struct {
   const char *name;
   ScoreMethod *score;
   bool minds_scale;
-  uint32_t options;
+  const char *options[3]; // of METHOD_OPTIONS, those that it takes
 } Method;
 
+static const char *const METHOD_OPTIONS[] = {"score_threshold", "n_trees", "n_neighbors", "eps",
+                                             "n_clusters"};
+
 static const Method METHODS[] = {
-    {"mahalanobis", score_mahalanobis, false, THRESHOLDED},
-    {"mcd", score_mcd, false, THRESHOLDED},
-    {"iforest", score_iforest, false, THRESHOLDED | OPTION_BIT(OPTION_N_TREES)},
-    {"lof", score_lof, true, THRESHOLDED | OPTION_BIT(OPTION_N_NEIGHBORS)},
-    {"dbscan", score_dbscan, true,
-     ANY_METHOD | OPTION_BIT(OPTION_N_NEIGHBORS) | OPTION_BIT(OPTION_EPS)},
-    {"kmeans", score_kmeans, true, THRESHOLDED | OPTION_BIT(OPTION_N_CLUSTERS)},
+    {"mahalanobis", score_mahalanobis, false, {"score_threshold"}},
+    {"mcd", score_mcd, false, {"score_threshold"}},
+    {"iforest", score_iforest, false, {"score_threshold", "n_trees"}},
+    {"lof", score_lof, true, {"score_threshold", "n_neighbors"}},
+    {"dbscan", score_dbscan, true, {"n_neighbors", "eps"}},
+    {"kmeans", score_kmeans, true, {"score_threshold", "n_clusters"}},
 };
 
 typedef struct {
@@ -41,7 +38,7 @@ typedef struct {
 } RowScore;
 
 typedef struct {
-  TableResult base;
+  Listing listing;
   RowScore *rows;
 } ScoresResult;
 
@@ -52,61 +49,67 @@ static const char *scaling_name(int index) {
   return index == SCALING_SD ? "sd" : index == SCALING_NONE ? "none" : NULL;
 }
 
-static int count_option(Task *task, const Options *options, Option option, int fallback,
-                        int limit) {
-  char range[48];
-  sqlite3_snprintf(sizeof range, range, "a whole number from 1 to the limit of %,d", limit);
-  return (int)option_number(task, options, option,
-                            (Parameter){NULL, 1, limit, range, fallback, .whole = true});
-}
+static const Option SCORES_OPTIONS[] = {
+    SOURCE_ARGUMENT,
+    {.name = "arg_columns"},
+    {"arg_method", "the method", .choice = method_name},
+    DATASET_OPTIONS,
+    {"score_threshold", .number = {NULL, -INFINITY, INFINITY, "a number", .fallback = NAN}},
+    RANDOM_STATE_OPTION,
+    {"scale_by", .choice = scaling_name},
+    {"n_trees", .number = {NULL, 1, 10000, "a whole number from 1 to the limit of 10,000", 100,
+                           .whole = true}},
+    {"n_neighbors",
+     .number = {NULL, 1, 1000, "a whole number from 1 to the limit of 1,000", 0, .whole = true}},
+    {"eps", .number = {NULL, 0, DBL_MAX, "at least 0", .fallback = NAN}},
+    {"n_clusters",
+     .number = {NULL, 1, 1000, "a whole number from 1 to the limit of 1,000", 8, .whole = true}},
+};
 
-static ScoreQuery read_score_query(Task *task, const Options *options) {
-  ScoreQuery query = {
-      .method = &METHODS[option_choice(task, options, ARG_METHOD, "the method", method_name)]};
-  for (Option option = 0; option < OPTION_COUNT; option++) {
-    if (option_is_set(options, option) &&
-        OPTION_BIT(option) & METHOD_OPTIONS & ~query.method->options) {
+static ScoreQuery read_score_query(Task *task, const Arguments *arguments) {
+  ScoreQuery query = {.method =
+                          &METHODS[max_int(argument_choice(task, arguments, "arg_method"), 0)]};
+  for (int i = 0; i < COUNT_OF(METHOD_OPTIONS); i++) {
+    const char *option = METHOD_OPTIONS[i];
+    if (argument(arguments, option) &&
+        !is_among_words(option, strchr(option, 0), query.method->options)) {
       task_fail(task, "the method '%s' has no use for %s; leave it out", query.method->name,
-                option_name(option));
+                option);
     }
   }
-  query.scaling = option_choice(task, options, OPTION_SCALE_BY, "scale_by", scaling_name);
+  query.scaling = (Scaling)max_int(argument_choice(task, arguments, "scale_by"), SCALING_SD);
   if (!query.method->minds_scale) query.scaling = SCALING_EACH;
-  query.threshold =
-      option_number(task, options, OPTION_SCORE_THRESHOLD,
-                    (Parameter){NULL, -INFINITY, INFINITY, "a number", .fallback = NAN});
-  query.settings.seed = (int64_t)option_number(
-      task, options, OPTION_RANDOM_STATE,
-      (Parameter){NULL, -0x1p63, 0x1p63 - 1024, "a whole number within 64 bits", .whole = true});
-  query.settings.trees = count_option(task, options, OPTION_N_TREES, 100, 10000);
-  query.settings.clusters = count_option(task, options, OPTION_N_CLUSTERS, 8, 1000);
-  query.settings.neighbors = count_option(task, options, OPTION_N_NEIGHBORS, 0, 1000);
-  query.settings.eps = option_number(task, options, OPTION_EPS,
-                                     (Parameter){NULL, 0, DBL_MAX, "at least 0", .fallback = NAN});
+  query.threshold = argument_number(task, arguments, "score_threshold");
+  query.settings.seed = (int64_t)argument_number(task, arguments, "random_state");
+  query.settings.trees = (int)argument_number(task, arguments, "n_trees");
+  query.settings.clusters = (int)argument_number(task, arguments, "n_clusters");
+  query.settings.neighbors = (int)argument_number(task, arguments, "n_neighbors");
+  query.settings.eps = argument_number(task, arguments, "eps");
   return query;
 }
 
-static GroupRows complete_rows(Task *task, const Scan *scan, GroupRows group, int32_t *out) {
+static GroupRows complete_rows(Task *task, const ColumnSet *set, GroupRows group, int32_t *out) {
   int32_t count = 0;
-  for (int32_t i = 0; i < group.count && task_tick(task, scan->column_count); i++) {
+  for (int32_t i = 0; i < group.count && task_tick(task, set->count); i++) {
     double row[MAX_MODEL_COLUMNS];
-    scan_copy_row(scan, out[count] = group_row(group, i), row);
-    count += mark_if_incomplete(row, scan->column_count);
+    out[count] = group_row(group, i);
+    copy_row(set, out[count], row);
+    count += mark_if_incomplete(row, set->count);
   }
   return (GroupRows){out, 0, count};
 }
 
 static void score_rows(Task *task, ScoresResult *result, const ScoreQuery *query, GroupRows rows,
                        Scoring scoring) {
-  const Scan *scan = &result->base.scan;
+  const ColumnSet *set = &result->listing.data.roles[0];
   const double *columns[MAX_MODEL_COLUMNS];
-  for (int i = 0; i < scan->column_count; i++) columns[i] = scan->columns[i].values;
+  for (int i = 0; i < set->count; i++) columns[i] = set->columns[i]->values;
   for (int32_t i = 0; i < rows.count; i++) {
     scoring.scores[i] = NAN;
     scoring.clusters[i] = NO_CLUSTER;
   }
   Points points;
-  if (points_gather(task, &points, columns, scan->column_count, rows)) {
+  if (points_gather(task, &points, columns, set->count, rows)) {
     points_scale(task, &points, query->scaling);
   }
   if (task_ok(task)) query->method->score(task, &points, &query->settings, &scoring);
@@ -120,55 +123,58 @@ static void score_rows(Task *task, ScoresResult *result, const ScoreQuery *query
   }
 }
 
-static void compute_scores(Task *task, const Options *options, TableResult *base) {
+static void compute_scores(Task *task, const Arguments *arguments, TableResult *base) {
   ScoresResult *result = (ScoresResult *)base;
-  Scan *scan = &base->scan;
-  ScoreQuery query = read_score_query(task, options);
-  if (!scan_run(task, scan, options, SCAN_FOR_MODEL)) return;
-  result->rows = task_alloc(task, scan->rows, sizeof(RowScore));
-  Scoring scoring = {task_alloc(task, scan->largest_group, sizeof(double)),
-                     task_alloc(task, scan->largest_group, sizeof(int32_t)), NAN};
-  int32_t *complete = task_alloc(task, scan->largest_group, sizeof(int32_t));
-  for (int64_t row = 0; complete && row < scan->rows; row++) result->rows[row].score = NAN;
-  for (int32_t group = 0; complete && group < scan->group_count && task_tick(task, 64); group++) {
-    GroupRows rows = complete_rows(task, scan, scan_group(scan, group), complete);
+  const Dataset *data = &result->listing.data;
+  ScoreQuery query = read_score_query(task, arguments);
+  Role columns = {"the columns", argument(arguments, "arg_columns"), .is_required = true,
+                  .is_model = true};
+  DatasetRequest request = {arguments, .roles = {columns}, .needs_key = true,
+                            .needs_fixed_order = true};
+  if (!listing_read(task, &request, &result->listing)) return;
+  result->rows = task_alloc(task, data->rows, sizeof(RowScore));
+  Scoring scoring = {task_alloc(task, data->largest_group, sizeof(double)),
+                     task_alloc(task, data->largest_group, sizeof(int32_t)), NAN};
+  int32_t *complete = task_alloc(task, data->largest_group, sizeof(int32_t));
+  for (int64_t row = 0; complete && row < data->rows; row++) result->rows[row].score = NAN;
+  for (int32_t group = 0; complete && group < data->group_count && task_tick(task, 64); group++) {
+    GroupRows rows = complete_rows(task, &data->roles[0], dataset_group(data, group), complete);
     if (rows.count >= 2) score_rows(task, result, &query, rows, scoring);
-    for (int i = 0; task->message && i < scan->group_by.count; i++) {
-      task_amend(task, i ? ", " : "; this is in group ",
-                 cell_text(cell_set_tuple(&scan->group_values, group)[i]).text);
-    }
+    dataset_name_group(task, data, group);
   }
   sqlite3_free(scoring.scores);
   sqlite3_free(scoring.clusters);
   sqlite3_free(complete);
-  scan_release_values(scan);
-  base->count = scan->rows;
 }
 
-static void give_scores_column(sqlite3_context *context, Task *task, TableResult *base, int64_t row,
-                               int column) {
+enum { SCORES_SCORE, SCORES_IS_OUTLIER, SCORES_CLUSTER };
+
+static Cell get_row_score(Task *task, TableResult *base, int64_t row, int variant) {
   (void)task;
   const RowScore *scored = &((const ScoresResult *)base)->rows[row];
-  if (isnan(scored->score)) return;
-  if (column == SCORES_SCORE) sqlite3_result_double(context, scored->score);
-  if (column == SCORES_IS_OUTLIER) sqlite3_result_int(context, scored->is_outlier);
-  if (column == SCORES_CLUSTER && scored->cluster != NO_CLUSTER) {
-    sqlite3_result_int(context, scored->cluster);
-  }
+  if (isnan(scored->score)) return NULL_CELL;
+  if (variant == SCORES_SCORE) return real_cell(scored->score);
+  if (variant == SCORES_IS_OUTLIER) return integer_cell(scored->is_outlier);
+  return scored->cluster == NO_CLUSTER ? NULL_CELL : integer_cell(scored->cluster);
 }
 
-static void release_scores(TableResult *base) { sqlite3_free(((ScoresResult *)base)->rows); }
+static const ResultColumn SCORES_COLUMNS[] = {
+    ROW_ID_COLUMNS,
+    {"score", get_row_score, .variant = SCORES_SCORE},
+    {"is_outlier", get_row_score, .variant = SCORES_IS_OUTLIER},
+    {"cluster", get_row_score, .variant = SCORES_CLUSTER},
+    PLAN_COLUMNS,
+};
+
+static void release_scores(TableResult *base) {
+  ScoresResult *result = (ScoresResult *)base;
+  sqlite3_free(result->rows);
+  listing_end(&result->listing);
+}
 
 void define_outlier_scores(Registry *registry) {
-  static const TableFunction function = {"outlier_scores",
-                                         "row_id, grp, score, is_outlier, cluster",
-                                         SCORES_COLUMNS,
-                                         .has_row_id = true,
-                                         .options = OPTION_BIT(ARG_COLUMNS) |
-                                                    OPTION_BIT(ARG_METHOD) | METHOD_OPTIONS,
-                                         sizeof(ScoresResult),
-                                         compute_scores,
-                                         give_scores_column,
-                                         release_scores};
+  static const TableFunction function = {
+      "outlier_scores",         SCORES_COLUMNS,       COUNT_OF(SCORES_COLUMNS), SCORES_OPTIONS,
+      COUNT_OF(SCORES_OPTIONS), sizeof(ScoresResult), compute_scores,           release_scores};
   define_table_function(registry, &function);
 }

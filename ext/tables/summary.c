@@ -1,60 +1,99 @@
 // outlier_summary(source [, columns [, rule [, k]]]): a row for each group and column.
-#include "sql/result.h"
 #include "tables/column_summary.h"
-#include "tables/table_function.h"
-
-enum { SUMMARY_GRP, SUMMARY_COL, SUMMARY_FIGURES, SUMMARY_NOTE = SUMMARY_FIGURES + FIGURE_COUNT };
+#include "tables/listing.h"
+#include "tables/tables.h"
 
 typedef struct {
-  TableResult base;
+  Listing listing;
   RuleSetting setting;
   ColumnSummary *summaries;
 } SummaryResult;
 
-static void compute_summary(Task *task, const Options *options, TableResult *base) {
+static const Column *summarized_column(const SummaryResult *result, int64_t row) {
+  const ColumnSet *columns = &result->listing.data.roles[0];
+  return columns->columns[row % columns->count];
+}
+
+static int32_t summarized_group(const SummaryResult *result, int64_t row) {
+  return (int32_t)(row / result->listing.data.roles[0].count);
+}
+
+static Cell get_summary_group(Task *task, TableResult *base, int64_t row, int variant) {
+  (void)variant;
   SummaryResult *result = (SummaryResult *)base;
-  Scan *scan = &base->scan;
-  result->setting = option_rule_setting(task, options);
-  if (!scan_run(task, scan, options, SCAN_FOR_SUMMARY)) return;
-  result->summaries = summarize_columns(task, scan, &result->setting);
-  base->count = (int64_t)scan->group_count * scan->column_count;
-  // Notes quote unreadable cells; nothing else needs the rows any more.
-  for (int i = 0; i < scan->column_count; i++) {
-    if (!has_unreadable(&scan->columns[i])) scan_release_column(&scan->columns[i]);
-  }
+  return group_cell(task, &result->listing, summarized_group(result, row));
 }
 
-static void give_summary_column(sqlite3_context *context, Task *task, TableResult *base,
-                                int64_t row, int column) {
+static Cell get_summary_name(Task *task, TableResult *base, int64_t row, int variant) {
+  (void)task, (void)variant;
+  return text_cell(summarized_column((SummaryResult *)base, row)->name);
+}
+
+// For these two, the variant is the offset of a member of ColumnSummary.
+static const void *summary_member(const TableResult *base, int64_t row, int offset) {
+  return (const char *)&((const SummaryResult *)base)->summaries[row] + offset;
+}
+
+static Cell get_summary_count(Task *task, TableResult *base, int64_t row, int offset) {
+  (void)task;
+  return integer_cell(*(const int64_t *)summary_member(base, row, offset));
+}
+
+static Cell get_summary_figure(Task *task, TableResult *base, int64_t row, int offset) {
+  (void)task;
+  return real_or_null(*(const double *)summary_member(base, row, offset));
+}
+
+static Cell get_summary_note(Task *task, TableResult *base, int64_t row, int variant) {
+  (void)variant;
   const SummaryResult *result = (const SummaryResult *)base;
-  const ColumnSummary *summary = &result->summaries[row];
-  Scan *scan = &base->scan;
-  ScanColumn *summarized = &scan->columns[row % scan->column_count];
-  if (column == SUMMARY_GRP) {
-    result_group(context, task, scan, (int32_t)(row / scan->column_count));
-  } else if (column == SUMMARY_COL) {
-    result_cell(context, text_cell(scan_column_name(scan, summarized)));
-  } else if (column == SUMMARY_NOTE) {
-    Note note = summary_note(summary, summarized, result->setting.rule);
-    if (*note.text) result_cell(context, text_cell(note.text));
-  } else if (figure_is_count(column - SUMMARY_FIGURES)) {
-    sqlite3_result_int64(context, (int64_t)summary->figures[column - SUMMARY_FIGURES]);
-  } else {
-    result_real(context, summary->figures[column - SUMMARY_FIGURES]);
-  }
+  GroupRows rows = dataset_group(&result->listing.data, summarized_group(result, row));
+  return table_text(base, summary_note(task, &result->summaries[row],
+                                       summarized_column(result, row), rows, result->setting.rule));
 }
 
-static void release_summary(TableResult *base) { sqlite3_free(((SummaryResult *)base)->summaries); }
+static const ResultColumn SUMMARY_COLUMNS[] = {
+    {"grp", get_summary_group, .is_join_key = true},
+    {"col", get_summary_name, .is_join_key = true},
+    {"n", get_summary_count, .variant = offsetof(ColumnSummary, n)},
+    {"missing", get_summary_count, .variant = offsetof(ColumnSummary, missing)},
+    {"unreadable", get_summary_count, .variant = offsetof(ColumnSummary, unreadable)},
+    {"min", get_summary_figure, .variant = offsetof(ColumnSummary, min)},
+    {"q1", get_summary_figure, .variant = offsetof(ColumnSummary, q1)},
+    {"median", get_summary_figure, .variant = offsetof(ColumnSummary, median)},
+    {"q3", get_summary_figure, .variant = offsetof(ColumnSummary, q3)},
+    {"max", get_summary_figure, .variant = offsetof(ColumnSummary, max)},
+    {"mean", get_summary_figure, .variant = offsetof(ColumnSummary, mean)},
+    {"sd", get_summary_figure, .variant = offsetof(ColumnSummary, sd)},
+    {"low", get_summary_figure, .variant = offsetof(ColumnSummary, fences.low)},
+    {"high", get_summary_figure, .variant = offsetof(ColumnSummary, fences.high)},
+    {"outliers", get_summary_count, .variant = offsetof(ColumnSummary, outliers)},
+    {"note", .get = get_summary_note},
+    {"box_outliers", get_summary_count, .variant = offsetof(ColumnSummary, box_outliers)},
+};
+
+static const Option SUMMARY_OPTIONS[] = {
+    SOURCE_ARGUMENT, {.name = "arg_columns"}, RULE_ARGUMENTS, DATASET_OPTIONS};
+
+static void compute_summary(Task *task, const Arguments *arguments, TableResult *base) {
+  SummaryResult *result = (SummaryResult *)base;
+  const Dataset *data = &result->listing.data;
+  result->setting = rule_setting_of(task, arguments);
+  DatasetRequest request = summary_request(arguments);
+  if (!listing_read(task, &request, &result->listing)) return;
+  result->summaries = summarize_columns(task, data, &result->setting);
+  base->count = (int64_t)data->group_count * data->roles[0].count;
+}
+
+static void release_summary(TableResult *base) {
+  SummaryResult *result = (SummaryResult *)base;
+  sqlite3_free(result->summaries);
+  listing_end(&result->listing);
+}
 
 void define_outlier_summary(Registry *registry) {
-  static const TableFunction function = {"outlier_summary",
-                                         "grp, col, " FIGURE_NAMES ", note",
-                                         SUMMARY_NOTE + 1,
-                                         .options = OPTION_BIT(ARG_COLUMNS) | OPTION_BIT(ARG_RULE) |
-                                                    OPTION_BIT(ARG_K),
-                                         sizeof(SummaryResult),
-                                         compute_summary,
-                                         give_summary_column,
-                                         release_summary};
+  static const TableFunction function = {
+      "outlier_summary",         SUMMARY_COLUMNS,       COUNT_OF(SUMMARY_COLUMNS), SUMMARY_OPTIONS,
+      COUNT_OF(SUMMARY_OPTIONS), sizeof(SummaryResult), compute_summary,           release_summary};
   define_table_function(registry, &function);
 }

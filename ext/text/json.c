@@ -45,12 +45,21 @@ void json_real(sqlite3_str *json, double x) {
   sqlite3_str_appendf(json, looks_whole ? "%s.0" : "%s", number.text);
 }
 
+// Each character and its letter. SQLite writes these too, so that our arrays equal json_array()'s.
+static const char SHORT_ESCAPES[] = "\bb\ff\nn\rr\tt";
+
 void json_string(sqlite3_str *json, const char *text, int64_t length) {
   begin_json_value(json);
   sqlite3_str_appendchar(json, 1, '"');
   for (const char *end = text + length; text < end;) {
     const char *start = text;
     int32_t character = utf8_next(&text, end);
+    const char *short_escape =
+        character > 0 && character < 0x20 ? strchr(SHORT_ESCAPES, character) : NULL;
+    if (short_escape) {
+      sqlite3_str_appendf(json, "\\%c", short_escape[1]);
+      continue;
+    }
     if (character < 0x20) {
       sqlite3_str_appendf(json, "\\u%04x", character == UTF8_INVALID ? 0xFFFD : character);
       continue;

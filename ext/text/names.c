@@ -1,6 +1,6 @@
 #include "text/names.h"
 
-#include "text/number.h"
+#include "text/characters.h"
 
 static const char *end_of_name(const char *text, char separator) {
   const char *end = strchr(text, separator);
@@ -33,7 +33,7 @@ char *read_name(Task *task, const char **cursor, char separator) {
 void append_name(sqlite3_str *out, const char *name) {
   bool plain = *name != 0;
   for (const char *c = name; *c; c++) {
-    plain &= *c == '_' || (*c >= '0' && *c <= '9') || ((*c | 32) >= 'a' && (*c | 32) <= 'z');
+    plain &= *c == '_' || is_digit(*c) || is_letter(*c);
   }
   sqlite3_str_appendf(out, plain ? "%s" : "\"%w\"", name);
 }

@@ -8,6 +8,11 @@
 // dropped. The result is for sqlite3_free(); NULL, with a failure, if a quote is out of place.
 INTERNAL char *read_name(Task *task, const char **cursor, char separator);
 
+// Where the next name starts, given where read_name() stopped; NULL after the last.
+static inline const char *after_separator(const char *cursor) {
+  return *cursor ? cursor + 1 : NULL;
+}
+
 // Appends a name so that read_name() gives it back: in quotes only if it needs them.
 INTERNAL void append_name(sqlite3_str *out, const char *name);
 

@@ -22,6 +22,8 @@ const char *const QUERIES[] = {
     "SELECT " ALL_RULES("OVER w") " FROM t WHERE i < 5 WINDOW w AS (ORDER BY i ROWS 2 PRECEDING)",
     "SELECT mad(a) OVER w, sigma(a) OVER w FROM t WINDOW w AS (ORDER BY i ROWS 135 PRECEDING)",
     "SELECT iqr_outlier(x) OVER () FROM t",
+    "SELECT iqr_outlier(x) OVER (ROWS 2 PRECEDING EXCLUDE TIES) FROM t",
+    "UPDATE t SET x = (SELECT iqr_outlier(x) FROM main.v WHERE i < 5) WHERE i = 1",
     "SELECT is_outlier(f, words), outlier_score(f, x), impute(f, x, 'cap'), "
     "impute_missing(f, x, 0) FROM (SELECT *, iqr_fit(x) OVER () AS f FROM t) LIMIT 3",
     "SELECT fit_json(f), ols_predict(f, " MANY "), ols_leverage(f, " MANY
@@ -54,6 +56,15 @@ const char *const QUERIES[] = {
     "SELECT plot_box_text(x, g) FROM t",
     "SELECT plot_series(day, x, 0, 150) FROM t WHERE i < 30",
     "SELECT outlier_report('t', 'x, name')",
+    "SELECT * FROM outlier_columns('messy') WHERE missing_values = '-1, n.d.'",
+    "SELECT * FROM outlier_summary('messy') WHERE group_by = 'g'",
+    "SELECT * FROM outlier_cells('messy', 'grouped') WHERE order_by = 'day' AND arg_k IN (1, 2)",
+    "SELECT count(*) FROM outlier_cells('t', 'a') WHERE using_fit = (SELECT auto_fit(x) FROM t)",
+    "SELECT count(*) FROM t JOIN outlier_summary('t', 'x') ON grp = name WHERE group_by = 'name'",
+    "SELECT plot_scatter(day, price) FROM messy",
+    "SELECT outlier_copy('messy', 'odd', 'messy_plan', '{\"missing_values\": \"n.d.\"}')",
+    "SELECT outlier_apply('messy', 'messy_plan')",
+    "SELECT outlier_restore('t', 'quarantined')",
     "SELECT outlier_apply('t', 'plan')",
     "SELECT outlier_apply('t', 'keyed_plan')",
     "SELECT outlier_undo('t', 'applied_plan')",
@@ -80,7 +91,14 @@ static const char TABLES[] =
     "CREATE TABLE plan AS SELECT * FROM outlier_cells('t', 'x, words');"
     "CREATE TABLE keyed_plan AS SELECT * FROM outlier_cells('t', 'x') WHERE key_column = 'i';"
     "CREATE TABLE applied_plan AS SELECT row_id, key_name, col, 0 AS value, value AS replacement "
-    "FROM plan";
+    "FROM plan;"
+    "UPDATE t SET b = b + 1 WHERE i = 20;"
+    "CREATE TABLE quarantined AS SELECT -i AS i, 1000 AS x FROM t LIMIT 2;"
+    "CREATE TRIGGER audit AFTER UPDATE ON t BEGIN INSERT INTO child VALUES (NULL); END;"
+    "CREATE TABLE messy(g, i, day, price, grouped, weight, PRIMARY KEY (g, i)) WITHOUT ROWID;"
+    "INSERT INTO messy SELECT g, i, '1/' || i || '/24', '$' || a || '.50', x || ',100', "
+    "CASE i WHEN 3 THEN 'n.d.' ELSE x || ' kg' END FROM t WHERE i <= 20;"
+    "CREATE TABLE messy_plan AS SELECT * FROM outlier_cells('messy', '*');";
 
 void expect(int holds, const char *what, const char *sql) {
   if (holds) return;
@@ -117,6 +135,9 @@ static int hash_row(void *hash, int count, char **values, char **names) {
 int run_query(sqlite3 *db, const char *sql, uint64_t *answer) {
   *answer = 0;
   int rc = sqlite3_exec(db, sql, hash_row, answer, NULL);
+  // If sqlite3_exec() itself runs out of memory between rows, and a virtual table then finalizes a
+  // statement as its cursor closes, only the connection has the error.
+  if (rc == SQLITE_ROW) rc = sqlite3_errcode(db);
   if (rc != SQLITE_OK) hash_text(answer, sqlite3_errmsg(db));
   return rc;
 }

@@ -1,0 +1,131 @@
+#include "dataset/column_reader.h"
+
+#include "text/characters.h"
+#include "text/names.h"
+
+void read_missing_values(Task *task, sqlite3_value *list, MissingValues *out) {
+  int64_t capacity = 0;
+  for (const char *rest = list ? read_text(task, list) : NULL; rest; rest = after_separator(rest)) {
+    struct MissingValue *values =
+        task_reserve(task, out->values, &capacity, out->count + 1, sizeof *values);
+    if (!values) return;
+    out->values = values;
+    char *word = read_name(task, &rest, ',');
+    if (!word) return;
+    values[out->count++] =
+        (struct MissingValue){word, cell_number(text_cell(word), MARK_ANY).number};
+  }
+}
+
+void missing_values_end(MissingValues *missing) {
+  for (int i = 0; i < missing->count; i++) sqlite3_free(missing->values[i].word);
+  sqlite3_free(missing->values);
+}
+
+bool is_listed_missing(const MissingValues *missing, Cell cell, double number) {
+  if (!missing) return false;
+  const char *text = "", *end = text;
+  if (cell.type == SQLITE_TEXT) {
+    text = cell.bytes;
+    end = text + cell.length;
+    trim_blanks(&text, &end);
+  }
+  for (int i = 0; i < missing->count; i++) {
+    if (number == missing->values[i].number) return true;
+    if (text < end && is_word(text, end, missing->values[i].word)) return true;
+  }
+  return false;
+}
+
+bool unit_is_allowed(const Notation *notation, const Unit *unit) {
+  if (!notation->has_settled_unit) return true;
+  return unit->kind ? units_equal(unit, &notation->unit) : !unit_changes_scale(&notation->unit);
+}
+
+NumberStatus status_in_column(const Notation *notation, Cell cell, const ParsedNumber *parsed) {
+  if (is_listed_missing(notation->missing_values, cell, parsed->number)) return NUMBER_MISSING;
+  if (parsed->is_dash && notation->dash_may_be_zero) return NUMBER_UNREADABLE;
+  if (parsed->status == NUMBER_MISSING) return NUMBER_MISSING;
+  if (notation->mark_is_unknown || !unit_is_allowed(notation, &parsed->unit))
+    return NUMBER_UNREADABLE;
+  return parsed->status;
+}
+
+static void tally_numeral(Tally *tally, Cell text, const ParsedNumber *parsed) {
+  if (parsed->has_two_readings) {
+    tally->two_readings++;
+  } else {
+    tally->sure_marks[parsed->mark]++;
+  }
+  if (parsed->unit.kind) {
+    if (tally->with_unit++ == 0) tally->first_unit = parsed->unit;
+    tally->units_differ |= !units_equal(&tally->first_unit, &parsed->unit);
+  }
+  tally->in_parentheses += parsed->in_parentheses;
+  tally->codes += parsed->is_code;
+  tally->places = (int)max_int(tally->places, parsed->places);
+  if (text.length != tally->text_width)
+    tally->text_width = tally->text_width == 0 ? text.length : -1;
+}
+
+static double keep_other_cell(Task *task, Column *column, Cell cell, NumberStatus status) {
+  Tally *tally = &column->tally;
+  if (cell_has_bytes(cell) && cell.length > LONG_CELL) {
+    tally->long_bytes += cell.length;
+    if (tally->long_bytes > MOST_LONG_BYTES) cell.length = LONG_CELL;
+  }
+  cell_log_add(task, column->stored, cell);
+  if (status == NUMBER_MISSING) {
+    tally->missing++;
+    return copysign(NAN, 1);
+  }
+  tally->unreadable++;
+  tally->ambiguous += status == NUMBER_AMBIGUOUS;
+  return copysign(NAN, -1);
+}
+
+double column_read_cell(Task *task, Column *column, Cell cell) {
+  ParsedNumber parsed;
+  cell_quantity(cell, column->notation.mark, &parsed);
+  NumberStatus status = status_in_column(&column->notation, cell, &parsed);
+  if (cell.type == SQLITE_TEXT && (status == NUMBER_OK || status == NUMBER_AMBIGUOUS)) {
+    tally_numeral(&column->tally, cell, &parsed);
+  }
+  column->tally.dashes += parsed.is_dash;
+  if (status != NUMBER_OK) return keep_other_cell(task, column, cell, status);
+  if (cell.type == SQLITE_TEXT) {
+    cell_log_add_numeral(task, column->stored, cell, &parsed);
+  } else {
+    column->tally.reals += cell.type == SQLITE_FLOAT;
+    cell_log_add(task, column->stored, cell);
+  }
+  return parsed.number;
+}
+
+double column_read_any_value(Task *task, Column *column, sqlite3_value *value) {
+  return column_read_cell(task, column, cell_of(task, value));
+}
+
+void column_read_again(Task *task, Column *column, int64_t rows, const int32_t *group_of,
+                       const int *group_marks) {
+  CellLog before = *column->stored;
+  Notation settled = column->notation;
+  int64_t long_bytes = column->tally.long_bytes;
+  *column->stored = (CellLog){0};
+  column->tally = (Tally){0};
+  for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
+    if (settled.mark == MARK_BOTH) column->notation.mark = group_marks[group_of[row]];
+    column->values[row] =
+        column_read_cell(task, column, cell_log_at(&before, row, column->values[row]));
+  }
+  column->notation = settled;
+  column->tally.long_bytes = long_bytes; // those that were cut no longer look long
+  cell_log_end(&before);
+}
+
+void column_end(Column *column) {
+  sqlite3_free(column->values);
+  cell_set_end(&column->levels);
+  if (column->stored) cell_log_end(column->stored);
+  sqlite3_free(column->stored);
+}

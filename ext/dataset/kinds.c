@@ -1,0 +1,211 @@
+// What kind of thing a column holds: ids, times, measurements, a category or free text.
+#include "dataset/column_reader.h"
+#include "dataset/steps.h"
+#include "stats/distinct.h"
+#include "text/characters.h"
+#include "text/missing.h"
+#include "text/times.h"
+
+enum {
+  FEWEST_SERIAL_NUMBERS = 20,
+  FEW_OTHER_TEXTS = 3,      // spellings that any column of measurements may hold beside its numbers
+  ROWS_PER_OTHER_TEXT = 10, // and past those
+  FEW_LEVELS = 10,          // so few are a category as soon as one of them is repeated
+  MOST_LEVELS = 1000
+};
+
+static int64_t count_numbers(const Column *column, int64_t rows) {
+  return rows - column->tally.missing - column->tally.unreadable + column->tally.ambiguous;
+}
+
+static bool is_bound(Cell cell) {
+  return cell.type == SQLITE_TEXT && spells_bound(cell.bytes, cell.length);
+}
+
+bool is_mostly_numbers(Task *task, const Dataset *data, const Column *column) {
+  int64_t filled = data->rows - column->tally.missing, numbers = count_numbers(column, data->rows);
+  int64_t words = 0;
+  for (int64_t row = 0;
+       row < data->rows && 2 * numbers <= filled && 2 * words < filled && task_tick(task, 8);
+       row++) {
+    if (!is_unreadable(column->values[row])) continue;
+    if (is_bound(column_cell(column, row))) {
+      numbers++;
+    } else {
+      words++;
+    }
+  }
+  return 2 * numbers > filled;
+}
+
+// Whether the cells that are neither numbers nor bounds have only a few spellings.
+static bool has_few_other_texts(Task *task, const Column *column, int64_t rows) {
+  int64_t most = max_int(FEW_OTHER_TEXTS, rows / ROWS_PER_OTHER_TEXT);
+  if (column->tally.unreadable - column->tally.ambiguous <= most) return true;
+  CellSet texts = {.width = 1};
+  for (int64_t row = 0; row < rows && texts.count <= most && task_tick(task, 8); row++) {
+    if (!is_unreadable(column->values[row])) continue;
+    Cell cell = column_cell(column, row);
+    ParsedNumber parsed;
+    cell_quantity(cell, MARK_ANY, &parsed);
+    if (parsed.status != NUMBER_AMBIGUOUS && !is_bound(cell)) cell_set_add(task, &texts, &cell);
+  }
+  bool are_few = texts.count <= most;
+  cell_set_end(&texts);
+  return are_few;
+}
+
+static bool is_time_cell(Cell cell, double number) {
+  if (cell.type == SQLITE_TEXT) return is_a_time(parse_time(cell.bytes, cell.length));
+  return !isnan(time_of_eight_digits(number));
+}
+
+// Whether the cells that are not missing are times, but for at most `exceptions` of them.
+static bool holds_times(Task *task, const Column *column, int64_t rows, int64_t exceptions) {
+  for (int64_t row = 0; row < rows && exceptions >= 0 && task_tick(task, 16); row++) {
+    double value = column->values[row];
+    if (!is_missing(value) && !is_time_cell(column_cell(column, row), value)) exceptions--;
+  }
+  return exceptions >= 0;
+}
+
+// Codes are of one width or often padded; a stray 050 among measurements does not make them codes.
+static bool holds_codes(const Column *column, int64_t rows) {
+  const Tally *tally = &column->tally;
+  return tally->codes > 0 && tally->places == 0 &&
+         (tally->text_width > 0 || 20 * tally->codes >= count_numbers(column, rows));
+}
+
+static bool holds_whole_numbers(const Column *column, int64_t rows) {
+  for (int64_t row = 0; row < rows; row++) {
+    double x = column->values[row];
+    if (!isnan(x) && x != floor(x)) return false;
+  }
+  return true;
+}
+
+// Steps down count too, since a scan may run backwards.
+static bool holds_serial_numbers(Task *task, const Column *column, int64_t rows) {
+  int64_t numbers = count_numbers(column, rows), steps_up = 0, steps_down = 0;
+  if (numbers < FEWEST_SERIAL_NUMBERS || column->tally.places > 0) return false;
+  const double *values = column->values;
+  for (int64_t row = 1; row < rows; row++) {
+    steps_up += values[row] == values[row - 1] + 1;
+    steps_down += values[row] == values[row - 1] - 1;
+  }
+  int64_t steps = max_int(steps_up, steps_down);
+  if (2 * steps <= numbers || !task_tick(task, rows)) return false;
+  return steps == numbers - 1 || count_distinct(task, values, rows) == numbers;
+}
+
+// Words end at anything but a letter, and where the case changes, as in CustomerId or customerID.
+static bool has_name_of_id(const char *name) {
+  static const char *const words[] = {"id", "zip", "code", "phone", "zipcode", "postcode", NULL};
+  const char *end = strchr(name, 0);
+  while (end > name && !is_letter(end[-1])) end--;
+  const char *start = end;
+  while (start > name && is_letter(start[-1]) && !is_capital(start[-1])) start--;
+  if (start < end) {
+    start -= start > name && is_capital(start[-1]);
+  } else {
+    while (start > name && is_capital(start[-1])) start--;
+  }
+  return is_among_words(start, end, words);
+}
+
+// NULL if the numbers are no ids.
+static const char *reason_for_id(Task *task, const Column *column, int64_t rows) {
+  if (holds_codes(column, rows)) return "codes with leading zeros";
+  if (column->notation.unit.kind || !holds_whole_numbers(column, rows)) return NULL;
+  if (has_name_of_id(column->name)) return "whole numbers under the name of an id";
+  return holds_serial_numbers(task, column, rows) ? "serial numbers" : NULL;
+}
+
+static bool is_missing_level(const Column *column, Cell cell, double number) {
+  if (cell.type == SQLITE_NULL || is_listed_missing(column->notation.missing_values, cell, number))
+    return true;
+  if (cell.type != SQLITE_TEXT) return false;
+  const char *text = cell.bytes, *end = text + cell.length;
+  trim_blanks(&text, &end);
+  return spells_null(text, end);
+}
+
+// Collects levels until there are more than `most`, and returns the cells that have one. `codes`,
+// if it is not NULL, gets each row's.
+static int64_t find_levels(Task *task, const Column *column, int64_t rows, int64_t most,
+                           CellSet *levels, double *codes) {
+  int64_t filled = 0;
+  for (int64_t row = 0; row < rows && levels->count <= most && task_tick(task, 16); row++) {
+    Cell cell = column_cell(column, row);
+    double code = copysign(NAN, 1);
+    double number = is_missing(column->values[row]) ? cell_number(cell, MARK_ANY).number : NAN;
+    if (!is_missing_level(column, cell, number)) {
+      code = cell_set_add(task, levels, &cell);
+      filled++;
+    }
+    if (codes) codes[row] = code;
+  }
+  return filled;
+}
+
+void turn_into_levels(Task *task, const Dataset *data, Column *column) {
+  if (column->has_levels) return;
+  if (column->tally.long_bytes > MOST_LONG_BYTES) {
+    task_fail(task, "column %s holds texts too long for the levels of a category; leave it out",
+              column->name);
+  }
+  double *codes = task_alloc(task, data->rows, sizeof(double));
+  if (!codes) return;
+  int64_t filled = find_levels(task, column, data->rows, data->rows, &column->levels, codes);
+  sqlite3_free(column->values);
+  column->values = codes;
+  column->has_levels = true;
+  column->tally.missing = data->rows - filled;
+  column->tally.unreadable = 0;
+}
+
+// A kind, and why '*' leaves a column of it out.
+typedef struct {
+  ColumnKind kind;
+  const char *reason;
+} Classification;
+
+static Classification classify_text(Task *task, const Column *column, int64_t rows) {
+  int64_t not_missing = rows - column->tally.missing;
+  if (not_missing > 0 && holds_times(task, column, rows, (not_missing - 1) / 2)) {
+    return (Classification){KIND_TIME, "dates or times"};
+  }
+  CellSet levels = {.width = 1};
+  int64_t filled = find_levels(task, column, rows, MOST_LEVELS, &levels, NULL),
+          count = levels.count;
+  cell_set_end(&levels);
+  if (filled == 0) return (Classification){KIND_EMPTY, "no values"};
+  bool are_few =
+      count <= MOST_LEVELS && (2 * count <= filled || (count <= FEW_LEVELS && count < filled));
+  if (are_few) return (Classification){KIND_CATEGORY, "text with few distinct values"};
+  return (Classification){KIND_TEXT, "text with many distinct values"};
+}
+
+static Classification classify_numbers(Task *task, const Column *column, int64_t rows) {
+  if (!has_few_other_texts(task, column, rows))
+    return (Classification){KIND_TEXT, "numbers among too many other texts"};
+  if (holds_times(task, column, rows, 0))
+    return (Classification){KIND_TIME, "numbers that are all dates"};
+  const char *id_reason = reason_for_id(task, column, rows);
+  return (Classification){id_reason ? KIND_ID : KIND_MEASUREMENT, id_reason};
+}
+
+static Classification classify(Task *task, const Dataset *data, const Column *column,
+                               bool examines_text) {
+  if (is_key_column(data, column->index)) return (Classification){KIND_ID, NULL};
+  if (column->tally.long_bytes > MOST_LONG_BYTES) return (Classification){KIND_TEXT, "long texts"};
+  if (is_mostly_numbers(task, data, column)) return classify_numbers(task, column, data->rows);
+  return examines_text ? classify_text(task, column, data->rows)
+                       : (Classification){KIND_TEXT, "not numbers"};
+}
+
+void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text) {
+  Classification found = classify(task, data, column, examines_text);
+  column->kind = found.kind;
+  if (!data->left_out[column->index]) data->left_out[column->index] = found.reason;
+}

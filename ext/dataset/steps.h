@@ -1,0 +1,54 @@
+// The steps of dataset_read(), in order. Each has a file of its own.
+#ifndef OUTLIER_DATASET_STEPS_H
+#define OUTLIER_DATASET_STEPS_H
+
+#include "dataset/dataset.h"
+
+// The source's columns that each role named or, under '*', may turn out to take. Starts zeroed.
+typedef struct {
+  ColumnList of_role[MAX_ROLES];
+  ColumnList categories;
+  int time;
+  int *slot_of; // by column of the source: its place in the dataset's `columns`, or NO_COLUMN
+} Candidates;
+
+// roles.c: sets the key and the groups, and makes an empty column for each candidate.
+INTERNAL void choose_candidates(Task *task, const DatasetRequest *request, Dataset *data,
+                                Candidates *out);
+INTERNAL void candidates_end(Candidates *candidates);
+
+// Part of the dataset's key, of the primary key or of a foreign key.
+INTERNAL bool is_key_column(const Dataset *data, int index);
+
+// scan.c
+INTERNAL void scan_rows(Task *task, Dataset *data, bool skips_blank_rows);
+
+// groups.c
+INTERNAL void collect_groups(Task *task, Dataset *data);
+
+// notation.c: settles a column's unit and, as far as its own cells do, its decimal mark.
+INTERNAL void settle_notation(Task *task, const Dataset *data, Column *column);
+
+// Whether other columns must settle the decimal mark, and what they say: MARK_BOTH if they
+// disagree.
+static inline bool lacks_decimal_mark(const Column *column) {
+  return column->notation.mark == MARK_ANY && column->tally.two_readings > 0;
+}
+INTERNAL int decimal_mark_of_columns(const Dataset *data);
+INTERNAL void settle_decimal_mark(Task *task, const Dataset *data, Column *column,
+                                  int mark_of_others);
+
+// kinds.c: sets its kind, and why it is left out. Unless `examines_text`, what is not numbers is
+// just text.
+INTERNAL void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text);
+INTERNAL bool is_mostly_numbers(Task *task, const Dataset *data, const Column *column);
+INTERNAL void turn_into_levels(Task *task, const Dataset *data, Column *column);
+
+// roles.c: picks each role's columns among its candidates, and checks their cells.
+INTERNAL void fill_roles(Task *task, const DatasetRequest *request, const Candidates *candidates,
+                         Dataset *data);
+
+// order.c: reads the times, and sorts each group.
+INTERNAL void order_rows(Task *task, const DatasetRequest *request, Dataset *data);
+
+#endif

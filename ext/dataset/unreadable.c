@@ -1,0 +1,86 @@
+#include "dataset/unreadable.h"
+
+#include "dataset/column_reader.h"
+
+#define MARK_REMEDY                                                                                \
+  "set the option decimal_mark = '.' if the file writes one and a half as 1.5, or decimal_mark = " \
+  "',' if as 1,5"
+
+enum { HEADER_ROWS = 5 };
+
+static CellProblem problem_of_unit(const Unit *column_unit, const Unit *cell_unit) {
+  CellProblem problem = {.remedy = "correct it, or convert the column to one unit in a view"};
+  if (!cell_unit->kind) {
+    sqlite3_snprintf(sizeof problem.cause, problem.cause, "lacks the %s of its column",
+                     column_unit->text);
+  } else if (column_unit->kind) {
+    sqlite3_snprintf(sizeof problem.cause, problem.cause, "is not in %s, as its column is",
+                     column_unit->text);
+  } else {
+    sqlite3_snprintf(sizeof problem.cause, problem.cause, "has a unit that its column lacks");
+  }
+  return problem;
+}
+
+static CellProblem problem_of_text(Cell cell, int64_t row) {
+  CellProblem problem = {.cause = "is not a number"};
+  bool could_be_listed = cell.type == SQLITE_TEXT && cell.length <= 20 &&
+                         !memchr(cell.bytes, '\'', (size_t)cell.length) &&
+                         !memchr(cell.bytes, ',', (size_t)cell.length) &&
+                         !memchr(cell.bytes, '"', (size_t)cell.length);
+  sqlite3_snprintf(sizeof problem.remedy, problem.remedy,
+                   "correct it, or to treat it as missing set the option missing_values = %s%s",
+                   could_be_listed ? cell_text(cell).text : "'...'",
+                   row < HEADER_ROWS ? "; if it is a header, import again with --skip" : "");
+  return problem;
+}
+
+CellProblem problem_of_cell(const Column *column, Cell cell, int64_t row) {
+  const Notation *notation = &column->notation;
+  ParsedNumber parsed;
+  cell_quantity(cell, MARK_ANY, &parsed);
+  if (parsed.is_dash) {
+    CellProblem problem = {.cause = "may mean zero or missing among amounts"};
+    sqlite3_snprintf(sizeof problem.remedy, problem.remedy,
+                     "set the option missing_values = %s if it means missing, and otherwise write "
+                     "0 in its place",
+                     cell_text(cell).text);
+    return problem;
+  }
+  if (notation->mark_is_unknown) {
+    if (parsed.has_two_readings)
+      return (CellProblem){"has two readings, and no other cell shows the decimal mark",
+                           MARK_REMEDY};
+    return (CellProblem){"is in a column whose decimal mark is unknown", MARK_REMEDY};
+  }
+  bool has_stray_word = parsed.unit.kind == UNIT_WORD && !notation->unit.kind;
+  if (parsed.status == NUMBER_UNREADABLE || has_stray_word) return problem_of_text(cell, row);
+  if (!unit_is_allowed(notation, &parsed.unit))
+    return problem_of_unit(&notation->unit, &parsed.unit);
+  if (parsed.has_two_readings)
+    return (CellProblem){"has two readings, in a column with both decimal marks", MARK_REMEDY};
+  return (CellProblem){"has another decimal mark than its column", "correct it"};
+}
+
+int64_t first_problem_row(const Column *column, GroupRows rows) {
+  int64_t first = -1;
+  for (int32_t i = 0; i < rows.count; i++) {
+    int32_t row = group_row(rows, i);
+    if (!is_unreadable(column->values[row])) continue;
+    if (!column->notation.mark_is_unknown) return row;
+    ParsedNumber parsed;
+    cell_quantity(column_cell(column, row), MARK_ANY, &parsed);
+    if (parsed.has_two_readings) return row;
+    if (first < 0) first = row;
+  }
+  return first;
+}
+
+void refuse_unreadable(Task *task, const Dataset *data, const Column *column) {
+  if (column->tally.unreadable == 0 || !task_ok(task)) return;
+  int64_t row = first_problem_row(column, (GroupRows){.count = (int32_t)data->rows});
+  Cell cell = column_cell(column, row);
+  CellProblem problem = problem_of_cell(column, cell, row);
+  task_fail(task, "%s (column %s, row %s) %s; %s", cell_text(cell).text, column->name,
+            dataset_row_name(data, row).text, problem.cause, problem.remedy);
+}

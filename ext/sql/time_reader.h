@@ -1,0 +1,37 @@
+// The cells of a column of times: all dates, or all numbers. Only the whole column shows whether
+// the day or the month comes first, and whether 20240131 is a date; so a reading stands until
+// time_reader_finish() corrects it.
+#ifndef OUTLIER_SQL_TIME_READER_H
+#define OUTLIER_SQL_TIME_READER_H
+
+#include "base/wide.h"
+#include "sql/cell.h"
+
+typedef enum { DATE_ORDER_UNKNOWN, DAY_FIRST, MONTH_FIRST } DateOrder;
+
+// Starts zeroed, but for what the caller may set.
+typedef struct {
+  DateOrder order;   // the caller's, or else what a cell has shown
+  const char *place; // for messages, as in " (order_by column day)"; may be NULL
+
+  bool has_dates, has_numbers;
+  bool has_plain_number; // one that is no date
+  struct OtherReading *others;
+  int64_t other_count, other_capacity;
+  CellText first_doubtful;
+} TimeReader;
+
+// Takes a cell that is not missing. For a date, sets its Unix time, with `low` holding what the
+// double `high` had to leave out. Otherwise returns false, and the caller reads it as a number.
+INTERNAL bool read_date_cell(Task *task, TimeReader *reader, Cell cell, int64_t row, Wide *time);
+
+// For a cell that is neither.
+INTERNAL void fail_not_a_time(Task *task, const TimeReader *reader, Cell cell);
+
+// Corrects times[row * stride]. If the order of day and month is still in doubt, fails, and ends
+// the message with `advice`.
+INTERNAL void time_reader_finish(Task *task, TimeReader *reader, double *times, int stride,
+                                 const char *advice);
+INTERNAL void time_reader_end(TimeReader *reader);
+
+#endif

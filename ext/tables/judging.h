@@ -1,0 +1,29 @@
+// How outlier_cells, outlier_summary and the report judge a column by a rule: the options that
+// choose it, the sample that it is fitted to, and the columns that '*' spares.
+#ifndef OUTLIER_TABLES_JUDGING_H
+#define OUTLIER_TABLES_JUDGING_H
+
+#include "dataset/dataset.h"
+#include "stats/rules/rule.h"
+
+INTERNAL const char *rule_choice(int index);
+
+// clang-format off
+#define RULE_ARGUMENTS {"arg_rule", "the rule", .choice = rule_choice}, {"arg_k", .title = "k"}
+// clang-format on
+
+// From the rule, k, fence_low and fence_high, where the function has them. The default is `auto`.
+INTERNAL RuleSetting rule_setting_of(Task *task, const Arguments *arguments);
+
+// The finite values of one column in one group, copied to `scratch`.
+INTERNAL void sample_of_group(Sample *sample, Task *task, const Column *column, GroupRows group,
+                              Scratch *scratch);
+
+// Counts the distinct finite values of a whole column, but only up to 3.
+INTERNAL int few_distinct_values(const Column *column, int64_t rows);
+
+// Whether '*' keeps a rule away from a column, of which it would wipe out the ones among the zeros,
+// or all that differs from a constant. `auto` takes that care itself.
+INTERNAL bool is_spared(const Rule *rule, int distinct, const Fences *fences);
+
+#endif

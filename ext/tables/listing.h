@@ -1,0 +1,38 @@
+// What the table functions share: a result that is drawn from a Dataset, and the columns that tie
+// its rows to the source's, so that `SELECT *` from it is a plan.
+#ifndef OUTLIER_TABLES_LISTING_H
+#define OUTLIER_TABLES_LISTING_H
+
+#include "dataset/row_checker.h"
+#include "sql/table_function.h"
+
+// The first member of such a function's result.
+typedef struct {
+  TableResult base;
+  Dataset data;
+  int32_t (*row_at)(const void *listing,
+                    int64_t index); // the dataset's row for one of the result's
+  RowChecker checker;
+} Listing;
+
+// Reads the dataset, and lists each of its rows once; a function that lists others then sets
+// `base.count` and `row_at`.
+INTERNAL bool listing_read(Task *task, const DatasetRequest *request, Listing *listing);
+INTERNAL void listing_end(Listing *listing);
+
+INTERNAL ColumnGetter get_row_id, get_row_group, get_key_name, get_row_check;
+
+// clang-format off
+#define ROW_ID_COLUMNS                             \
+  {"row_id", get_row_id, .is_join_key = true},     \
+  {"grp", get_row_group, .is_join_key = true}
+#define PLAN_COLUMNS {"key_name", .get = get_key_name}, {"row_check", .get = get_row_check}
+#define RANDOM_STATE_OPTION \
+  {"random_state", \
+   .number = {NULL, -0x1p63, 0x1p63 - 1024, "a whole number within 64 bits", .whole = true}}
+// clang-format on
+
+// The grp column: NULL, the group's value, or a JSON array of its values.
+INTERNAL Cell group_cell(Task *task, Listing *listing, int32_t group);
+
+#endif
