@@ -1,6 +1,6 @@
 // The stored form of a regression. The header's detail is the model's width.
 #include "store/fit_bytes.h"
-#include "store/json_members.h"
+#include "text/json_members.h"
 
 enum { STORED_OLS_TOTALS = 5, STORED_OLS_ARRAYS = 4 };
 

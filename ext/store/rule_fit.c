@@ -1,7 +1,7 @@
 // The stored form of a rule's fit. The header's detail is the rule's number.
 #include "store/fit_bytes.h"
-#include "store/json_members.h"
 #include "store/rule_fences.h"
+#include "text/json_members.h"
 
 void result_fit(sqlite3_context *context, Task *task, const Rule *rule, const Fit *fit) {
   const Fences *fences = &fit->fences;

@@ -1,6 +1,6 @@
 // The members that fit_json() is made of.
-#ifndef OUTLIER_STORE_JSON_MEMBERS_H
-#define OUTLIER_STORE_JSON_MEMBERS_H
+#ifndef OUTLIER_TEXT_JSON_MEMBERS_H
+#define OUTLIER_TEXT_JSON_MEMBERS_H
 
 #include "text/json.h"
 
