@@ -1,19 +1,21 @@
--- Find the days that are odd only in how their readings combine, and plot them.
+-- Find the days whose readings do not fit together, say which reading is to blame, and plot them.
 .load ./outlier
 .mode column
 .headers on
 .import --csv sql/data/ozone.csv ozone
 
-CREATE TABLE scores AS
-SELECT * FROM outlier_scores('ozone', 'temp_sandburg, temp_el_monte, inversion_temp, inversion_height', 'mcd');
+CREATE TABLE odd_days AS
+SELECT * FROM outlier_scores('ozone', 'temp_sandburg, temp_el_monte, inversion_temp, inversion_height', 'mcd')
+WHERE is_outlier;
 
--- The rare rows in which no single cell is an outlier.
-SELECT month, day, temp_sandburg, temp_el_monte, inversion_temp, inversion_height, round(score) AS score
-FROM ozone JOIN scores ON scores.row_id = ozone.rowid
-WHERE is_outlier AND ozone.rowid NOT IN (
-  SELECT c.row_id FROM outlier_cells('ozone', 'temp_sandburg, temp_el_monte, inversion_temp, inversion_height') AS c)
-ORDER BY score DESC;
+-- Each reading is ordinary in its own column, but far from what the other three suggest.
+SELECT month, day, round(score) AS score, top_column, top_value, round(top_expected / 10) * 10 AS expected
+FROM ozone JOIN odd_days ON odd_days.row_id = ozone.rowid
+ORDER BY odd_days.score DESC LIMIT 5;
 
-SELECT writefile('build/rare_rows.svg', plot_scatter(temp_sandburg, inversion_temp, is_outlier,
+-- A column that is blamed often may have a faulty source.
+SELECT top_column, count(*) AS days FROM odd_days GROUP BY 1 ORDER BY 2 DESC, 1;
+
+SELECT writefile('build/rare_rows.svg', plot_scatter(temp_sandburg, inversion_temp, is_outlier IS 1,
                  'Inversion temperature by ground temperature')) > 0 AS written
-FROM ozone JOIN scores ON scores.row_id = ozone.rowid;
+FROM ozone LEFT JOIN odd_days ON odd_days.row_id = ozone.rowid;

@@ -53,28 +53,72 @@ proc brute_cooks_d {xs ys} {
     expr {[lindex $squares end] * ($n - 2) / ($n * [brute_mean $squares]) * $h / (2 * (1 - $h) ** 2)}
 }
 
+proc brute_distance {p q} {expr {sqrt([tcl::mathop::+ {*}[lmap a $p b $q {expr {($a - $b) ** 2}}]])}}
+
+proc brute_distances {point points} {lsort -real [lmap other $points {brute_distance $point $other}]}
+
 # For each of some points, the sorted {distance index} pairs of all of them.
 proc brute_neighbors {points} {
     lmap p $points {
         set i -1
-        lsort -real -index 0 [lmap q $points {
-            list [expr {sqrt([tcl::mathop::+ {*}[lmap a $p b $q {expr {($a - $b) ** 2}}]])}] [incr i]
-        }]
+        lsort -real -index 0 [lmap q $points {list [brute_distance $p $q] [incr i]}]
     }
 }
 
-# The points are distinct.
-proc brute_lof {neighbors k} {
-    set radii [lmap near $neighbors {lindex $near $k 0}]
+# The points are distinct. A neighbourhood ends at the k-th neighbour, unless `radii` are given.
+proc brute_lof {neighbors k {radii {}}} {
+    if {$radii eq ""} {set radii [lmap near $neighbors {lindex $near $k 0}]}
     set hoods [lmap near $neighbors radius $radii {
         lmap pair [lrange $near 1 end] {if {[lindex $pair 0] > $radius} break; set pair}
     }]
-    set reaches [lmap hood $hoods {
-        brute_mean [lmap pair $hood {expr {max([lindex $pair 0], [lindex $radii [lindex $pair 1]])}}]
+    set reaches [lmap hood $hoods radius $radii {
+        set distances [lmap pair $hood {expr {max([lindex $pair 0], [lindex $radii [lindex $pair 1]])}}]
+        expr {[llength $hood] ? [brute_mean $distances] : $radius}
     }]
     lmap hood $hoods reach $reaches {
-        brute_mean [lmap pair $hood {expr {$reach / [lindex $reaches [lindex $pair 1]]}}]
+        set ratios [lmap pair $hood {expr {$reach / [lindex $reaches [lindex $pair 1]]}}]
+        expr {[llength $hood] ? [brute_mean $ratios] : 1}
     }
+}
+
+# The factors of the distinct points, in the order in which they first come. A neighbourhood also
+# ends where it holds a tenth of the points, if that is beyond their spread.
+proc brute_lof_of_copies {points k} {
+    set distinct {}
+    foreach point $points {if {$point ni $distinct} {lappend distinct $point}}
+    set variance 0
+    for {set d 0} {$d < [llength [lindex $points 0]]} {incr d} {
+        set variance [expr {$variance + [brute_sd [lmap point $points {lindex $point $d}]] ** 2}]
+    }
+    set crowd [expr {max($k, [llength $points] / 10)}]
+    set neighbors [brute_neighbors $distinct]
+    set radii [lmap point $distinct near $neighbors {
+        set to_crowd [lindex [brute_distances $point $points] $crowd]
+        expr {min([lindex $near $k 0], max($to_crowd, sqrt($variance)))}
+    }]
+    brute_lof $neighbors $k $radii
+}
+
+# The mean distance to the k nearest of the sample, less one that is equal to the point.
+proc brute_knn {point sample k} {
+    set distances [brute_distances $point $sample]
+    if {[lindex $distances 0] == 0} {set distances [lrange $distances 1 end]}
+    brute_mean [lrange $distances 0 $k-1]
+}
+
+# The mean absolute deviation about the lower median, each capped at three times the 90th
+# percentile of those that are not 0.
+proc brute_robust_spread {values} {
+    set median [lindex [lsort -real $values] [expr {([llength $values] - 1) / 2}]]
+    set deviations [lmap x $values {expr {abs($x - $median)}}]
+    set nonzero [lsort -real [lmap x $deviations {if {$x == 0} continue; set x}]]
+    set cap [expr {3 * [lindex $nonzero [expr {int(0.9 * ([llength $nonzero] - 1))}]]}]
+    brute_mean [lmap x $deviations {expr {min($x, $cap)}}]
+}
+
+# The mean length of a failed search among n keys, as the isolation forest approximates it.
+proc brute_path_length {n} {
+    expr {$n <= 2 ? $n - 1 : 2 * (log($n - 1) + 0.5772156649015329) - 2.0 * ($n - 1) / $n}
 }
 
 # Each point's radius and cluster.

@@ -2,6 +2,7 @@
 #include "functions/functions.h"
 #include "sql/result.h"
 #include "store/fit_bytes.h"
+#include "store/model_fit.h"
 #include "text/json.h"
 
 static bool describe_fit(Task *task, StoredFit stored, sqlite3_str *json) {
@@ -10,6 +11,8 @@ static bool describe_fit(Task *task, StoredFit stored, sqlite3_str *json) {
     return describe_rule_fit(task, stored, json);
   case FIT_OF_OLS:
     return describe_ols_fit(task, stored, json);
+  case FIT_OF_METHOD:
+    return describe_model_fit(task, stored, json);
   default:
     return false;
   }
@@ -25,7 +28,8 @@ static void fit_json(sqlite3_context *context, int count, sqlite3_value **argume
     result_json(context, &task, json);
   } else {
     sqlite3_free(sqlite3_str_finish(json));
-    refuse_fit(&task, arguments[0], FIRST_ARGUMENT, "ols_fit() or a rule, such as iqr_fit(x)");
+    refuse_fit(&task, arguments[0], FIRST_ARGUMENT,
+               "a function such as iqr_fit(), knn_fit() or ols_fit()");
   }
   result_end_task(context, &task);
 }

@@ -1,26 +1,81 @@
-// The scalars that judge or replace one value by a rule's fit.
+// The scalars that judge a value or a row by a fit, and replace a value by one.
 #include "functions/functions.h"
+#include "functions/model_aggregates.h"
 #include "sql/parameters.h"
 #include "sql/result.h"
+#include "stats/regression/factor.h"
 #include "store/fit_bytes.h"
+#include "store/model_cache.h"
 #include "store/rule_fences.h"
 
 enum { GIVE_VERDICT, GIVE_SCORE };
 enum { REPLACE_OUTLIERS, REPLACE_MISSING };
 
-static void judge_value(sqlite3_context *context, int count, sqlite3_value **arguments) {
-  (void)count;
+static bool check_judged_values(Task *task, int columns, int values) {
+  if (values != columns) {
+    task_fail(task, "the fit has %d column(s), so it must be followed by %d value(s), not %d",
+              columns, columns, values);
+  }
+  return task_ok(task);
+}
+
+static inline void judge_value(sqlite3_context *context, Task *task, int variant, ByteReader body,
+                               sqlite3_value *value) {
+  Fences fences;
+  take_fences(&body, &fences);
+  double x = read_number(task, value);
+  Side side = fences_side(&fences, x);
+  if (side == SIDE_UNKNOWN) return;
+  if (variant == GIVE_VERDICT) {
+    sqlite3_result_int(context, side_is_outlier(side));
+  } else {
+    result_real(context, fences_score(&fences, x));
+  }
+}
+
+static void judge_row(sqlite3_context *context, Task *task, const Model *model, int count,
+                      sqlite3_value **values) {
+  if (!check_judged_values(task, model->scaler.columns, count)) return;
+  double row[MAX_MODEL_COLUMNS];
+  for (int i = 0; i < count; i++) row[i] = read_number(task, values[i]);
+  if (!mark_if_incomplete(row, count)) return;
+  double score = model_score_row(model, row);
+  if (function_of(context)->variant == GIVE_VERDICT) {
+    sqlite3_result_int(context, score > model->cutoff);
+  } else {
+    result_real(context, score);
+  }
+}
+
+// All but a rule's fit with its one value.
+OUT_OF_LINE static void judge_by_other_fit(sqlite3_context *context, Task *task, StoredFit stored,
+                                           int count, sqlite3_value **arguments) {
+  if (stored.kind == FIT_OF_METHOD) {
+    ModelCache cache = {0};
+    const Model *model = model_cache_get(task, &cache, arguments[0]);
+    if (model) judge_row(context, task, model, count - 1, arguments + 1);
+    model_cache_end(&cache);
+  } else if (stored_rule(stored)) {
+    check_judged_values(task, 1, count - 1);
+  } else {
+    refuse_fit(task, arguments[0], FIRST_ARGUMENT,
+               "a rule or a method, such as iqr_fit(x) or knn_fit(x1, x2)");
+    // Without a fit there is no verdict, but a value that cannot be read is still an error.
+    for (int i = 1; i < count; i++) read_number(task, arguments[i]);
+  }
+}
+
+static void judge_by_fit(sqlite3_context *context, int count, sqlite3_value **arguments) {
   const Function *function = function_of(context);
   Task task = function_task(function);
-  Fences fences;
-  bool has_fit = read_rule_fences(&task, arguments[0], &fences);
-  double x = read_number(&task, arguments[1]);
-  if (has_fit) {
-    Side side = fences_side(&fences, x);
-    if (side != SIDE_UNKNOWN && function->variant == GIVE_VERDICT) {
-      sqlite3_result_int(context, side_is_outlier(side));
-    } else if (side != SIDE_UNKNOWN) {
-      result_real(context, fences_score(&fences, x));
+  if (count < 2) {
+    task_fail(&task, "too few arguments; give a fit, then the value or the row's values");
+  } else {
+    StoredFit stored = open_fit(arguments[0]);
+    if (count == 2 && stored_rule(stored)) {
+      judge_value(context, &task, function->variant, stored.body, arguments[1]);
+    } else {
+      judge_by_other_fit(context, &task, stored, count, arguments);
     }
   }
   result_end_task(context, &task);
@@ -55,10 +110,19 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
 
 void define_verdict_functions(Registry *registry) {
   static const Definition definitions[] = {
-      {"is_outlier", 2, 2, {.scalar = judge_value}, .variant = GIVE_VERDICT},
-      {"outlier_score", 2, 2, {.scalar = judge_value}, .variant = GIVE_SCORE},
+      {"is_outlier",
+       ANY_ARGUMENTS,
+       ANY_ARGUMENTS,
+       {.scalar = judge_by_fit},
+       .variant = GIVE_VERDICT},
+      {"outlier_score",
+       ANY_ARGUMENTS,
+       ANY_ARGUMENTS,
+       {.scalar = judge_by_fit},
+       .variant = GIVE_SCORE},
       {"impute", 3, 4, {.scalar = impute_value}, .variant = REPLACE_OUTLIERS},
       {"impute_missing", 3, 3, {.scalar = impute_value}, .variant = REPLACE_MISSING},
   };
   define_functions(registry, definitions, COUNT_OF(definitions));
+  define_model_aggregates(registry);
 }

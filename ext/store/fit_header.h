@@ -10,7 +10,7 @@
 enum { FIT_MAGIC_BYTES = 4, FIT_HEADER_BYTES = 8, FIT_VERSION = 1 };
 
 // These numbers are stored.
-typedef enum { FIT_NONE = 0, FIT_OF_RULE = 1, FIT_OF_OLS = 2 } FitKind;
+typedef enum { FIT_NONE = 0, FIT_OF_RULE = 1, FIT_OF_OLS = 2, FIT_OF_METHOD = 3 } FitKind;
 
 // A value whose header was read. The body is borrowed from the value, and is not yet checked.
 typedef struct {

@@ -14,5 +14,7 @@ SELECT count(*), hex(sigma_fit(low)) FROM outlier_cells('t', '*', 'mad') WHERE o
 SELECT arg_method, sum(is_outlier), printf('%.9e', sigma(score)),
        CASE WHEN arg_method NOT IN ('iforest', 'mcd') THEN hex(sigma_fit(score)) END
 FROM outlier_scores('t', 'a, b, c, a, b, c, a, b, c, i')
-WHERE arg_method IN ('mahalanobis', 'mcd', 'iforest', 'lof', 'dbscan', 'kmeans') GROUP BY 1;
+WHERE arg_method IN ('mahalanobis', 'mcd', 'iforest', 'lof', 'dbscan', 'kmeans', 'knn') GROUP BY 1;
+SELECT hex(mahalanobis_fit(a, b, c)), hex(mcd_fit(a, b, c)), hex(mcd_fit(a, b * (i % 9 = 0))),
+       hex(iforest_fit(a, b, c)), hex(kmeans_fit(a, b, c)), hex(knn_fit(a, b, c)) FROM t;
 SELECT plot_box_text(b, i % 2) FROM t;

@@ -1,29 +1,68 @@
-// The mean and covariance of some points, and distances by them. It is a regression on the points
-// without a response: a squared Mahalanobis distance is (n - 1) (leverage - 1/n).
+// The mean and covariance of some points, and squared Mahalanobis distances by them.
+//
+// The covariance is held as L D L', with ones on the diagonal of L. So each dimension is an *axis*:
+// the residual of its coordinate, once the residuals of the earlier axes have explained what they
+// can. An axis is *flat* if the points have no such residual: they lie on a plane.
 #ifndef OUTLIER_STATS_MODELS_ELLIPSOID_H
 #define OUTLIER_STATS_MODELS_ELLIPSOID_H
 
+#include "base/byte_stream.h"
 #include "stats/neighbors/points.h"
-#include "stats/regression/ols_columns.h"
 
 typedef struct {
-  OlsColumns fitter;
-  OlsModel model;
+  double center;
+  double sd;        // of the residual; 0 if the axis is flat
+  double tolerance; // on a flat axis, a larger residual is off the plane
+} EllipsoidAxis;
+
+typedef struct {
+  int dimensions;
+  int rank; // the axes that are not flat
+  EllipsoidAxis *axes;
+  double *slopes; // L below its diagonal, by rows
 } Ellipsoid;
 
-INTERNAL void ellipsoid_begin(Ellipsoid *ellipsoid, Task *task, const Points *points);
+// An ellipsoid is ended whether or not it was begun with success.
+INTERNAL bool ellipsoid_begin(Task *task, Ellipsoid *ellipsoid, int dimensions);
 INTERNAL void ellipsoid_end(Ellipsoid *ellipsoid);
+INTERNAL void ellipsoid_copy(Ellipsoid *to, const Ellipsoid *from);
 
-// Returns the rank of the covariance; below 0 on failure.
-INTERNAL int ellipsoid_fit(Ellipsoid *ellipsoid, GroupRows rows);
+// The memory that ellipsoid_fit() works in, for sqlite3_free().
+INTERNAL double *ellipsoid_workspace(Task *task, int dimensions);
 
-// The log of the covariance's determinant, over the columns that the fit kept.
-INTERNAL double ellipsoid_size(const Ellipsoid *ellipsoid);
+// Fits to one or more of the points. False on failure.
+INTERNAL bool ellipsoid_fit(Task *task, Ellipsoid *ellipsoid, const Points *points, GroupRows rows,
+                            double *workspace);
 
-// Squared, one for each of `rows`.
-INTERNAL void ellipsoid_distances(const Ellipsoid *ellipsoid, GroupRows rows, double *out);
+// Gives an sd to each flat axis on which some of the points are off the plane: that of a normal
+// distribution with their mean absolute residual. So a rare departure is far, and a common one is
+// not.
+INTERNAL void ellipsoid_widen(Task *task, Ellipsoid *ellipsoid, const Points *points);
 
-// What 99.9% of the squared distances of normal points stay within.
-INTERNAL double ellipsoid_threshold(int rank);
+// A distance is infinite only off the plane. `out` has room for whole tiles.
+INTERNAL void ellipsoid_distances(Task *task, const Ellipsoid *ellipsoid, const Points *points,
+                                  double *out);
+INTERNAL double ellipsoid_distance(const Ellipsoid *ellipsoid, const double *point);
+
+INTERNAL double ellipsoid_covariance(const Ellipsoid *ellipsoid, int a, int b);
+
+// Begins an ellipsoid that is the other with each variance larger by the share `ridge`, so that no
+// axis is flat. A variance of 0 becomes 1. False on failure.
+INTERNAL bool ellipsoid_with_ridge(Task *task, Ellipsoid *ridged, const Ellipsoid *ellipsoid,
+                                   double ridge);
+
+// Finds the weights w for which w . (x - center) is how many standard deviations one coordinate of
+// x is from its mean given the others. With the inverse P of the covariance, they are P_j /
+// sqrt(P_jj).
+INTERNAL void ellipsoid_conditional_weights(const Ellipsoid *ellipsoid, int dimension,
+                                            double *weights);
+
+// The point whose residuals are `z` standard deviations.
+INTERNAL void ellipsoid_point(const Ellipsoid *ellipsoid, const double *z, double *point);
+
+// Decoding begins the ellipsoid.
+INTERNAL void ellipsoid_encode(const Ellipsoid *ellipsoid, ByteWriter *writer);
+INTERNAL void ellipsoid_decode(Task *task, Ellipsoid *ellipsoid, int dimensions,
+                               ByteReader *reader);
 
 #endif

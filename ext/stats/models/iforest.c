@@ -1,134 +1,223 @@
 // The isolation forest of Liu, Ting and Zhou (2008): random cuts isolate an outlier in few steps.
-// The score is 2^(-mean steps / the steps expected among as many points).
-#include "base/random.h"
-#include "stats/models/method.h"
-#include "stats/regression/factor.h"
+// The score is 2^(-mean path length / the mean path length among as many points as a tree has).
+#include "stats/models/iforest.h"
 
-enum { TREE_SAMPLE = 256, TREES_AT_ONCE = 128, FOREST_BLOCK = 128 };
+#include "stats/models/cutoff.h"
 
-// A complete binary tree with the root at 1, so that a walk has no branches. Where it stopped
-// growing, every point goes left.
-typedef struct {
-  double cuts[TREE_SAMPLE], steps[TREE_SAMPLE]; // by node, and by leaf
-  int32_t dimensions[TREE_SAMPLE];
-} IsolationTree;
+enum {
+  DEFAULT_TREES = 100,
+  FOREST_BLOCK = 128, // points that pass through one tree before the next
+  PARALLEL_WALKS = 8  // points that descend together, so that none waits on its own loads
+};
 
-typedef struct {
-  const Points *points;
-  Random random;
-  int depth;
-} Forester;
+static const double EULER_GAMMA = 0.5772156649015329;
 
-// The mean length of a failed search in a binary search tree.
-static double expected_steps(int32_t count) {
+// The cutoff lies between this and Q3 + IFOREST_FENCE IQR of the scores.
+static const double LEAST_IFOREST_CUTOFF = 0.6, IFOREST_FENCE = 7;
+
+// The mean length of a failed search in a binary search tree of `count` keys.
+static double mean_path_length(int count) {
   if (count <= 2) return (double)max_int(count - 1, 0);
-  return 2 * (log(count - 1) + 0.5772156649015329) - 2.0 * (count - 1) / count;
+  return 2 * (log(count - 1) + EULER_GAMMA) - 2.0 * (count - 1) / count;
 }
 
-// Picks among the dimensions in which the rows differ; false if there is none.
-static bool choose_cut(Forester *forester, const int32_t *rows, int32_t count, IsolationTree *tree,
-                       int node) {
-  int32_t untried[MAX_MODEL_COLUMNS];
-  int left = forester->points->dimensions;
-  for (int d = 0; d < left; d++) untried[d] = d;
-  for (int32_t *next = untried; left > 0; next++, left--) {
-    random_choose(&forester->random, next, left, 1);
-    const double *column = points_column(forester->points, *next);
-    double low = INFINITY, high = -INFINITY;
-    for (int32_t i = 0; i < count; i++) {
-      low = min_real(low, column[rows[i]]);
-      high = max_real(high, column[rows[i]]);
-    }
-    if (low >= high) continue;
-    double cut = low + random_share(&forester->random) * (high - low);
-    tree->dimensions[node] = *next;
-    tree->cuts[node] = cut < high ? cut : low;
+IsolationForest *begin_isolation_forest(Task *task, Model *model, int trees, int sample) {
+  assert(sample >= 2 && sample <= ISOLATION_SAMPLE);
+  IsolationForest *forest = task_alloc(task, 1, sizeof *forest);
+  model->parameters = forest;
+  if (!forest) return NULL;
+  forest->count = trees;
+  forest->sample = sample;
+  forest->depth = 1;
+  while (1 << forest->depth < sample) forest->depth++;
+  for (int size = 0; size <= sample; size++) forest->unbuilt_lengths[size] = mean_path_length(size);
+  forest->trees = task_alloc(task, trees, sizeof(IsolationTree));
+  return forest->trees ? forest : NULL;
+}
+
+void iforest_release(void *parameters) {
+  IsolationForest *forest = parameters;
+  sqlite3_free(forest->trees);
+  sqlite3_free(forest);
+}
+
+void set_isolation_leaf(const IsolationForest *forest, IsolationTree *tree, int node, int level,
+                        int size) {
+  assert(size <= forest->sample);
+  for (int below = level; below < forest->depth; below++) {
+    tree->dimensions[node] = 0;
+    tree->cuts[node] = INFINITY;
+    node *= 2;
+  }
+  int place = node - (1 << forest->depth);
+  tree->leaf_sizes[place] = (uint16_t)size;
+  tree->path_lengths[place] = level + forest->unbuilt_lengths[size];
+}
+
+typedef struct {
+  const IsolationForest *forest;
+  const Points *points;
+  Random random;
+  IsolationTree *tree; // the one being grown
+} IsolationGrower;
+
+// Cuts a random one of the dimensions in which the rows differ. False if there is none.
+static bool choose_random_cut(IsolationGrower *grower, int node, const int32_t *rows,
+                              int32_t count) {
+  int dimensions = grower->points->dimensions;
+  int32_t order[MAX_MODEL_COLUMNS];
+  for (int d = 0; d < dimensions; d++) order[d] = d;
+  for (int tried = 0; tried < dimensions; tried++) {
+    random_choose(&grower->random, order + tried, dimensions - tried, 1);
+    int dimension = order[tried];
+    const double *column = points_column(grower->points, dimension);
+    Range range = range_of(column, (GroupRows){.rows = rows, .count = count});
+    if (range.low >= range.high) continue;
+    double cut = range.low + random_share(&grower->random) * (range.high - range.low);
+    grower->tree->dimensions[node] = (uint8_t)dimension;
+    grower->tree->cuts[node] = cut < range.high ? cut : range.low;
     return true;
   }
   return false;
 }
 
-static void grow_tree(Forester *forester, IsolationTree *tree, int node, int level, int32_t *rows,
-                      int32_t count) {
-  if (level == forester->depth || count < 2 || !choose_cut(forester, rows, count, tree, node)) {
-    for (int below = level; below < forester->depth; below++, node *= 2) {
-      tree->dimensions[node] = 0;
-      tree->cuts[node] = INFINITY;
-    }
-    tree->steps[node - (1 << forester->depth)] = level + expected_steps(count);
-    return;
-  }
-  const double *column = points_column(forester->points, tree->dimensions[node]);
+// Moves the rows that are not above the cut to the front, and counts them.
+static int32_t partition_at_cut(const double *column, double cut, int32_t *rows, int32_t count) {
   int32_t left = 0;
   for (int32_t i = 0; i < count; i++) {
     int32_t row = rows[i];
     rows[i] = rows[left];
     rows[left] = row;
-    left += column[row] <= tree->cuts[node];
+    left += column[row] <= cut;
   }
-  grow_tree(forester, tree, 2 * node, level + 1, rows, left);
-  grow_tree(forester, tree, 2 * node + 1, level + 1, rows + left, count - left);
+  return left;
 }
 
-// `block` holds FOREST_BLOCK points by column. A few walk at a time, in registers, so that none
-// waits on its own loads.
-static void walk_tree(const IsolationTree *restrict tree, int depth, const double *restrict block,
-                      double *restrict steps) {
-  enum { WALKERS = 8 };
-  for (size_t first = 0; first < FOREST_BLOCK; first += WALKERS) {
-    size_t nodes[WALKERS] = {1, 1, 1, 1, 1, 1, 1, 1};
+static void grow_isolation_node(IsolationGrower *grower, int node, int level, int32_t *rows,
+                                int32_t count) {
+  IsolationTree *tree = grower->tree;
+  if (level == grower->forest->depth || count < 2 ||
+      !choose_random_cut(grower, node, rows, count)) {
+    set_isolation_leaf(grower->forest, tree, node, level, count);
+    return;
+  }
+  const double *column = points_column(grower->points, tree->dimensions[node]);
+  int32_t left = partition_at_cut(column, tree->cuts[node], rows, count);
+  grow_isolation_node(grower, 2 * node, level + 1, rows, left);
+  grow_isolation_node(grower, 2 * node + 1, level + 1, rows + left, count - left);
+}
+
+bool iforest_fit(Task *task, Model *model, const Points *points, const MethodSettings *settings) {
+  int trees = settings->trees ? settings->trees : DEFAULT_TREES;
+  int sample = (int)min_int(points->count, ISOLATION_SAMPLE);
+  IsolationForest *forest = begin_isolation_forest(task, model, trees, sample);
+  if (!forest) return false;
+  for (int d = 0; d < points->dimensions && task_tick(task, points->count); d++) {
+    forest->ranges[d] = range_of(points_column(points, d), (GroupRows){.count = points->count});
+  }
+  IsolationGrower grower = {
+      .forest = forest, .points = points, .random = random_begin(settings->seed)};
+  int32_t *rows = all_rows(task, points->count);
+  for (int i = 0; rows && i < trees && task_tick(task, (int64_t)sample * 32); i++) {
+    random_choose(&grower.random, rows, points->count, sample);
+    grower.tree = &forest->trees[i];
+    grow_isolation_node(&grower, 1, 0, rows, sample);
+  }
+  sqlite3_free(rows);
+  return task_ok(task);
+}
+
+// The chance that a cut would part a point from all the fitted ones, had it been among them. It is
+// 0 within their ranges. The point's coordinates are `step` apart.
+static double outside_cut_chance(const Model *model, const double *point, int64_t step) {
+  const IsolationForest *forest = model->parameters;
+  double sum = 0;
+  for (int d = 0; d < model->scaler.dimensions; d++, point += step) {
+    Range range = forest->ranges[d];
+    double beyond = max_real(range.low - *point, *point - range.high);
+    if (beyond > 0) sum += beyond / (beyond + (range.high - range.low));
+  }
+  return sum / model->scaler.dimensions;
+}
+
+// The trees give a new point beyond the fitted ones the path of one at their edge, however far out
+// it is. So each step of its path h ends it with the chance q, which leaves (1 - (1 - q)^h) / q.
+static double isolation_score(const Model *model, double total_length, const double *point,
+                              int64_t step) {
+  const IsolationForest *forest = model->parameters;
+  double length = total_length / forest->count;
+  double chance = outside_cut_chance(model, point, step);
+  if (chance > 0) length = -expm1(length * log1p(-chance)) / chance;
+  return exp2(-length / forest->unbuilt_lengths[forest->sample]);
+}
+
+// Adds the path length of each point of a block, which holds them by column.
+OUT_OF_LINE static void walk_isolation_tree(const IsolationTree *restrict tree, int depth,
+                                            const double *restrict block, double *restrict totals) {
+  for (size_t first = 0; first < FOREST_BLOCK; first += PARALLEL_WALKS) {
+    size_t nodes[PARALLEL_WALKS];
+    for (size_t i = 0; i < PARALLEL_WALKS; i++) nodes[i] = 1;
     for (int level = 0; level < depth; level++) {
 #pragma GCC unroll 8
-      for (size_t i = 0; i < WALKERS; i++) {
-        double x = block[(size_t)tree->dimensions[nodes[i]] * FOREST_BLOCK + first + i];
+      for (size_t i = 0; i < PARALLEL_WALKS; i++) {
+        size_t dimension = tree->dimensions[nodes[i]];
+        double x = block[dimension * FOREST_BLOCK + first + i];
         nodes[i] = 2 * nodes[i] + (x > tree->cuts[nodes[i]]);
       }
     }
 #pragma GCC unroll 8
-    for (size_t i = 0; i < WALKERS; i++)
-      steps[first + i] += tree->steps[nodes[i] - ((size_t)1 << depth)];
-  }
-}
-
-static void walk_forest(Task *task, const Forester *forester, const IsolationTree *trees, int count,
-                        double *block, double *totals) {
-  const Points *points = forester->points;
-  for (int32_t begin = 0; begin < points->count && task_tick(task, (int64_t)count * FOREST_BLOCK);
-       begin += FOREST_BLOCK) {
-    size_t size = (size_t)min_int(FOREST_BLOCK, points->count - begin);
-    for (int d = 0; d < points->dimensions; d++) {
-      memcpy(block + (ptrdiff_t)d * FOREST_BLOCK, points_column(points, d) + begin,
-             size * sizeof(double));
+    for (size_t i = 0; i < PARALLEL_WALKS; i++) {
+      totals[first + i] += tree->path_lengths[nodes[i] - ((size_t)1 << depth)];
     }
-    double steps[FOREST_BLOCK] = {0};
-    for (int i = 0; i < count; i++) walk_tree(&trees[i], forester->depth, block, steps);
-    for (size_t i = 0; i < size; i++) totals[(size_t)begin + i] += steps[i];
   }
 }
 
-void score_iforest(Task *task, const Points *points, const MethodSettings *settings, Scoring *out) {
-  int32_t sample = (int32_t)min_int(points->count, TREE_SAMPLE);
-  Forester forester = {points, random_begin(settings->seed), 1};
-  while (1 << forester.depth < sample) forester.depth++;
-  int32_t *rows = all_rows(task, points->count);
-  IsolationTree *trees = task_alloc(task, min_int(settings->trees, TREES_AT_ONCE), sizeof *trees);
+void iforest_score_points(Task *task, const Model *model, const Points *points, Scoring out) {
+  const IsolationForest *forest = model->parameters;
   double *block =
       task_alloc_zeroed(task, (int64_t)points->dimensions * FOREST_BLOCK, sizeof(double));
-  memset(out->scores, 0, (size_t)points->count * sizeof(double));
-  for (int done = 0; block && done < settings->trees; done += TREES_AT_ONCE) {
-    int count = (int)min_int(settings->trees - done, TREES_AT_ONCE);
-    for (int i = 0; i < count && task_tick(task, (int64_t)sample * 32); i++) {
-      random_choose(&forester.random, rows, points->count, sample);
-      grow_tree(&forester, &trees[i], 1, 0, rows, sample);
+  int64_t work = (int64_t)forest->count * FOREST_BLOCK;
+  for (int32_t begin = 0; block && begin < points->count && task_tick(task, work);
+       begin += FOREST_BLOCK) {
+    int size = (int)min_int(FOREST_BLOCK, points->count - begin);
+    for (int d = 0; d < points->dimensions; d++) {
+      memcpy(block + (ptrdiff_t)d * FOREST_BLOCK, points_column(points, d) + begin,
+             (size_t)size * sizeof(double));
     }
-    walk_forest(task, &forester, trees, count, block, out->scores);
+    double totals[FOREST_BLOCK] = {0};
+    for (int i = 0; i < forest->count; i++) {
+      walk_isolation_tree(&forest->trees[i], forest->depth, block, totals);
+    }
+    for (int i = 0; i < size; i++) {
+      out.scores[begin + i] = isolation_score(model, totals[i], block + i, FOREST_BLOCK);
+    }
   }
-  double expected = settings->trees * expected_steps(sample);
-  for (int32_t i = 0; i < points->count && task_tick(task, 4); i++) {
-    out->scores[i] = exp2(-out->scores[i] / expected);
-  }
-  out->threshold = 0.6;
-  sqlite3_free(rows);
-  sqlite3_free(trees);
   sqlite3_free(block);
+}
+
+double iforest_score_point(const Model *model, const double *point) {
+  const IsolationForest *forest = model->parameters;
+  double total = 0;
+  for (int first = 0; first < forest->count; first += PARALLEL_WALKS) {
+    const IsolationTree *trees = forest->trees + first;
+    int count = (int)min_int(PARALLEL_WALKS, forest->count - first);
+    int nodes[PARALLEL_WALKS];
+    for (int i = 0; i < count; i++) nodes[i] = 1;
+    for (int level = 0; level < forest->depth; level++) {
+      for (int i = 0; i < count; i++) {
+        double x = point[trees[i].dimensions[nodes[i]]];
+        nodes[i] = 2 * nodes[i] + (x > trees[i].cuts[nodes[i]]);
+      }
+    }
+    for (int i = 0; i < count; i++) total += trees[i].path_lengths[nodes[i] - (1 << forest->depth)];
+  }
+  return isolation_score(model, total, point, 1);
+}
+
+// It is rounded up to thousandths, so that what is stored does not depend on libm.
+double iforest_cutoff(Task *task, const Model *model, const Points *points, Scoring scoring) {
+  (void)model;
+  double fence = upper_fence(quartiles_of(task, scoring.scores, points->count), IFOREST_FENCE);
+  double cutoff = cutoff_between(task, points, scoring.scores, LEAST_IFOREST_CUTOFF, fence);
+  return ceil(cutoff * 1000) / 1000;
 }

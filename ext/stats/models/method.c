@@ -1,12 +1,81 @@
 #include "stats/models/method.h"
 
-#include "stats/rules/rule.h"
+// The first is the default. Stored models name a method by its place here, so new ones go last.
+static const Method METHODS[] = {
+    {.name = "mahalanobis",
+     .takes = {.score_threshold = true},
+     .scaling = SCALING_SD,
+     .ignores_scale = true,
+     .greatest_score = INFINITY,
+     .fit = mahalanobis_fit,
+     .score_points = mahalanobis_score_points,
+     .score_point = mahalanobis_score_point,
+     .encode = mahalanobis_encode,
+     .decode = mahalanobis_decode,
+     .describe = mahalanobis_describe,
+     .release = mahalanobis_release},
+    {.name = "mcd",
+     .takes = {.score_threshold = true},
+     .scaling = SCALING_ROBUST,
+     .ignores_scale = true,
+     .greatest_score = INFINITY,
+     .fit = mcd_fit,
+     .score_points = mahalanobis_score_points,
+     .score_point = mahalanobis_score_point,
+     .encode = mahalanobis_encode,
+     .decode = mahalanobis_decode,
+     .describe = mahalanobis_describe,
+     .release = mahalanobis_release},
+    {.name = "iforest",
+     .takes = {.score_threshold = true, .n_trees = true},
+     .scaling = SCALING_SD,
+     .ignores_scale = true,
+     .greatest_score = 1,
+     .fit = iforest_fit,
+     .score_points = iforest_score_points,
+     .score_point = iforest_score_point,
+     .find_cutoff = iforest_cutoff,
+     .encode = iforest_encode,
+     .decode = iforest_decode,
+     .describe = iforest_describe,
+     .release = iforest_release},
+    {.name = "lof",
+     .takes = {.score_threshold = true, .n_neighbors = true},
+     .scaling = SCALING_SD,
+     .score_among = lof_score_among},
+    {.name = "dbscan",
+     .takes = {.n_neighbors = true, .eps = true},
+     .scaling = SCALING_SD,
+     .flags_noise = true,
+     .score_among = dbscan_score_among},
+    {.name = "kmeans",
+     .takes = {.score_threshold = true, .n_clusters = true},
+     .scaling = SCALING_SD,
+     .greatest_score = INFINITY,
+     .fit = kmeans_fit,
+     .score_points = kmeans_score_points,
+     .score_point = kmeans_score_point,
+     .find_cutoff = kmeans_cutoff,
+     .encode = kmeans_encode,
+     .decode = kmeans_decode,
+     .describe = kmeans_describe,
+     .release = kmeans_release},
+    {.name = "knn",
+     .takes = {.score_threshold = true, .n_neighbors = true},
+     .scaling = SCALING_ROBUST,
+     .greatest_score = INFINITY,
+     .fit = knn_fit,
+     .score_points = knn_score_points,
+     .score_point = knn_score_point,
+     .find_cutoff = knn_cutoff,
+     .encode = knn_encode,
+     .decode = knn_decode,
+     .describe = knn_describe,
+     .release = knn_release},
+};
 
-double far_fence(Task *task, const double *scores, int64_t count) {
-  Scratch scratch = {0};
-  Sample sample;
-  sample_of_column(&sample, task, scores, count, &scratch);
-  double fence = sample.count > 0 ? iqr_fences(&sample, 3).high : INFINITY;
-  sqlite3_free(scratch.values);
-  return fence;
+const Method *method_by_number(int number) {
+  return number < COUNT_OF(METHODS) ? &METHODS[number] : NULL;
 }
+
+int method_number(const Method *method) { return (int)(method - METHODS); }

@@ -1,39 +1,48 @@
 // Building the neighbour index.
 #include "stats/neighbors/index.h"
 
-#include "base/hash.h"
+#include "base/hash_index.h"
 #include "stats/order/selection.h"
 
-static bool points_coincide(const Points *points, int32_t a, int32_t b) {
-  for (int d = 0; d < points->dimensions; d++) {
-    if (points_column(points, d)[a] != points_column(points, d)[b]) return false;
+// A point, to be looked up among the distinct points met so far.
+typedef struct {
+  const Points *points;
+  const int32_t *firsts; // by distinct point: its first copy
+  int32_t point;
+} WantedPoint;
+
+static bool point_matches(const void *context, int32_t entry) {
+  const WantedPoint *wanted = context;
+  for (int d = 0; d < wanted->points->dimensions; d++) {
+    const double *column = points_column(wanted->points, d);
+    if (column[wanted->firsts[entry]] != column[wanted->point]) return false;
   }
   return true;
 }
 
-// Lists the first point at each place, and gives every point its place in that list.
-static int32_t find_distinct(Task *task, const Points *points, int32_t *firsts, int32_t *place_of) {
-  int64_t size = 16;
-  while (size < points->count + (int64_t)points->count / 2) size *= 2;
-  int32_t *slots = task_alloc_zeroed(task, size, sizeof *slots), count = 0;
-  for (int32_t point = 0;
-       slots && point < points->count && task_tick(task, 16 + points->dimensions); point++) {
-    uint64_t hash = 0;
-    for (int d = 0; d < points->dimensions; d++) {
-      double x = points_column(points, d)[point] + 0.0; // -0 becomes 0
-      hash = hash_bytes(hash, &x, sizeof x);
-    }
-    int32_t *slot;
-    while (*(slot = &slots[hash++ & (uint64_t)(size - 1)]) &&
-           !points_coincide(points, firsts[*slot - 1], point)) {
-    }
-    if (!*slot) {
-      firsts[count] = point;
-      *slot = ++count;
-    }
-    place_of[point] = *slot - 1;
+static uint64_t hash_point(const Points *points, int32_t point) {
+  uint64_t hash = 0;
+  for (int d = 0; d < points->dimensions; d++) {
+    double x = points_column(points, d)[point] + 0.0; // -0 becomes 0
+    hash = hash_bytes(hash, &x, sizeof x);
   }
-  sqlite3_free(slots);
+  return hash;
+}
+
+// Lists the first copy of each distinct point, gives every point its number in that list, and
+// returns the list's length.
+static int32_t find_distinct(Task *task, const Points *points, int32_t *firsts,
+                             int32_t *number_of) {
+  HashIndex seen = {0};
+  int32_t count = 0;
+  for (int32_t point = 0; point < points->count && task_tick(task, 16 + points->dimensions);
+       point++) {
+    WantedPoint wanted = {points, firsts, point};
+    number_of[point] =
+        hash_index_add(task, &seen, hash_point(points, point), point_matches, &wanted);
+    if (number_of[point] == count) firsts[count++] = point;
+  }
+  hash_index_end(&seen);
   return count;
 }
 
@@ -41,106 +50,132 @@ static int32_t find_distinct(Task *task, const Points *points, int32_t *firsts, 
 typedef struct {
   NeighborIndex *index;
   Points sites;
-  int32_t *origins; // by site: its place before the reordering
-  int32_t *moves;
-  double *scratch;
+  int32_t *origins; // by site: its number before the reordering
+  int32_t *order;   // room for a number for each point
+  double *scratch;  // room for a value for each site
 } TreeBuilder;
 
-// Returns the dimension in which the box is widest.
+// Sets the subtree's bounding box, and returns the dimension in which that is widest.
 static int measure_box(const TreeBuilder *builder, Subtree tree, int32_t begin, int32_t count) {
-  int dimensions = builder->sites.dimensions, widest = 0;
-  double *low = subtree_box(builder->index, tree), *high = low + dimensions;
+  int dimensions = builder->sites.dimensions;
+  double *low = subtree_box(builder->index, tree);
+  double *high = low + dimensions;
+  int widest = 0;
   for (int d = 0; d < dimensions; d++) {
-    const double *column = points_column(&builder->sites, d) + begin;
-    double least = INFINITY, greatest = -INFINITY;
-    for (int32_t i = 0; i < count; i++) {
-      least = min_real(least, column[i]);
-      greatest = max_real(greatest, column[i]);
-    }
-    low[d] = least;
-    high[d] = greatest;
-    if (greatest - least > high[widest] - low[widest]) widest = d;
+    Range range = range_of(points_column(&builder->sites, d), (GroupRows){NULL, begin, count});
+    low[d] = range.low;
+    high[d] = range.high;
+    if (high[d] - low[d] > high[widest] - low[widest]) widest = d;
   }
   return widest;
 }
 
-// Moves the `left` sites that are lowest in a dimension to the front.
-static void split_sites(TreeBuilder *builder, int32_t begin, int32_t count, int32_t left,
-                        int dimension) {
+// Fills the builder's `order` with positions among the keys, those of the `left` lowest first.
+static void order_by_median(TreeBuilder *builder, const double *keys, int32_t count, int32_t left) {
   Task *task = builder->index->task;
-  const double *keys = points_column(&builder->sites, dimension) + begin;
+  memcpy(builder->scratch, keys, (size_t)count * sizeof(double));
   Selection selection;
-  selection_begin(&selection, task, memcpy(builder->scratch, keys, (size_t)count * sizeof(double)),
-                  count);
+  selection_begin(&selection, task, builder->scratch, count);
   double cut = selection_at(&selection, left);
-  int32_t ties_left = left, next_left = 0, next_right = left, *moves = builder->moves;
   if (!task_ok(task)) return;
-  for (int32_t i = 0; i < left; i++) ties_left -= builder->scratch[i] < cut;
+
+  int32_t ties_to_left = left; // keys equal to the cut fill what the lower keys leave
+  for (int32_t i = 0; i < left; i++) ties_to_left -= builder->scratch[i] < cut;
+  int32_t next_left = 0;
+  int32_t next_right = left;
   for (int32_t i = 0; i < count; i++) {
-    bool goes_left = keys[i] == cut ? ties_left-- > 0 : keys[i] < cut;
-    moves[goes_left ? next_left : next_right] = i;
+    bool goes_left = keys[i] < cut;
+    if (keys[i] == cut && ties_to_left > 0) {
+      goes_left = true;
+      ties_to_left--;
+    }
+    builder->order[goes_left ? next_left : next_right] = i;
     next_left += goes_left;
     next_right += !goes_left;
   }
+}
+
+// Puts a run of sites in the builder's `order`, which it spoils.
+static void reorder_sites(TreeBuilder *builder, int32_t begin, int32_t count) {
+  Task *task = builder->index->task;
+  int32_t *order = builder->order;
   for (int d = 0; d < builder->sites.dimensions && task_tick(task, count); d++) {
     double *column = points_column(&builder->sites, d) + begin;
-    for (int32_t i = 0; i < count; i++) builder->scratch[i] = column[moves[i]];
+    for (int32_t i = 0; i < count; i++) builder->scratch[i] = column[order[i]];
     memcpy(column, builder->scratch, (size_t)count * sizeof(double));
   }
-  for (int32_t i = 0; i < count; i++) moves[i] = builder->origins[begin + moves[i]];
-  memcpy(builder->origins + begin, moves, (size_t)count * sizeof(int32_t));
+  if (!task_ok(task)) return;
+  for (int32_t i = 0; i < count; i++) order[i] = builder->origins[begin + order[i]];
+  memcpy(builder->origins + begin, order, (size_t)count * sizeof(int32_t));
+}
+
+static void fill_leaf(const TreeBuilder *builder, int32_t begin, int32_t count) {
+  double *tile = site_coordinates(builder->index, begin);
+  for (int d = 0; d < builder->sites.dimensions; d++, tile += TILE) {
+    const double *column = points_column(&builder->sites, d) + begin;
+    for (int i = 0; i < TILE; i++) tile[i] = i < count ? column[i] : INFINITY;
+  }
 }
 
 static void build_subtree(TreeBuilder *builder, Subtree tree) {
   NeighborIndex *index = builder->index;
-  int32_t begin = tree.first_leaf * TILE,
-          count = (int32_t)min_int((int64_t)tree.leaves * TILE, index->sites - begin);
+  int32_t begin = tree.first_leaf * TILE;
+  int32_t count = subtree_sites(index, tree);
   if (!task_tick(index->task, (int64_t)count * index->dimensions)) return;
   int widest = measure_box(builder, tree, begin, count);
   index->present[tree.node] = low_bits(count);
-  if (tree.leaves > 1) {
-    split_sites(builder, begin, count, left_subtree(tree).leaves * TILE, widest);
-    build_subtree(builder, left_subtree(tree));
-    build_subtree(builder, right_subtree(tree));
+  if (tree.leaves <= 1) {
+    fill_leaf(builder, begin, count);
     return;
   }
-  double *tile = site_place(index, begin);
-  for (int d = 0; d < index->dimensions; d++) {
-    for (int i = 0; i < TILE; i++) {
-      *tile++ = i < count ? points_column(&builder->sites, d)[begin + i] : INFINITY;
-    }
+  const double *keys = points_column(&builder->sites, widest) + begin;
+  order_by_median(builder, keys, count, left_subtree(tree).leaves * TILE);
+  reorder_sites(builder, begin, count);
+  build_subtree(builder, left_subtree(tree));
+  build_subtree(builder, right_subtree(tree));
+}
+
+// Until now `site_of` has held the numbers from before the reordering.
+static void renumber_sites(const TreeBuilder *builder, int32_t points) {
+  NeighborIndex *index = builder->index;
+  int32_t *new_numbers = builder->order;
+  for (int32_t site = 0; site < index->sites && task_tick(index->task, 4); site++) {
+    new_numbers[builder->origins[site]] = site;
+  }
+  for (int32_t point = 0; point < points && task_tick(index->task, 8); point++) {
+    int32_t site = new_numbers[index->site_of[point]];
+    index->site_of[point] = site;
+    index->copies[site]++;
   }
 }
 
 static void grow_index(TreeBuilder *builder, const Points *points) {
   NeighborIndex *index = builder->index;
   Task *task = index->task;
-  index->sites = find_distinct(task, points, builder->moves, index->site_of);
+  index->sites = find_distinct(task, points, builder->order, index->site_of);
   index->leaves = (index->sites + TILE - 1) / TILE;
-  points_subset(task, &builder->sites, points, (GroupRows){builder->moves, 0, index->sites});
+  int64_t nodes = (int64_t)2 * index->leaves;
+  GroupRows firsts = {.rows = builder->order, .count = index->sites};
+  points_subset(task, &builder->sites, points, firsts);
   builder->origins = all_rows(task, index->sites);
   builder->scratch = task_alloc(task, index->sites, sizeof(double));
   index->copies = task_alloc_zeroed(task, index->sites, sizeof(int32_t));
   index->tiles = task_alloc(task, builder->sites.stride * index->dimensions, sizeof(double));
-  index->boxes = task_alloc(task, (int64_t)4 * index->leaves * index->dimensions, sizeof(double));
-  index->present = task_alloc(task, (int64_t)2 * index->leaves, sizeof(uint32_t));
-  build_subtree(builder, (Subtree){0, 0, index->leaves});
-  for (int32_t site = 0; site < index->sites && task_tick(task, 4); site++) {
-    builder->moves[builder->origins[site]] = site;
-  }
-  for (int32_t point = 0; point < points->count && task_tick(task, 8); point++) {
-    index->copies[index->site_of[point] = builder->moves[index->site_of[point]]]++;
-  }
+  index->boxes = task_alloc(task, nodes * 2 * index->dimensions, sizeof(double));
+  index->present = task_alloc(task, nodes, sizeof(uint32_t));
+  build_subtree(builder, whole_tree(index));
+  renumber_sites(builder, points->count);
 }
 
 bool neighbor_index_build(NeighborIndex *index, Task *task, const Points *points) {
-  *index = (NeighborIndex){task, .dimensions = points->dimensions,
-                           .site_of = task_alloc(task, points->count, sizeof(int32_t))};
-  TreeBuilder builder = {index, .moves = task_alloc(task, points->count, sizeof(int32_t))};
-  if (builder.moves) grow_index(&builder, points);
+  *index = (NeighborIndex){.task = task, .dimensions = points->dimensions};
+  index->site_of = task_alloc(task, points->count, sizeof(int32_t));
+  TreeBuilder builder = {.index = index};
+  builder.order = task_alloc(task, points->count, sizeof(int32_t));
+  if (builder.order) grow_index(&builder, points);
   sqlite3_free(builder.sites.values);
   sqlite3_free(builder.origins);
-  sqlite3_free(builder.moves);
+  sqlite3_free(builder.order);
   sqlite3_free(builder.scratch);
   return task_ok(task);
 }

@@ -1,10 +1,11 @@
-// Complete rows as points in space, held by column for the multivariate methods.
+// Complete rows as points in space, held by column for the models of rows.
 #ifndef OUTLIER_STATS_NEIGHBORS_POINTS_H
 #define OUTLIER_STATS_NEIGHBORS_POINTS_H
 
+#include "base/random.h"
 #include "stats/grouping.h"
 
-// Inner loops take this many points at a time, and columns are padded to a multiple of it.
+// Inner loops take a tile of this many points at a time, and columns are padded to whole tiles.
 enum { TILE = 32 };
 
 typedef struct {
@@ -12,26 +13,43 @@ typedef struct {
   int dimensions;
   int64_t stride; // from one column to the next
   double *values; // for sqlite3_free()
-  double unit;    // what a distance of 1 between points is in the user's terms
 } Points;
-
-typedef enum {
-  SCALING_SD,   // to z-scores
-  SCALING_NONE, // all columns by one power of two
-  SCALING_EACH  // each column by its own power of two, for methods that ignore scale
-} Scaling;
 
 static inline double *points_column(const Points *points, int dimension) {
   return points->values + dimension * points->stride;
 }
 
-// Copies rows of columns; the padding is 0. False on failure.
-INTERNAL bool points_gather(Task *task, Points *points, const double *const *columns,
-                            int dimensions, GroupRows rows);
-INTERNAL bool points_subset(Task *task, Points *subset, const Points *points, GroupRows rows);
+// Makes room for the points, and fills the padding with 0. False on failure.
+INTERNAL bool points_begin(Task *task, Points *points, int32_t count, int dimensions);
 
-// Also drops the constant columns; if all are, one of zeros stays.
-INTERNAL void points_scale(Task *task, Points *points, Scaling scaling);
+// Copies of some of the points. False on failure.
+INTERNAL bool points_subset(Task *task, Points *subset, const Points *points, GroupRows rows);
+INTERNAL bool points_sample(Task *task, Points *sample, const Points *points, int32_t count,
+                            Random *random);
+
+static inline void copy_point(const Points *points, int32_t point, double *out) {
+  for (int d = 0; d < points->dimensions; d++) out[d] = points_column(points, d)[point];
+}
+
+typedef struct {
+  double low, high;
+} Range;
+
+static inline Range range_of(const double *column, GroupRows rows) {
+  Range range = {INFINITY, -INFINITY};
+  for (int32_t i = 0; i < rows.count; i++) {
+    double x = column[group_row(rows, i)];
+    range.low = min_real(range.low, x);
+    range.high = max_real(range.high, x);
+  }
+  return range;
+}
+
+static inline double squared_distance(const double *a, const double *b, int dimensions) {
+  double sum = 0;
+  for (int d = 0; d < dimensions; d++) sum += (a[d] - b[d]) * (a[d] - b[d]);
+  return sum;
+}
 
 // Squared distances from one place to a tile of points. Each has the given step between dimensions.
 static inline void tile_distances(double *restrict out, const double *restrict tile,

@@ -5,25 +5,25 @@
 #define OUTLIER_STATS_NEIGHBORS_SCREEN_H
 
 #include "stats/neighbors/points.h"
-#include "stats/regression/factor.h"
 
-// A tile in single precision, about a centre and in a unit that suit it.
+// A tile in single precision, relative to the screen's centre and scale.
 typedef struct {
   float coordinates[MAX_MODEL_COLUMNS][TILE];
-  float norms[TILE]; // squared, less all that rounding could add to a distance
-} RoughTile;
+  float norms[TILE]; // squared, and lowered by the most that rounding can add to a distance
+} FloatTile;
 
 typedef struct {
   int dimensions;
   double centre[MAX_MODEL_COLUMNS], scale;
 } Screen;
 
-// Suits the screen to the points in a box: its low corner, and then its high one.
+// Centres and scales the screen for a box, given as its low corner and then its high one.
 INTERNAL void screen_begin(Screen *screen, const double *box, int dimensions);
-INTERNAL void roughen_tile(const Screen *screen, const double *tile, RoughTile *rough);
+INTERNAL void tile_to_floats(const Screen *screen, const double *tile, FloatTile *out);
 
-// A bit for each home point that may be within its bound, a squared distance, of an other point.
-INTERNAL uint32_t screen_tiles(const Screen *screen, const RoughTile *home, const double *bounds,
-                               const RoughTile *other);
+// A bit for each home point that may be within its bound, a squared distance, of a point in
+// `other`.
+INTERNAL uint32_t screen_tiles(const Screen *screen, const FloatTile *home, const double *bounds,
+                               const FloatTile *other);
 
 #endif

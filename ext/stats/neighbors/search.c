@@ -4,12 +4,14 @@
 
 #include "stats/neighbors/screen.h"
 
-// From this many dimensions on, a search meets most leaves. Then it screens them, and goes down the
-// tree for several home leaves at once, so that each leaf is fetched from memory less often.
+// A *home* leaf is one whose sites are looking for their neighbours. From MANY_DIMENSIONS on, a
+// search meets most leaves. Then it screens them, and goes down the tree for up to MANY_HOMES home
+// leaves at once, so that each leaf is fetched from memory less often.
 enum { MANY_DIMENSIONS = 10, MANY_HOMES = 32 };
 
 double site_distance(const NeighborIndex *index, int32_t a, int32_t b) {
-  const double *x = site_place(index, a), *y = site_place(index, b);
+  const double *x = site_coordinates(index, a);
+  const double *y = site_coordinates(index, b);
   double sum = 0;
   for (int d = 0; d < index->dimensions; d++, x += TILE, y += TILE) sum += (*x - *y) * (*x - *y);
   return sum;
@@ -31,25 +33,41 @@ static inline double box_distance(const NeighborIndex *index, Subtree tree, cons
   return sum;
 }
 
+// Puts a neighbour in place of the heap's root, and sifts it down.
 static inline void replace_farthest(Neighbor *heap, int count, Neighbor neighbor) {
   int hole = 0;
-  for (int child = 1; child < count; hole = child, child = 2 * hole + 1) {
-    child += heap[min_int(child + 1, count - 1)].distance > heap[child].distance;
+  for (int child = 1; child < count; child = 2 * hole + 1) {
+    int sibling = (int)min_int(child + 1, count - 1);
+    child += heap[sibling].distance > heap[child].distance;
     if (heap[child].distance <= neighbor.distance) break;
     heap[hole] = heap[child];
+    hole = child;
   }
   heap[hole] = neighbor;
 }
 
 void neighbor_heap_pop(Neighbor *heap, int *count) {
+  assert(*count > 0);
   --*count;
   replace_farthest(heap, *count, heap[*count]);
+}
+
+double distance_holding(const NeighborIndex *index, Neighbor *heap, int count, int points) {
+  assert(points > 0);
+  int64_t held = 0;
+  for (int i = 0; i < count; i++) held += index->copies[heap[i].site];
+  if (held < points) return INFINITY;
+  while (held - index->copies[heap->site] >= points) {
+    held -= index->copies[heap->site];
+    neighbor_heap_pop(heap, &count);
+  }
+  return heap->distance;
 }
 
 // The sites of one leaf, which look for their neighbours together.
 typedef struct {
   const double *tile;
-  uint32_t members;
+  uint32_t members;    // a bit for each site that is not padding
   Neighbor *heaps;     // k for each site
   double bounds[TILE]; // the farthest in each heap; below 0 for padding
 } HomeLeaf;
@@ -63,7 +81,8 @@ typedef struct {
   Subtree home;
   HomeLeaf homes[MANY_HOMES];
   Screen screen;
-  RoughTile *rough; // of each home leaf, and last of the leaf in hand; NULL in few dimensions
+  FloatTile *float_homes; // one for each home leaf; NULL if the search does not screen
+  FloatTile *float_leaf;  // the leaf being searched
 } NearestSearch;
 
 // A bit for each of a tile's distances that is below its bound.
@@ -79,12 +98,12 @@ static inline int take_lowest_bit(uint32_t *bits) {
   static const unsigned char places[] = {0,  1,  28, 2,  29, 14, 24, 3,  30, 22, 20,
                                          15, 25, 17, 4,  8,  31, 27, 13, 23, 21, 19,
                                          16, 7,  26, 12, 18, 6,  11, 5,  10, 9};
-  int place = places[(*bits & (0 - *bits)) * 0x077CB531U >> 27];
+  uint32_t lowest = *bits & (0 - *bits);
   *bits &= *bits - 1;
-  return place;
+  return places[lowest * 0x077CB531U >> 27];
 }
 
-// The sites of a home leaf for which a box is near enough to matter.
+// A bit for each site of a home leaf that could have a nearer neighbour in the box.
 VECTORIZED static uint32_t sites_in_reach(const HomeLeaf *home, const double *box, int dimensions) {
   const double *tile = home->tile;
   double sums[TILE] = {0};
@@ -98,79 +117,107 @@ VECTORIZED static uint32_t sites_in_reach(const HomeLeaf *home, const double *bo
   return bits_below(sums, home->bounds, 1);
 }
 
-VECTORIZED static void offer_leaf(const NearestSearch *search, HomeLeaf *home, uint32_t askers,
-                                  int32_t leaf) {
-  const double *tile = site_place(search->index, leaf * TILE);
-  while (askers) {
-    int asker = take_lowest_bit(&askers);
-    Neighbor *heap = home->heaps + (ptrdiff_t)asker * search->k;
+// Adds a leaf's sites to the heaps of the home sites in the mask `queries`, where they are nearer.
+VECTORIZED static void update_heaps(const NearestSearch *search, HomeLeaf *home, uint32_t queries,
+                                    int32_t leaf) {
+  const double *tile = site_coordinates(search->index, leaf * TILE);
+  while (queries) {
+    int query = take_lowest_bit(&queries);
+    Neighbor *heap = home->heaps + (ptrdiff_t)query * search->k;
     double distances[TILE];
-    tile_distances(distances, tile, TILE, home->tile + asker, TILE, search->index->dimensions);
-    for (uint32_t nearer = bits_below(distances, &home->bounds[asker], 0); nearer;) {
+    tile_distances(distances, tile, TILE, home->tile + query, TILE, search->index->dimensions);
+    uint32_t nearer = bits_below(distances, &home->bounds[query], 0);
+    while (nearer) {
       int i = take_lowest_bit(&nearer);
       if (distances[i] >= heap->distance) continue;
       replace_farthest(heap, search->k, (Neighbor){distances[i], leaf * TILE + i});
-      home->bounds[asker] = heap->distance;
+      home->bounds[query] = heap->distance;
     }
   }
 }
 
-// `homes` has a bit for each home leaf that is still interested.
+// `homes` has a bit for each home leaf that may find a neighbour in the subtree.
 static void search_leaf(NearestSearch *search, Subtree tree, uint32_t homes) {
   const NeighborIndex *index = search->index;
-  RoughTile *rough = search->rough;
-  if (rough) {
-    roughen_tile(&search->screen, site_place(index, tree.first_leaf * TILE), &rough[MANY_HOMES]);
+  bool screens = search->float_homes != NULL;
+  if (screens) {
+    const double *tile = site_coordinates(index, tree.first_leaf * TILE);
+    tile_to_floats(&search->screen, tile, search->float_leaf);
   }
   while (homes && task_tick(index->task, (int64_t)TILE * (index->dimensions + search->k))) {
     int i = take_lowest_bit(&homes);
     HomeLeaf *home = &search->homes[i];
-    uint32_t askers =
-        rough ? screen_tiles(&search->screen, &rough[i], home->bounds, &rough[MANY_HOMES])
-              : sites_in_reach(home, subtree_box(index, tree), index->dimensions);
-    if (askers) offer_leaf(search, home, askers & home->members, tree.first_leaf);
+    uint32_t queries;
+    if (screens) {
+      queries =
+          screen_tiles(&search->screen, &search->float_homes[i], home->bounds, search->float_leaf);
+    } else {
+      queries = sites_in_reach(home, subtree_box(index, tree), index->dimensions);
+    }
+    if (queries) update_heaps(search, home, queries & home->members, tree.first_leaf);
   }
 }
 
-static void search_subtree(NearestSearch *search, Subtree tree, uint32_t homes) {
+static uint32_t homes_in_reach(const NearestSearch *search, Subtree tree, uint32_t homes) {
+  const double *box = subtree_box(search->index, tree);
+  uint32_t in_reach = 0;
+  while (homes) {
+    int i = take_lowest_bit(&homes);
+    if (sites_in_reach(&search->homes[i], box, search->index->dimensions))
+      in_reach |= UINT32_C(1) << i;
+  }
+  return in_reach;
+}
+
+// The child nearer the home leaves goes first, since it tightens the bounds sooner.
+static bool left_goes_first(const NearestSearch *search, Subtree left, Subtree right) {
   const NeighborIndex *index = search->index;
+  const double *low = subtree_box(index, search->home);
+  const double *high = low + index->dimensions;
+  double to_left = box_distance(index, left, low, high, 1);
+  double to_right = box_distance(index, right, low, high, 1);
+  if (to_left != to_right) return to_left < to_right;
+  return search->home.first_leaf < right.first_leaf;
+}
+
+static void search_subtree(NearestSearch *search, Subtree tree, uint32_t homes) {
   if (tree.leaves <= 1) {
     search_leaf(search, tree, homes);
     return;
   }
-  for (uint32_t rest = homes; rest;) {
-    int i = take_lowest_bit(&rest);
-    homes ^=
-        (uint32_t)!sites_in_reach(&search->homes[i], subtree_box(index, tree), index->dimensions)
-        << i;
-  }
-  if (!homes || !task_ok(index->task)) return;
-  Subtree left = left_subtree(tree), right = right_subtree(tree);
-  const double *low = subtree_box(index, search->home), *high = low + index->dimensions;
-  double lead = box_distance(index, right, low, high, 1) - box_distance(index, left, low, high, 1);
-  bool left_first = lead > 0 || (lead == 0 && search->home.first_leaf < right.first_leaf);
+  homes = homes_in_reach(search, tree, homes);
+  if (!homes || !task_ok(search->index->task)) return;
+  Subtree left = left_subtree(tree);
+  Subtree right = right_subtree(tree);
+  bool left_first = left_goes_first(search, left, right);
   search_subtree(search, left_first ? left : right, homes);
   search_subtree(search, left_first ? right : left, homes);
 }
 
+// `number` counts the home leaves from 0.
+static void begin_home_leaf(NearestSearch *search, int number) {
+  int32_t first = (search->home.first_leaf + number) * TILE;
+  int32_t count = (int32_t)min_int(TILE, search->index->sites - first);
+  HomeLeaf *home = &search->homes[number];
+  home->tile = site_coordinates(search->index, first);
+  home->members = low_bits(count);
+  home->heaps = search->heaps + (ptrdiff_t)number * TILE * search->k;
+  for (int i = 0; i < TILE; i++) home->bounds[i] = i < count ? INFINITY : -1;
+  for (int i = 0; i < count * search->k; i++) home->heaps[i] = (Neighbor){INFINITY, 0};
+  if (search->float_homes)
+    tile_to_floats(&search->screen, home->tile, &search->float_homes[number]);
+}
+
 static void search_from(NearestSearch *search, Subtree home) {
   const NeighborIndex *index = search->index;
-  int32_t first = home.first_leaf * TILE,
-          count = (int32_t)min_int((int64_t)home.leaves * TILE, index->sites - first);
   search->home = home;
-  if (search->rough) screen_begin(&search->screen, subtree_box(index, home), index->dimensions);
-  uint32_t homes = 0;
-  for (int leaf = 0; leaf < home.leaves; leaf++) {
-    homes |= UINT32_C(1) << leaf;
-    HomeLeaf *own = &search->homes[leaf];
-    *own = (HomeLeaf){site_place(index, first + leaf * TILE), low_bits(count - leaf * TILE),
-                      .heaps = search->heaps + (ptrdiff_t)leaf * TILE * search->k};
-    for (int i = 0; i < TILE; i++) own->bounds[i] = own->members >> i & 1 ? INFINITY : -1;
-    if (search->rough) roughen_tile(&search->screen, own->tile, &search->rough[leaf]);
-  }
-  for (int i = 0; i < count * search->k; i++) search->heaps[i] = (Neighbor){INFINITY, 0};
-  search_subtree(search, (Subtree){0, 0, index->leaves}, homes);
-  for (int i = 0; i < count && task_ok(index->task); i++) {
+  if (search->float_homes)
+    screen_begin(&search->screen, subtree_box(index, home), index->dimensions);
+  for (int number = 0; number < home.leaves; number++) begin_home_leaf(search, number);
+  search_subtree(search, whole_tree(index), low_bits(home.leaves));
+
+  int32_t first = home.first_leaf * TILE;
+  for (int i = 0; i < subtree_sites(index, home) && task_ok(index->task); i++) {
     search->visit(search->context, first + i, search->heaps + (ptrdiff_t)i * search->k, search->k);
   }
 }
@@ -188,34 +235,39 @@ static void search_from_all(NearestSearch *search, Subtree tree, int most_homes)
 void visit_nearest(const NeighborIndex *index, int k, NearestVisitor *visit, void *context) {
   Task *task = index->task;
   int homes = index->dimensions >= MANY_DIMENSIONS ? (int)min_int(MANY_HOMES, index->leaves) : 1;
-  NearestSearch search = {index, k, visit, context,
-                          .heaps = task_alloc(task, (int64_t)homes * TILE * k, sizeof(Neighbor))};
-  if (homes > 1) search.rough = task_alloc(task, MANY_HOMES + 1, sizeof(RoughTile));
-  if (search.heaps) search_from_all(&search, (Subtree){0, 0, index->leaves}, homes);
+  NearestSearch search = {.index = index, .k = k, .visit = visit, .context = context};
+  search.heaps = task_alloc(task, (int64_t)homes * TILE * k, sizeof(Neighbor));
+  if (homes > 1) {
+    search.float_homes = task_alloc(task, homes, sizeof(FloatTile));
+    search.float_leaf = task_alloc(task, 1, sizeof(FloatTile));
+  }
+  if (search.heaps) search_from_all(&search, whole_tree(index), homes);
   sqlite3_free(search.heaps);
-  sqlite3_free(search.rough);
+  sqlite3_free(search.float_homes);
+  sqlite3_free(search.float_leaf);
 }
 
 typedef struct {
   NeighborIndex *index;
   const double *place;
-  double past; // the least distance that is too far
+  double too_far; // the least distance that is out of range
   bool remove;
   int32_t *out;
+  int32_t count;
 } RangeSearch;
 
 VECTORIZED static uint32_t leaf_within(const RangeSearch *search, int32_t leaf) {
   double distances[TILE];
-  tile_distances(distances, site_place(search->index, leaf * TILE), TILE, search->place, TILE,
+  tile_distances(distances, site_coordinates(search->index, leaf * TILE), TILE, search->place, TILE,
                  search->index->dimensions);
-  return bits_below(distances, &search->past, 0);
+  return bits_below(distances, &search->too_far, 0);
 }
 
 static void collect_within(RangeSearch *search, Subtree tree) {
   NeighborIndex *index = search->index;
   uint32_t *present = &index->present[tree.node];
   if (!*present || !task_tick(index->task, index->dimensions)) return;
-  if (box_distance(index, tree, search->place, search->place, TILE) >= search->past) return;
+  if (box_distance(index, tree, search->place, search->place, TILE) >= search->too_far) return;
   if (tree.leaves > 1) {
     Subtree left = left_subtree(tree), right = right_subtree(tree);
     collect_within(search, left);
@@ -225,12 +277,19 @@ static void collect_within(RangeSearch *search, Subtree tree) {
   }
   uint32_t found = *present & leaf_within(search, tree.first_leaf);
   if (search->remove) *present &= ~found;
-  while (found) *search->out++ = tree.first_leaf * TILE + take_lowest_bit(&found);
+  while (found) {
+    int32_t site = tree.first_leaf * TILE + take_lowest_bit(&found);
+    search->out[search->count++] = site;
+  }
 }
 
 int32_t sites_within(NeighborIndex *index, int32_t site, double distance, bool remove,
                      int32_t *out) {
-  RangeSearch search = {index, site_place(index, site), nextafter(distance, INFINITY), remove, out};
-  collect_within(&search, (Subtree){0, 0, index->leaves});
-  return (int32_t)(search.out - out);
+  RangeSearch search = {.index = index,
+                        .place = site_coordinates(index, site),
+                        .too_far = nextafter(distance, INFINITY),
+                        .remove = remove};
+  search.out = out;
+  collect_within(&search, whole_tree(index));
+  return search.count;
 }

@@ -1,0 +1,59 @@
+#include "stats/models/blame.h"
+
+// Each variance grows by this share, and by RIDGE_PER_RATIO times the columns over the rows. That
+// keeps exact relations, and the chance ones among few rows, from deciding everything.
+static const double LEAST_BLAME_RIDGE = 1e-3, RIDGE_PER_RATIO = 0.2;
+
+// Fills a row of conditional weights for each dimension.
+static void find_blame_weights(Task *task, const Ellipsoid *inliers, int64_t count,
+                               double *weights) {
+  int dimensions = inliers->dimensions;
+  Ellipsoid ridged;
+  double ridge = LEAST_BLAME_RIDGE + RIDGE_PER_RATIO * dimensions / (double)count;
+  if (ellipsoid_with_ridge(task, &ridged, inliers, ridge)) {
+    for (int d = 0; d < dimensions && task_tick(task, (int64_t)dimensions * dimensions); d++) {
+      ellipsoid_conditional_weights(&ridged, d, weights + (ptrdiff_t)d * dimensions);
+    }
+  }
+  ellipsoid_end(&ridged);
+}
+
+static int most_surprising_dimension(const Ellipsoid *inliers, const double *weights,
+                                     const double *point) {
+  int dimensions = inliers->dimensions;
+  int most = 0;
+  double greatest = 0;
+  for (int d = 0; d < dimensions; d++, weights += dimensions) {
+    double z = 0;
+    for (int other = 0; other < dimensions; other++) {
+      z += weights[other] * (point[other] - inliers->axes[other].center);
+    }
+    if (fabs(z) > greatest) {
+      greatest = fabs(z);
+      most = d;
+    }
+  }
+  return most;
+}
+
+bool blame_columns(Task *task, const Scaler *scaler, const InlierSummary *inliers, int64_t count,
+                   CompleteRows data, uint8_t *blamed) {
+  int64_t size = (int64_t)scaler->dimensions * scaler->dimensions;
+  double *weights = task_alloc(task, size, sizeof(double));
+  if (weights) find_blame_weights(task, &inliers->ellipsoid, count, weights);
+  for (int32_t i = 0; weights && i < data.rows.count && task_tick(task, size); i++) {
+    int32_t row = group_row(data.rows, i);
+    double values[MAX_MODEL_COLUMNS];
+    for (int column = 0; column < data.count; column++) values[column] = data.columns[column][row];
+    int column = scaler_departure(scaler, values);
+    if (column == NO_DEPARTURE) {
+      double point[MAX_MODEL_COLUMNS];
+      scaler_point(scaler, values, point);
+      column =
+          scaler_column(scaler, most_surprising_dimension(&inliers->ellipsoid, weights, point));
+    }
+    blamed[row] = (uint8_t)column;
+  }
+  sqlite3_free(weights);
+  return task_ok(task);
+}

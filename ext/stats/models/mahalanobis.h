@@ -1,0 +1,21 @@
+// The parameters of the two methods that score by a squared Mahalanobis distance. They differ only
+// in how they are fitted.
+#ifndef OUTLIER_STATS_MODELS_MAHALANOBIS_H
+#define OUTLIER_STATS_MODELS_MAHALANOBIS_H
+
+#include "stats/models/ellipsoid.h"
+#include "stats/models/method.h"
+
+typedef struct {
+  Ellipsoid ellipsoid;
+  int trimmed_rank; // the rank in which mcd left points out of the ellipsoid; 0 if it left none out
+  double correction; // the covariance is the ellipsoid's times this
+} Covariance;
+
+// Makes the model's parameters, with an ellipsoid to be fitted. NULL on failure.
+INTERNAL Covariance *begin_covariance(Task *task, Model *model);
+
+// Sets the correction and the model's cutoff. They come from libm, so they are never stored.
+INTERNAL void finish_covariance(Model *model);
+
+#endif

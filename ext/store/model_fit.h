@@ -1,0 +1,29 @@
+// The stored form of a model of rows. The header's detail is its number of columns.
+#ifndef OUTLIER_STORE_MODEL_FIT_H
+#define OUTLIER_STORE_MODEL_FIT_H
+
+#include "stats/models/inlier_summary.h"
+#include "stats/models/model.h"
+#include "store/fit_header.h"
+
+#define MODEL_FIT_MAKERS "a method, such as knn_fit(x1, x2)"
+
+// Starts zeroed, and is ended whether or not it was made.
+typedef struct {
+  Model model;
+  int64_t missing; // the incomplete rows, which were left out
+  InlierSummary inliers;
+} ModelFit;
+
+INTERNAL void model_fit_end(ModelFit *fit);
+
+INTERNAL void result_model_fit(sqlite3_context *context, Task *task, const ModelFit *fit);
+
+// False for SQL's NULL, and with a failure for anything but a whole model. `place` names the
+// argument or option in the message.
+INTERNAL bool read_model_fit(Task *task, sqlite3_value *value, const char *place, ModelFit *fit);
+
+// Adds the members of fit_json() to an open object. False if the fit is not a whole model.
+INTERNAL bool describe_model_fit(Task *task, StoredFit stored, sqlite3_str *json);
+
+#endif
