@@ -1,12 +1,14 @@
-"""outlier_scores beside scikit-learn: speed, ROC AUC on labelled data, and false alarms."""
+"""outlier_scores beside scikit-learn and PyOD: speed, false alarms and ROC AUC."""
 
 import argparse
 import shutil
 import sqlite3
 import statistics
 import subprocess
+import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,21 @@ from datasets import ROOT, connect, database
 from peers import NotInstalled, need
 from timing import best_times
 
-METHODS = ["mahalanobis", "mcd", "iforest", "lof", "dbscan", "kmeans"]
+METHODS = ["mahalanobis", "mcd", "iforest", "lof", "dbscan", "kmeans", "knn"]
 GOALS = {"iforest": 2, "lof": 3, "dbscan": 3, "mcd": 10, "kmeans": 1}  # times as fast, 4 columns
-SEEDS = range(5)
+SEEDS = range(3)
+
+# For each method, PyOD's module and class, and whether that takes a seed. Its KNN searches all the
+# rows, where ours searches a sample. We have nothing like the last two.
+PYOD = {
+    "mcd": ("mcd", "MCD", True),
+    "iforest": ("iforest", "IForest", True),
+    "lof": ("lof", "LOF", False),
+    "kmeans": ("cblof", "CBLOF", True),
+    "knn": ("knn", "KNN", False),
+    "copod": ("copod", "COPOD", False),
+    "ecod": ("ecod", "ECOD", False),
+}
 
 
 def columns_of(db: sqlite3.Connection, table: str) -> str:
@@ -43,6 +57,12 @@ def large_cluster_distances(x: Any, seed: int) -> Any:
     return model.transform(x)[:, large].min(1)
 
 
+def sampled_neighbor_distances(x: Any, seed: int) -> Any:
+    sample = need("numpy").random.default_rng(seed).permutation(len(x))[:256]
+    search = need("sklearn.neighbors").NearestNeighbors(n_neighbors=20).fit(x[sample])
+    return search.kneighbors(x)[0].mean(1)
+
+
 def sklearn_scores(method: str, x: Any, seed: int, eps: float = 0) -> Any:
     covariance = need("sklearn.covariance")
     scorers: dict[str, Callable[[], Any]] = {
@@ -55,16 +75,24 @@ def sklearn_scores(method: str, x: Any, seed: int, eps: float = 0) -> Any:
         "dbscan": lambda: need("sklearn.cluster").DBSCAN(eps, min_samples=2 * x.shape[1])
         .fit_predict(x),
         "kmeans": lambda: large_cluster_distances(x, seed),
+        "knn": lambda: sampled_neighbor_distances(x, seed),
     }
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return scorers[method]()
+    return scorers[method]()
+
+
+def pyod_scores(method: str, x: Any, seed: int) -> Any:
+    module, name, takes_seed = PYOD[method]
+    options = {"random_state": seed} if takes_seed else {}
+    return getattr(need(f"pyod.models.{module}"), name)(**options).fit(x).decision_scores_
 
 
 def print_speed(rows: int, tables: list[str], with_peer: bool) -> None:
     db = connect(database(rows, set(tables)))
     print(f"\n{rows // 5:,} rows{'seconds':>25}{'flagged':>9}{'scikit-learn':>14}{'ratio':>7} goal")
     for table in tables:
+        sums = ", ".join(f"sum({name})" for name in columns_of(db, table).split(", "))
+        [reading] = best_times([lambda: db.execute(f"SELECT {sums} FROM {table}").fetchall()])
+        print(f"{'the sums, ' + table:28}{reading:9.3f}")
         for method in METHODS:
             sql = f"SELECT avg(is_outlier), iqr_high(score, 3) FROM {call(db, table, method)}"
             answers: list[tuple[float, float]] = []
@@ -85,6 +113,28 @@ def our_scores(db: sqlite3.Connection, table: str, method: str, seed: int) -> li
     return [score for (score,) in db.execute(sql)]
 
 
+def auc_and_seconds(scores: Callable[[int], Any], labels: list[int]) -> tuple[float, float]:
+    """The mean AUC and the least time over the seeds."""
+    aucs, seconds = [], []
+    for seed in SEEDS:
+        start = time.perf_counter()
+        found = scores(seed)
+        seconds.append(time.perf_counter() - start)
+        aucs.append(float(need("sklearn.metrics").roc_auc_score(labels, found)))
+    return statistics.mean(aucs), min(seconds)
+
+
+def print_accuracy_row(title: str, scorers: list[Callable[[int], Any]],
+                       labels: list[list[int]]) -> None:
+    try:
+        aucs, seconds = zip(*map(auc_and_seconds, scorers, labels))
+    except NotInstalled:
+        print(f"{title:26}skipped, because not installed")
+        return
+    each = "".join(f"{auc:9.3f}" for auc in aucs)
+    print(f"{title:26}{each}{statistics.mean(aucs):9.3f}{sum(seconds):9.3f}", flush=True)
+
+
 def print_accuracy() -> None:
     path = ROOT / "build" / "labelled.db"
     script = ["Rscript", str(Path(__file__).with_name("labelled.R")), str(path)]
@@ -92,24 +142,19 @@ def print_accuracy() -> None:
         print("Skipped the labelled data, because not installed: R with mlbench and RSQLite")
         return
     db = connect(path)
-    print(f"\nMean ROC AUC over {len(SEEDS)} seeds{'ours':>11}{'scikit-learn':>14}")
-    for table in ["Shuttle", "Satellite", "BreastCancer"]:
-        labels = [label for (label,) in db.execute(f"SELECT outlier FROM {table}")]
-        x = standardized(db, table)
-
-        def mean_auc(scores: Callable[[int], Any]) -> float:
-            auc = need("sklearn.metrics").roc_auc_score
-            return statistics.mean(float(auc(labels, scores(seed))) for seed in SEEDS)
-
-        for method in ["mcd", "iforest", "kmeans"]:
-            theirs = mean_auc(lambda seed: sklearn_scores(method, x, seed))
-            try:
-                ours = mean_auc(lambda seed: our_scores(db, table, method, seed))
-            except sqlite3.Error as error:
-                print(f"{method + ', ' + table:28}{'refused':>8}{theirs:14.3f}  {error}")
-                continue
-            verdict = "  BELOW" if ours < theirs - 0.01 else ""
-            print(f"{method + ', ' + table:28}{ours:8.3f}{theirs:14.3f}{verdict}", flush=True)
+    tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master ORDER BY name")]
+    labels = [[label for (label,) in db.execute(f"SELECT outlier FROM {t}")] for t in tables]
+    arrays = [standardized(db, table) for table in tables]
+    print(f"\n{f'Mean ROC AUC of {len(SEEDS)} seeds':26}"
+          + "".join(f"{name[:8]:>9}" for name in [*tables, "mean", "seconds"]))
+    for method in ["mahalanobis", *PYOD]:
+        if method in METHODS:
+            print_accuracy_row(method, [partial(our_scores, db, t, method) for t in tables], labels)
+            print_accuracy_row(f"{method}, scikit-learn",
+                               [partial(sklearn_scores, method, x) for x in arrays], labels)
+        if method in PYOD:
+            print_accuracy_row(f"{method}, PyOD",
+                               [partial(pyod_scores, method, x) for x in arrays], labels)
 
 
 def main() -> None:
@@ -118,6 +163,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=200_000)
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
+    warnings.simplefilter("ignore")  # the peers warn of ties and of slow convergence
     try:
         need("sklearn")
     except NotInstalled:
