@@ -62,6 +62,7 @@ CASES = [
     *(aggregate("iqr_low(x)", table, 1.25) for table in SHAPES),
     *(aggregate("iqr_low(x)", table, 1.5) for table in ["text", "long_text"]),
     aggregate("quantile(x, 0.9)", "normal", 1.25, "quantile"),
+    *(aggregate("auto_high(x)", table, 1.4) for table in ["normal", *SHAPES]),
     aggregate("sigma_low(x)", "normal", 1.15, "sigma"),
     aggregate("mad_high(x)", "normal", 1.5, "mad"),
     *(aggregate("mad_high(x)", table, 1.5) for table in SHAPES),

@@ -16,6 +16,7 @@
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries span lines
 const char *const QUERIES[] = {
+    "SELECT auto_fit(CASE WHEN rowid % 5 THEN x ELSE -999 END) OVER (ROWS 9 PRECEDING) FROM t",
     "SELECT to_number(words), try_number(name, ','), outlier_version() FROM t LIMIT 3",
     "SELECT to_number('5 kg')",
     "SELECT quantile(words, 0.3, 5), median(x), iqr(x), mad(x), sigma(x), " ALL_RULES("") " FROM t",
@@ -72,7 +73,7 @@ const char *const QUERIES[] = {
     NULL};
 
 const char *const LONG_QUERIES[] = {
-    "SELECT iqr_outliers(x), mad_outliers(x), gesd_low(x), adjbox_low(x) FROM t",
+    "SELECT iqr_outliers(x), mad_outliers(x), gesd_low(x), adjbox_low(x), auto_fit(x) FROM t",
     "SELECT count(*) FROM outlier_cells('t', 'x, a') WHERE how = 'cap' AND fence_high = 99",
     "SELECT length(plot_scatter(a, b, x > 50)), length(plot_box(x, g)) FROM t", NULL};
 // NOLINTEND(bugprone-suspicious-missing-comma)
