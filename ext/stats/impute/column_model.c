@@ -222,6 +222,14 @@ void column_model_free(ColumnModel *model) {
   sqlite3_free(model);
 }
 
+bool column_model_draws_on(const ColumnModel *model, const Variable *variable) {
+  const Features *features = &model->baseline.features;
+  for (int f = 0; f < features->count; f++) {
+    if (features->items[f].variable == variable) return true;
+  }
+  return false;
+}
+
 static bool has_any_feature(const RowBatch *batch, int32_t row) {
   const float *features = feature_row(batch->rows.observed, row);
   for (int f = 0; f < batch->rows.observed.width - 1; f++) {

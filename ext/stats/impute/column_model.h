@@ -13,6 +13,8 @@ INTERNAL ColumnModel *column_model_fit(Task *task, const Variables *table, int c
                                        ForestSize size);
 INTERNAL void column_model_free(ColumnModel *model);
 
+INTERNAL bool column_model_draws_on(const ColumnModel *model, const Variable *variable);
+
 // Reads the other columns as they are now. `spreads`, which may be NULL, gets for each number the
 // rough size of error to expect, in the column's standard deviations.
 INTERNAL void column_model_predict(const ColumnModel *model, Task *task, const int32_t *positions,

@@ -15,6 +15,9 @@ enum { SUSPECT_ROWS = 8192 };
 // The fewest cells of a column from which a scale can be had, and the most that it is fitted to.
 enum { FEWEST_JUDGED_CELLS = 6, SCALE_CELLS = 4096 };
 
+// A column that is not to be listed takes the blame only if its error is clearly the larger.
+#define UNLISTED_ERROR_WEIGHT 0.67F
+
 // What judges the cells of one column.
 typedef struct {
   int column;
@@ -31,6 +34,7 @@ typedef struct {
   Variables table;
   ColumnJudge *judges;
   int judge_count;
+  int listed_count; // the first judges; the others are of the columns that these draw on
 
   // Room for an entry for each row.
   int32_t *rows;  // the positions of the rows that are being judged
@@ -109,9 +113,10 @@ static bool hide_worst_cell(ContextSearch *search, int32_t position) {
   float largest = 0;
   for (int j = 0; j < search->judge_count; j++) {
     const ColumnJudge *judge = &search->judges[j];
-    if (judge->errors[position] > largest && variable_has(judge->variable, position)) {
+    float error = judge->errors[position] * (j < search->listed_count ? 1 : UNLISTED_ERROR_WEIGHT);
+    if (error > largest && variable_has(judge->variable, position)) {
       worst = judge;
-      largest = judge->errors[position];
+      largest = error;
     }
   }
   if (worst) variable_hide(worst->variable, position);
@@ -134,7 +139,35 @@ static void hide_wrong_cells(ContextSearch *search, int32_t count, double k) {
   }
 }
 
-static void fit_judges(ContextSearch *search) {
+// Adds a judge, and fits it, if the column is one that can be judged.
+static void add_judge(ContextSearch *search, int column) {
+  Variable *variable = &search->table.variables[column];
+  if (variable->source.is_category || variable->count < FEWEST_JUDGED_CELLS) return;
+  ColumnJudge *judge = &search->judges[search->judge_count++];
+  *judge = (ColumnJudge){.column = column, .variable = variable};
+  judge->errors = task_alloc_zeroed(search->task, search->table.rows.count, sizeof(float));
+  if (judge->errors) fit_judge(search, judge);
+}
+
+static bool is_drawn_on(const ContextSearch *search, int column) {
+  for (int j = 0; j < search->listed_count; j++) {
+    const ColumnModel *model = search->judges[j].model;
+    if (column_model_draws_on(model, &search->table.variables[column])) return true;
+  }
+  return false;
+}
+
+// The predictors are judged too, so that a listed cell is not blamed for an error in one of them.
+static void add_judges(ContextSearch *search, int listed) {
+  int column = 0;
+  for (; column < listed && task_ok(search->task); column++) add_judge(search, column);
+  search->listed_count = search->judge_count;
+  for (; column < search->table.count && task_ok(search->task); column++) {
+    if (is_drawn_on(search, column)) add_judge(search, column);
+  }
+}
+
+static void refit_judges(ContextSearch *search) {
   for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
     fit_judge(search, &search->judges[j]);
   }
@@ -187,8 +220,7 @@ static void list_wrong_cells(ContextSearch *search, const ColumnJudge *judge, Co
   }
 }
 
-static void context_search_begin(ContextSearch *search, Task *task, const ImputeTable *table,
-                                 int judged) {
+static void context_search_begin(ContextSearch *search, Task *task, const ImputeTable *table) {
   *search = (ContextSearch){.task = task};
   variables_begin(&search->table, task, table);
   int32_t count = table->rows.count;
@@ -196,14 +228,7 @@ static void context_search_begin(ContextSearch *search, Task *task, const Impute
   search->asked = task_alloc(task, count, sizeof(int32_t));
   search->expected = task_alloc(task, count, sizeof(double));
   search->spreads = task_alloc(task, count, sizeof(double));
-  search->judges = task_alloc(task, judged, sizeof(ColumnJudge));
-  for (int column = 0; column < judged && task_ok(task); column++) {
-    Variable *variable = &search->table.variables[column];
-    if (variable->source.is_category || variable->count < FEWEST_JUDGED_CELLS) continue;
-    float *errors = task_alloc_zeroed(task, count, sizeof *errors);
-    search->judges[search->judge_count++] =
-        (ColumnJudge){.column = column, .variable = variable, .errors = errors};
-  }
+  search->judges = task_alloc(task, table->column_count, sizeof(ColumnJudge));
 }
 
 static void context_search_end(ContextSearch *search) {
@@ -219,17 +244,17 @@ static void context_search_end(ContextSearch *search) {
   variables_end(&search->table);
 }
 
-ContextCells find_context_cells(Task *task, const ImputeTable *table, int judged, double k) {
-  assert(judged <= table->column_count && k >= 0);
+ContextCells find_context_cells(Task *task, const ImputeTable *table, int listed, double k) {
+  assert(listed <= table->column_count && k >= 0);
   ContextSearch search;
-  context_search_begin(&search, task, table, judged);
-  fit_judges(&search);
+  context_search_begin(&search, task, table);
+  add_judges(&search, listed);
   hide_suspects(&search);
-  fit_judges(&search);
+  refit_judges(&search);
   show_suspects(&search);
   judge_all_rows(&search, k);
   ContextCells found = {0};
-  for (int j = 0; j < search.judge_count && task_ok(task); j++) {
+  for (int j = 0; j < search.listed_count && task_ok(task); j++) {
     list_wrong_cells(&search, &search.judges[j], &found);
   }
   context_search_end(&search);

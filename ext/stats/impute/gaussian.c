@@ -1,14 +1,14 @@
 #include "stats/impute/gaussian.h"
 
 // Every round of EM but the last reads only this many rows.
-enum { EM_ROUNDS = 8, EM_EARLY_ROWS = 1024 };
+enum { EM_ROUNDS = 8, EM_EARLY_ROWS = 512 };
 
 // A row has full weight until its squared distance is this many times the usual one.
 #define FULL_WEIGHT_LIMIT 3.0
 
 // The ridge, in units of predictors / rows, is a constant plus a share of the ratio of noise to
 // signal, which has a limit.
-#define RIDGE_CONSTANT 0.02
+#define RIDGE_CONSTANT 0.005
 #define RIDGE_NOISE_SHARE 0.2
 #define NOISE_RATIO_LIMIT 10.0
 
