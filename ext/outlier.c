@@ -36,6 +36,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_outlier_columns(&registry);
   define_outlier_summary(&registry);
   define_outlier_cells(&registry);
+  define_outlier_gaps(&registry);
   define_ols_influence(&registry);
   define_outlier_scores(&registry);
   define_apply_and_undo(&registry);

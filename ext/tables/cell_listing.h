@@ -20,7 +20,8 @@ typedef enum {
   REPLACE_BY_NULL,
   REPLACE_BY_REAL, // `replacement`
   REPLACE_BY_INTEGER,
-  REPLACE_BY_LEVEL
+  REPLACE_BY_LEVEL,
+  REPLACE_BY_PREDICTION // only until replace_by_model() has made it
 } ReplacementType;
 
 typedef struct {

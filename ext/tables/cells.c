@@ -4,24 +4,30 @@
 #include "tables/cell_search.h"
 #include "tables/judging.h"
 #include "tables/tables.h"
+#include "text/times.h"
 
-#define WINDOW_ROWS                                                                                \
-  { NULL, 1, INFINITY, "a whole number of rows, at least 1", NO_WINDOW, .whole = true }
+// 'context' judges a cell by its row, and so is no rule for the functions of one column.
+static const Rule CONTEXT_RULE = {"context", 4, 0, DBL_MAX, "at least 0", NULL};
+
+// The rules of one column, and then 'context'.
+static const char *cells_rule_choice(int index) {
+  if (rule_choice(index)) return rule_choice(index);
+  return rule_choice(index - 1) ? CONTEXT_RULE.name : NULL;
+}
 
 static const Option CELLS_OPTIONS[] = {
     SOURCE_ARGUMENT,
     {.name = "arg_columns"},
-    RULE_ARGUMENTS,
-    DATASET_OPTIONS,
-    {.name = "order_by"},
+    {"arg_rule", "the rule", .choice = cells_rule_choice},
+    {"arg_k", .title = "k"},
+    CELL_QUERY_OPTIONS,
     {.name = "how"},
     {.name = "how_high"},
     {.name = "how_missing"},
-    DECIMALS_OPTION,
     {.name = "fence_low"},
     {.name = "fence_high"},
-    {"window_radius", .number = WINDOW_ROWS, .needs = "order_by", .excludes = "window_lookback"},
-    {"window_lookback", .number = WINDOW_ROWS, .needs = "order_by"},
+    {"window_radius", .needs = "order_by", .excludes = "window_lookback"},
+    {"window_lookback", .needs = "order_by"},
     {.name = "using_fit"},
 };
 
@@ -31,15 +37,7 @@ static const ResultColumn CELLS_COLUMNS[] = {CELL_COLUMNS};
 static How how_option(Task *task, const Arguments *arguments, const char *name, bool for_gaps,
                       How fallback) {
   sqlite3_value *value = argument_given(arguments, name);
-  if (!value) return fallback;
-  How how = read_how(task, value, name, (HowUse){for_gaps, .has_table = true});
-  if (how.kind->basis == FROM_NEIGHBORS) {
-    char subject[48];
-    require_argument(task, arguments,
-                     sqlite3_snprintf(sizeof subject, subject, "%s = %Q", name, how.kind->name),
-                     "order_by");
-  }
-  return how;
+  return value ? read_how_option(task, arguments, value, name, for_gaps) : fallback;
 }
 
 // Nor is it here: a subquery that found no fit must not have the table judge itself.
@@ -62,28 +60,62 @@ static void read_stored_fit(Task *task, const Arguments *arguments, CellQuery *q
   query->has_stored_fit = true;
 }
 
+static void read_rule(Task *task, const Arguments *arguments, CellQuery *query) {
+  int choice = argument_choice(task, arguments, "arg_rule");
+  query->in_context = choice != NO_CHOICE && !rule_choice(choice);
+  if (!query->in_context) {
+    query->setting = rule_setting_of(task, arguments);
+    return;
+  }
+  query->setting =
+      read_rule_setting(task, &CONTEXT_RULE, argument(arguments, "arg_k"),
+                        argument(arguments, "fence_low"), argument(arguments, "fence_high"));
+  query->setting.rule = auto_rule();
+}
+
+// The size of a window in time is in seconds here, as the units of the times are not yet known.
+static Window read_window(Task *task, const Arguments *arguments) {
+  bool looks_back = argument(arguments, "window_lookback");
+  const char *name = looks_back ? "window_lookback" : "window_radius";
+  sqlite3_value *value = argument(arguments, name);
+  if (!value) return (Window){.kind = WINDOW_NONE};
+  WindowKind kind = looks_back ? WINDOW_LOOKBACK : WINDOW_RADIUS;
+  Cell cell = cell_of(task, value);
+  double seconds = cell.type == SQLITE_TEXT ? parse_duration(cell.bytes, cell.length) : NAN;
+  if (seconds > 0) return (Window){kind, .is_in_time = true, .size = seconds};
+  Parameter rows = {name, 1, INFINITY,
+                    "a whole number of rows, at least 1, or a duration such as '7 days'",
+                    .whole = true};
+  return (Window){kind, .size = read_parameter(task, value, rows)};
+}
+
+static How default_how(const CellQuery *query) {
+  if (query->in_context) return how_named("model");
+  return how_named(query->setting.rule == auto_rule() ? "median" : "clip");
+}
+
 static CellQuery read_cell_query(Task *task, const Arguments *arguments) {
-  CellQuery query = {.setting = rule_setting_of(task, arguments)};
+  CellQuery query = {0};
+  read_rule(task, arguments, &query);
   read_stored_fit(task, arguments, &query);
-  query.radius = (int64_t)min_real(argument_number(task, arguments, "window_radius"), MAX_VALUES);
-  query.lookback =
-      (int64_t)min_real(argument_number(task, arguments, "window_lookback"), MAX_VALUES);
-  How by_default = how_named(query.setting.rule == auto_rule() ? "median" : "clip");
-  query.how_low = how_option(task, arguments, "how", false, by_default);
+  query.window = read_window(task, arguments);
+  if (query.in_context && query.window.kind != WINDOW_NONE) {
+    task_fail(task,
+              "the rule 'context' judges a cell by its row, and takes no window; leave that out");
+  }
+  query.how_low = how_option(task, arguments, "how", false, default_how(&query));
   query.how_high = how_option(task, arguments, "how_high", false, query.how_low);
   query.how_missing = how_option(task, arguments, "how_missing", true, (How){0});
-  query.decimals = argument_number(task, arguments, "decimals");
   return query;
 }
 
-static void compute_cells(Task *task, const Arguments *arguments, TableResult *result) {
+static void compute_cells(Task *task, const Arguments *arguments, TableResult *base) {
+  CellListing *result = (CellListing *)base;
   CellQuery query = read_cell_query(task, arguments);
-  DatasetRequest request = {
-      arguments,
-      .roles = {{"the columns", argument(arguments, "arg_columns"), .is_required = true}},
-      .time = argument(arguments, "order_by"), .time_title = "order_by", .needs_key = true};
-  if (cell_listing_read(task, &request, (CellListing *)result))
-    find_cells(task, &query, (CellListing *)result);
+  DatasetRequest request = prepare_cell_query(task, arguments, &query);
+  if (!cell_listing_read(task, &request, result)) return;
+  if (query.window.is_in_time) query.window.size *= dataset_time_per_second(&result->listing.data);
+  find_cells(task, &query, result);
 }
 
 static void release_cells(TableResult *result) { cell_listing_end((CellListing *)result); }

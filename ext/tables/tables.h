@@ -7,6 +7,7 @@
 INTERNAL void define_outlier_columns(Registry *registry);
 INTERNAL void define_outlier_summary(Registry *registry);
 INTERNAL void define_outlier_cells(Registry *registry);
+INTERNAL void define_outlier_gaps(Registry *registry);
 INTERNAL void define_ols_influence(Registry *registry);
 INTERNAL void define_outlier_scores(Registry *registry);
 

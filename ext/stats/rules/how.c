@@ -38,11 +38,13 @@ static const HowKind HOW_KINDS[] = {
     {"inlier_mean", FROM_STATISTICS, .from_fit = take_inlier_mean},
     {"mean", FROM_STATISTICS, .from_fit = take_mean},
     {"median", FROM_STATISTICS, .from_fit = take_median},
-    {"null", .basis = FROM_NOTHING},
+    {"null", FROM_NOTHING, .suits_levels = true},
     {"clip", FROM_FENCES, .needs_side = true, .from_fit = take_fence},
     {"cap", FROM_STATISTICS, .needs_side = true, .from_fit = take_percentile},
-    {"previous", FROM_NEIGHBORS, .from_neighbors = take_previous},
+    {"previous", FROM_NEIGHBORS, .suits_levels = true, .from_neighbors = take_previous},
     {"linear", FROM_NEIGHBORS, .from_neighbors = interpolate},
+    {"mode", FROM_FREQUENCIES, .suits_levels = true},
+    {"model", FROM_MODEL, .suits_levels = true},
 };
 
 const HowKind *how_kind_at(int index) {

@@ -6,11 +6,13 @@
 
 // What a replacement is worked out from.
 typedef enum {
-  FROM_NOTHING,    // it is NULL
-  FROM_USER,       // a number
-  FROM_FENCES,     // a fit's fences alone
-  FROM_STATISTICS, // a whole fit
-  FROM_NEIGHBORS   // the good values before and after it, in the rows' order
+  FROM_NOTHING,     // it is NULL
+  FROM_USER,        // a number
+  FROM_FENCES,      // a fit's fences alone
+  FROM_STATISTICS,  // a whole fit
+  FROM_FREQUENCIES, // how often each value of its column occurs
+  FROM_NEIGHBORS,   // the good values before and after it, in the rows' order
+  FROM_MODEL        // the rest of its row
 } HowBasis;
 
 // The good values on either side of a cell, NaN where there is none, and how far the cell lies
@@ -22,7 +24,8 @@ typedef struct {
 typedef struct {
   const char *name; // NULL for a number
   HowBasis basis;
-  bool needs_side; // so it cannot fill a gap
+  bool needs_side;   // so it cannot fill a gap
+  bool suits_levels; // it does no arithmetic, and so can fill a category
   double (*from_fit)(const Fit *fit, Side side);
   double (*from_neighbors)(Surroundings around);
 } HowKind;

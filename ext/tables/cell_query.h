@@ -1,0 +1,61 @@
+// What outlier_cells and outlier_gaps are asked to find and how to replace it, and the options and
+// the dataset that the two have in common.
+#ifndef OUTLIER_TABLES_CELL_QUERY_H
+#define OUTLIER_TABLES_CELL_QUERY_H
+
+#include "stats/rules/how.h"
+#include "tables/cell_listing.h"
+
+typedef enum { WINDOW_NONE, WINDOW_RADIUS, WINDOW_LOOKBACK } WindowKind;
+
+typedef struct {
+  WindowKind kind;
+  bool is_in_time;
+  double size; // in rows, or in the units of the dataset's times
+} Window;
+
+typedef struct {
+  RuleSetting setting;
+  bool in_context;     // k is then that of the rule 'context'; the rule serves only for statistics
+  bool has_stored_fit; // which then judges every cell
+  Fit stored_fit;
+  Window window;
+
+  How how_low, how_high;
+  How how_missing; // for sentinels too; its kind is NULL if missing cells are not to be listed
+  double decimals; // NaN for the column's own
+  int64_t seed;
+} CellQuery;
+
+// The roles of the dataset. It has no predictors unless the query needs a model.
+enum { ROLE_LISTED, ROLE_PREDICTORS };
+
+// clang-format off
+#define CELL_QUERY_OPTIONS \
+  DATASET_OPTIONS,         \
+  {.name = "order_by"},    \
+  {.name = "predictors"},  \
+  {.name = "categories"},  \
+  RANDOM_STATE_OPTION,     \
+  DECIMALS_OPTION
+// clang-format on
+
+// A way to replace values, from an option; `title` is what messages call that.
+INTERNAL How read_how_option(Task *task, const Arguments *arguments, sqlite3_value *value,
+                             const char *title, bool for_gaps);
+
+// Completes a query that has its rule and hows from the CELL_QUERY_OPTIONS, and describes the
+// dataset that it needs.
+INTERNAL DatasetRequest prepare_cell_query(Task *task, const Arguments *arguments,
+                                           CellQuery *query);
+
+// Keeps a replacement within the user's own bounds. An x that is NaN leaves the cell as it is,
+// unless it lies beyond a bound.
+INTERNAL void replace_within_bounds(const CellQuery *query, const Column *column, FoundCell *cell,
+                                    double x, int places);
+
+// The same for a number with the places of the column or of `decimals`, or for a level.
+INTERNAL void replace_like_column(const CellQuery *query, const Column *column, FoundCell *cell,
+                                  double x);
+
+#endif
