@@ -109,7 +109,7 @@ def print_fill_accuracy(tables: dict[str, Table], imputers: dict[str, Imputer]) 
 
 
 def misplaced_values(table: Table, rng: random.Random) -> dict[Place, float]:
-    """Gives some cells the value of another row, at least 1.5 standard deviations from their own."""
+    """Gives some cells the value of another row, 1.5 or more standard deviations away."""
     sds = [statistics.pstdev(column) for column in zip(*table)]
     changes: dict[Place, float] = {}
     while len(changes) < WRONG_SHARE * len(table) * len(sds):

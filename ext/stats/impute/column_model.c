@@ -88,17 +88,18 @@ static void row_batch_end(RowBatch *batch) {
 typedef struct {
   double scores[CANDIDATE_COUNT];
   double variance; // of the baseline's error, in rows like this one
-} Candidates;
+} CandidateScores;
 
-static Candidates list_candidates(const ColumnModel *model, const RowBatch *batch, int32_t row) {
+static CandidateScores list_candidates(const ColumnModel *model, const RowBatch *batch,
+                                       int32_t row) {
   double baseline = *last_in_row(batch->rows.completed, row);
   Neighborhood around =
       describe_neighbors(&model->training, &model->forest, feature_row(batch->rows.observed, row),
                          &batch->neighbors[row]);
-  return (Candidates){.scores = {baseline, around.response, around.near_response,
-                                 baseline + around.residual, baseline + around.near_residual},
-                      .variance =
-                          max_real(around.residual_variance, batch->rows.gap_variances[row])};
+  return (CandidateScores){.scores = {baseline, around.response, around.near_response,
+                                      baseline + around.residual, baseline + around.near_residual},
+                           .variance =
+                               max_real(around.residual_variance, batch->rows.gap_variances[row])};
 }
 
 static void blend_candidates(ColumnModel *model, Task *task, const int32_t *positions) {
@@ -109,7 +110,7 @@ static void blend_candidates(ColumnModel *model, Task *task, const int32_t *posi
     RowBatch batch;
     bool ready = row_batch_begin(&batch, task, model, positions + first, size);
     for (int32_t i = 0; ready && i < size; i++) {
-      Candidates candidates = list_candidates(model, &batch, i);
+      CandidateScores candidates = list_candidates(model, &batch, i);
       blend_add(&model->blend, candidates.scores, *last_in_row(batch.rows.observed, i));
     }
     row_batch_end(&batch);
@@ -247,7 +248,7 @@ static double predict_level(const ColumnModel *model, const RowBatch *batch, int
 
 static double predict_number(const ColumnModel *model, const RowBatch *batch, int32_t row,
                              double *spread) {
-  Candidates candidates = list_candidates(model, batch, row);
+  CandidateScores candidates = list_candidates(model, batch, row);
   double score = blend_apply(&model->blend, candidates.scores);
   if (spread) {
     double disagreement = blend_variance(&model->blend, candidates.scores);

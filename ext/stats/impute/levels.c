@@ -7,37 +7,38 @@ typedef struct {
   double value;
   int32_t frequency;
   int32_t level;
-} Tally;
+} LevelTally;
 
 // The distinct values in the order in which they are met.
 typedef struct {
   HashIndex index;
-  Tally *tallies;
+  LevelTally *tallies;
   int64_t capacity;
   double wanted;
-} Tallies;
+} LevelTallies;
 
 static bool tally_matches(const void *context, int32_t entry) {
-  const Tallies *seen = context;
+  const LevelTallies *seen = context;
   return seen->tallies[entry].value == seen->wanted;
 }
 
 // Returns the value's entry, or NO_ENTRY on failure.
-static int32_t tally_value(Task *task, Tallies *seen, double value) {
+static int32_t tally_value(Task *task, LevelTallies *seen, double value) {
   int32_t known = seen->index.count;
-  Tally *tallies = task_reserve(task, seen->tallies, &seen->capacity, known + 1, sizeof(Tally));
+  LevelTally *tallies =
+      task_reserve(task, seen->tallies, &seen->capacity, known + 1, sizeof(LevelTally));
   if (!tallies) return NO_ENTRY;
   seen->tallies = tallies;
   seen->wanted = value == 0 ? 0 : value; // -0 must hash as 0 does
   uint64_t hash = hash_bytes(0, &seen->wanted, sizeof seen->wanted);
   int32_t entry = hash_index_add(task, &seen->index, hash, tally_matches, seen);
   if (entry == NO_ENTRY) return NO_ENTRY;
-  if (entry == known) tallies[entry] = (Tally){.value = value};
+  if (entry == known) tallies[entry] = (LevelTally){.value = value};
   tallies[entry].frequency++;
   return entry;
 }
 
-static Levels levels_by_frequency(Task *task, Tally *tallies, int32_t count) {
+static Levels levels_by_frequency(Task *task, LevelTally *tallies, int32_t count) {
   Ranked *order = task_alloc(task, count, sizeof *order);
   Levels levels = {task_alloc(task, count, sizeof(double)), 0};
   if (task_ok(task)) {
@@ -45,7 +46,7 @@ static Levels levels_by_frequency(Task *task, Tally *tallies, int32_t count) {
     sort_ranked(task, order, count, NULL, NULL);
   }
   for (; levels.count < count && task_tick(task, 1); levels.count++) {
-    Tally *tally = &tallies[order[levels.count].row];
+    LevelTally *tally = &tallies[order[levels.count].row];
     tally->level = levels.count;
     levels.values[levels.count] = tally->value;
   }
@@ -54,7 +55,7 @@ static Levels levels_by_frequency(Task *task, Tally *tallies, int32_t count) {
 }
 
 Levels rank_levels(Task *task, const double *column, GroupRows rows, int32_t *level_at) {
-  Tallies seen = {0};
+  LevelTallies seen = {0};
   for (int32_t i = 0; i < rows.count && task_tick(task, 4); i++) {
     double value = column[group_row(rows, i)];
     int32_t entry = isfinite(value) ? tally_value(task, &seen, value) : NO_ENTRY;
