@@ -45,7 +45,7 @@ $(FUZZERS:%=build/fuzz/%): build/fuzz/%: build/fuzz/tests/fuzz/%.o $(SOURCES:%.c
 fuzz: $(FUZZERS:%=fuzz-%)
 
 fuzz-%: build/fuzz/%
-	@$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=1000 -dict=tests/fuzz/words.dict \
+	@$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=1000 -len_control=5 -dict=tests/fuzz/words.dict \
 	  -artifact_prefix=$<- 2> $<.log || { tail -n 40 $<.log; exit 1; }
 	@echo "fuzz $*: $$(tail -n 1 $<.log)"
 
@@ -80,7 +80,7 @@ format:
 # BENCH passes options to one part, as in `make bench-ratios BENCH='--rows 10000000 --no-peers'`.
 # The parts run one after another, so that none disturbs another's timings.
 bench: $(LIBRARY)
-	@for part in ratios methods interrupts; do $(PYTHON) tests/bench/$$part.py || exit; done
+	@for part in ratios growth methods interrupts; do $(PYTHON) tests/bench/$$part.py || exit; done
 
 bench-%: $(LIBRARY)
 	@$(PYTHON) tests/bench/$*.py $(BENCH)

@@ -1,5 +1,7 @@
 #include "sql/in_lists.h"
 
+#include "sql/reachable_sql.h"
+
 #define FIRST_WITH_LISTS 3038000
 
 #if SQLITE_VERSION_NUMBER < FIRST_WITH_LISTS
@@ -14,6 +16,43 @@ bool is_in_list(sqlite3_index_info *info, int constraint) {
 
 bool take_whole_list(sqlite3_index_info *info, int constraint) {
   return is_in_list(info, constraint) && sqlite3_vtab_in(info, constraint, 1);
+}
+
+typedef struct {
+  const char *column;
+  bool is_found;
+} RowValueSearch;
+
+static bool is_row_value_with(const SqlOutline *outline, int open, int close, const char *column) {
+  bool has_comma = false, has_column = false;
+  for (int at = open + 1; at < close; at++) {
+    has_comma |= outline_is_mark(outline, at, ',');
+    has_column |= sql_token_is_name(outline_token(outline, at), column);
+    if (outline_is_mark(outline, at, '(')) at = (int)max_int(at, outline->tokens[at].partner);
+  }
+  return has_comma && has_column;
+}
+
+static void search_for_row_value_in(void *context, const SqlOutline *outline, SqlOrigin origin) {
+  (void)origin;
+  RowValueSearch *search = context;
+  for (int at = 0; at < outline->count; at++) {
+    if (!outline_is_mark(outline, at, ')') || !outline_is_keyword(outline, at + 1, "in")) continue;
+    search->is_found |= is_row_value_with(outline, outline->tokens[at].partner, at, search->column);
+  }
+}
+
+void refuse_row_value_in(Task *task, const char *column) {
+  RowValueSearch search = {.column = column};
+  for (sqlite3_stmt *other = NULL; (other = sqlite3_next_stmt(task_db(task), other));) {
+    if (!sqlite3_stmt_busy(other) || !sqlite3_sql(other)) continue;
+    visit_reachable_sql(task, sqlite3_sql(other), search_for_row_value_in, &search);
+  }
+  if (!search.is_found) return;
+  task_fail(task,
+            "%s is text, which SQLite would not match with the numbers in (%s, ...) IN (...); "
+            "write a join, or CAST the numbers AS TEXT",
+            column, column);
 }
 
 void combinations_add_value(Task *task, Combinations *all, int option, sqlite3_value *value) {

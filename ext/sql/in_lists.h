@@ -9,6 +9,10 @@
 INTERNAL bool is_in_list(sqlite3_index_info *info, int constraint);
 INTERNAL bool take_whole_list(sqlite3_index_info *info, int constraint);
 
+// SQLite does not say that a constraint is part of `(a, b) IN (...)`, and checks each part without
+// its affinity, so that text fails to match a number. Fails if running SQL has `column` in one.
+INTERNAL void refuse_row_value_in(Task *task, const char *column);
+
 typedef struct {
   sqlite3_value **values; // owned
   int64_t count, capacity, position;

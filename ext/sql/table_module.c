@@ -23,6 +23,7 @@ typedef struct CallCursor {
   Combinations combinations;         // used only if an option has a list
   const ResultColumn *lookup_column; // NULL for all rows
   LookupKey key;
+  bool has_matched_text_to_number;
 
   Call *call;
   int64_t row;             // NO_ROW after the call's last
@@ -116,6 +117,15 @@ static int close_cursor(sqlite3_vtab_cursor *base) {
   return SQLITE_OK;
 }
 
+static void check_match_with_number(CallCursor *cursor) {
+  if (cursor->has_matched_text_to_number) return;
+  const ResultColumn *column = cursor->lookup_column;
+  Cell found = column->get(&cursor->task, cursor->call->result, cursor->row, column->variant);
+  if (found.type != SQLITE_TEXT) return;
+  cursor->has_matched_text_to_number = true;
+  refuse_row_value_in(&cursor->task, column->name);
+}
+
 static void start_call(CallCursor *cursor, const Arguments *arguments) {
   Task *task = &cursor->task;
   Call *call =
@@ -127,6 +137,7 @@ static void start_call(CallCursor *cursor, const Arguments *arguments) {
   RowChains *chains = cursor->key.as_number ? &call->by_number : &call->by_text;
   cursor->row = find_first_row(task, chains, call->result, cursor->lookup_column, cursor->key);
   cursor->chains = chains;
+  if (cursor->row != NO_ROW && cursor->key.as_number) check_match_with_number(cursor);
 }
 
 // Starts the call for the current combination of values or, if that has no rows, for a later one.

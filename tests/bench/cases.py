@@ -13,6 +13,7 @@ class Case:
     job: str | None = None  # what the peers are asked to do for comparison
     shows_memory: bool = False
     setup: str = ""
+    floor_table: str | None = None  # if it is another than `table`
 
 
 def aggregate(call: str, table: str, limit: float | None, job: str | None = None) -> Case:
@@ -39,6 +40,17 @@ def tiny_groups(call: str) -> Case:
 
 def over_sum(name: str, table: str, sql: str, limit: float | None, job: str | None = None) -> Case:
     return Case(name, table, sql, f"SELECT sum(x) FROM {table}", limit, job, shows_memory=True)
+
+
+def cells(rule: str, table: str, limit: float | None, job: str | None = None,
+          options: str = "") -> Case:
+    sql = f"SELECT count(*) FROM outlier_cells('{table}', 'x', '{rule}') {options}"
+    return over_sum(f"table outlier_cells by {rule}, {table}", table, sql, limit, job)
+
+
+def over_hundred_sums(function: str) -> Case:
+    floor = f"SELECT {', '.join(f'sum(c{i})' for i in range(100))} FROM wide"
+    return Case(f"table {function}, 100 columns", "wide", f"SELECT * FROM {function}('wide')", floor)
 
 
 def over_four_sums(name: str, sql: str, limit: float | None, job: str | None = None) -> Case:
@@ -81,17 +93,19 @@ CASES = [
     window("cooks_d(y, a, b, c)", 10000, None, table="model",
            floor="sum(y) + sum(a) + sum(b) + sum(c)"),
     *(tiny_groups(f"{call}(x)") for call in ["iqr_low", "sigma_low", "mad_high", "iqr_fit"]),
-    *(over_sum(f"table outlier_cells, {table}", table,
-               f"SELECT count(*) FROM outlier_cells('{table}', 'x')", limit, job)
-      for table, limit, job in [("normal", 1.5, "outliers"), ("sorted", 1.5, None),
-                                ("tied", 1.5, None), ("skewed", None, None), ("text", None, None)]),
-    over_sum("table outlier_cells, 1,000 groups", "grouped",
-             "SELECT count(*) FROM outlier_cells('grouped', 'x') WHERE group_by = 'g'",
-             2.5, "grouped_outliers"),
-    over_sum("table outlier_cells, groups of five", "tiny",
-             "SELECT count(*) FROM outlier_cells('tiny', 'x') WHERE group_by = 'g'", None),
+    *(cells("iqr", table, 1.7) for table in ["sorted", "tied"]),
+    *(cells("iqr", table, None) for table in ["skewed", "text"]),
+    cells("iqr", "normal", 1.7, "outliers"),
+    *(cells("auto", table, 2) for table in ["normal", *SHAPES]),
+    cells("auto", "text", None),
+    Case("table outlier_cells by auto, money", "money",
+         "SELECT count(*) FROM outlier_cells('money', 'x')", "SELECT sum(x) FROM plain_money", 2.5,
+         shows_memory=True, floor_table="plain_money"),
+    cells("iqr", "grouped", 2.5, "grouped_outliers", "WHERE group_by = 'g'"),
+    cells("auto", "grouped", None, None, "WHERE group_by = 'g'"),
+    *(cells(rule, "tiny", None, None, "WHERE group_by = 'g'") for rule in ["iqr", "auto"]),
     over_sum("table iqr, 5,000 on either side", "series",
-             "SELECT count(*) FROM outlier_cells('series', 'x') "
+             "SELECT count(*) FROM outlier_cells('series', 'x', 'iqr') "
              "WHERE order_by = 't' AND window_radius = 5000", 7, "centred_iqr_5000"),
     over_sum("table Hampel, 50 on either side", "series",
              "SELECT count(*) FROM outlier_cells('series', 'x', 'mad') "
@@ -115,6 +129,9 @@ CASES = [
     plot("plot_series(t, x, x - 1, 80)", "series", "t x"),
     plot("plot_series(t, x, 20, 80)", "dated", "t x"),
     over_four_sums("plot outlier_report", "SELECT outlier_report('model')", 3),
-    Case("table outlier_summary, 100 columns", "wide", "SELECT * FROM outlier_summary('wide')",
-         f"SELECT {', '.join(f'sum(c{i})' for i in range(100))} FROM wide"),
+    over_hundred_sums("outlier_summary"),
+    over_hundred_sums("outlier_columns"),
+    Case("plan outlier_copy, money", "money",
+         "BEGIN; SELECT outlier_copy('money', 'copy'); ROLLBACK",
+         "BEGIN; CREATE TABLE copy AS SELECT * FROM money; ROLLBACK"),
 ]

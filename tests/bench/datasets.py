@@ -56,6 +56,8 @@ TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "skewed": ("x REAL", lambda r, n: ((r.lognormvariate(0, 2),) for _ in range(n))),
     "text": ("x TEXT", lambda r, n: ((f"{x:.2f}",) for x in gaussian(r, n))),
     "long_text": ("x TEXT", lambda r, n: ((repr(x),) for x in gaussian(r, n))),
+    "money": ("x TEXT", lambda r, n: ((f"${30 * x:,.2f}",) for x in gaussian(r, n))),
+    "plain_money": ("x TEXT", lambda r, n: ((f"{30 * x:.2f}",) for x in gaussian(r, n))),
     "grouped": ("g INT, x REAL", lambda r, n: ((r.randrange(1000), x) for x in gaussian(r, n))),
     "tiny": ("g INT, x REAL", lambda r, n: ((i // 5, x) for i, x in enumerate(gaussian(r, n)))),
     "series": ("t INT, x REAL", series),

@@ -1,8 +1,6 @@
 """Times each query against its floor, and the peers against the same floor."""
 
 import argparse
-import ctypes
-import importlib
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -10,21 +8,11 @@ from typing import Any
 from cases import CASES, Case
 from datasets import connect, database
 from peers import PEERS, NotInstalled
-from timing import best_times
+from timing import best_times, peak_bytes
 
 
 def run(db: sqlite3.Connection, sql: str) -> list[Any]:
     return [db.execute(statement).fetchall() for statement in sql.split("; ")]
-
-
-def peak_bytes(db: sqlite3.Connection, sql: str) -> int:
-    """What a query adds to SQLite's allocations at its peak."""
-    library = ctypes.CDLL(getattr(importlib.import_module("_sqlite3"), "__file__", None))
-    library.sqlite3_memory_used.restype = library.sqlite3_memory_highwater.restype = ctypes.c_int64
-    library.sqlite3_memory_highwater(1)
-    before = library.sqlite3_memory_used()
-    run(db, sql)
-    return int(library.sqlite3_memory_highwater(0) - before)
 
 
 def peer_ratios(case: Case, path: Path, floor: float, absent: set[str]) -> list[str]:
@@ -47,7 +35,8 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
     cases = [case for case in CASES if args.only in case.name]
-    path = database(args.rows, {case.table for case in cases})
+    tables = {table for case in cases for table in (case.table, case.floor_table) if table}
+    path = database(args.rows, tables)
     db = connect(path)
     db.execute("PRAGMA synchronous = OFF")
     absent: set[str] = set()
@@ -57,7 +46,9 @@ def main() -> None:
         db.executescript(case.setup)
         seconds, floor = best_times([lambda: run(db, case.sql), lambda: run(db, case.floor)])
         verdict = "OVER" if case.limit and seconds / floor > case.limit else ""
-        memory = f"{peak_bytes(db, case.sql) / args.rows:.1f}" if case.shows_memory else ""
+        memory = ""
+        if case.shows_memory:
+            memory = f"{peak_bytes(lambda: run(db, case.sql)) / args.rows:.1f}"
         peers = [] if args.no_peers else peer_ratios(case, path, floor, absent)
         if case.name.startswith("plot"):
             peers.append(f"{len(run(db, case.sql)[0][0][0].encode()) / 1000:.0f} KB")
