@@ -44,9 +44,10 @@ typedef struct {
   int64_t with_unit;
   Unit first_unit;
   bool units_differ;
-  int64_t codes;  // cells like 02139
-  int text_width; // of every number that is text; 0 if there is none, and below 0 if they differ
-  int places;     // the most decimal places of a number that is text
+  int64_t codes;     // cells like 02139
+  int text_width;    // of every number that is text; 0 if there is none, and below 0 if they differ
+  int places;        // the most decimal places of a number that is text
+  bool has_fraction; // some number that is text is not whole; 3.0 is
   int64_t long_bytes; // in long cells that are no numbers
 } Tally;
 
@@ -84,7 +85,8 @@ static inline Cell column_cell(const Column *column, int64_t row) {
 // The decimal places of a number that looks like the column's own; ANY_PLACES if a cell is REAL.
 enum { ANY_PLACES = 1000 };
 static inline int column_places(const Column *column) {
-  return column->tally.reals > 0 ? ANY_PLACES : column->tally.places;
+  if (column->tally.reals > 0) return ANY_PLACES;
+  return column->tally.has_fraction ? column->tally.places : 0;
 }
 
 #endif

@@ -18,6 +18,23 @@ int source_find_column(const Source *source, const char *name) {
   return near == 1 ? found : NO_COLUMN;
 }
 
+// What the names show of an import that went wrong. The shell names a blank header "?", or "?_2".
+static const char *advice_on_import(const Source *source) {
+  int blank = 0;
+  for (int i = 0; i < source->count; i++) {
+    const char *name = source->columns[i].name;
+    blank += strcmp(name, "?") == 0 || sqlite3_strglob("[?]_[0-9]*", name) == 0;
+  }
+  const char *first = source->count > 0 ? source->columns[0].name : "";
+  if (source->count == 1 && strpbrk(first, ";\t|") && sqlite3_strglob("sep=*", first) != 0) {
+    return "; the file was not split at its separator, so import it again with .separator set";
+  }
+  if (blank > 1 || (source->count == 1 && strpbrk(first, " =:`"))) {
+    return "; if the file has lines above its header, import it again with --skip";
+  }
+  return "";
+}
+
 void fail_listing_columns(Task *task, const Source *source, const char *problem, const char *name) {
   sqlite3_str *message = sqlite3_str_new(NULL);
   sqlite3_str_appendf(message, "%s %s", source->name, problem);
@@ -26,6 +43,7 @@ void fail_listing_columns(Task *task, const Source *source, const char *problem,
     sqlite3_str_appendall(message, i ? ", " : "; its columns are: ");
     append_name(message, source->columns[i].name);
   }
+  sqlite3_str_appendall(message, advice_on_import(source));
   char *text = task_finish_text(task, message);
   task_fail(task, "%s", text);
   sqlite3_free(text);

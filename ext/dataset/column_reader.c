@@ -64,6 +64,9 @@ static void tally_numeral(Tally *tally, Cell text, const ParsedNumber *parsed) {
   tally->in_parentheses += parsed->in_parentheses;
   tally->codes += parsed->is_code;
   tally->places = (int)max_int(tally->places, parsed->places);
+  if (parsed->places > 0 && !tally->has_fraction) {
+    tally->has_fraction = parsed->number != floor(parsed->number);
+  }
   if (text.length != tally->text_width)
     tally->text_width = tally->text_width == 0 ? text.length : -1;
 }

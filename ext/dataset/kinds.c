@@ -87,7 +87,7 @@ static bool holds_whole_numbers(const Column *column, int64_t rows) {
 // Steps down count too, since a scan may run backwards.
 static bool holds_serial_numbers(Task *task, const Column *column, int64_t rows) {
   int64_t numbers = count_numbers(column, rows), steps_up = 0, steps_down = 0;
-  if (numbers < FEWEST_SERIAL_NUMBERS || column->tally.places > 0) return false;
+  if (numbers < FEWEST_SERIAL_NUMBERS) return false;
   const double *values = column->values;
   for (int64_t row = 1; row < rows; row++) {
     steps_up += values[row] == values[row - 1] + 1;

@@ -183,7 +183,7 @@ static void fill_role(Task *task, const Role *role, ColumnList list, const Candi
   if (role->is_required && set->count == 0 && data->rows > 0) {
     fail_listing_columns(task, &data->source,
                          "has no column of measurements for '*'; see outlier_columns() for why, "
-                         "check how it was imported, or name the columns",
+                         "or name the columns",
                          NULL);
   }
 }

@@ -23,7 +23,8 @@ typedef struct {
 } Copying;
 
 static const char *declared_type(const SourceColumn *declared, const Column *measurement) {
-  if (measurement) return column_places(measurement) == 0 ? "INTEGER" : "REAL";
+  if (measurement)
+    return measurement->tally.reals || measurement->tally.places ? "REAL" : "INTEGER";
   if (declared->is_rowid) return "INTEGER";
   return declared->affinity == AFFINITY_NONE   ? ""
          : declared->affinity == AFFINITY_TEXT ? "TEXT"

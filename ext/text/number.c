@@ -1,5 +1,5 @@
-// The grammar: an opening (parenthesis, sign, currency), a numeral, and a closing (unit,
-// parenthesis). The numeral is tried with a decimal point, and then with a decimal comma.
+// The grammar: an opening (parenthesis, sign, currency), a numeral, and a closing (minus,
+// unit, parenthesis). The numeral is tried with a decimal point, and then with a decimal comma.
 #include "text/number.h"
 
 #include "base/utf8.h"
@@ -139,6 +139,14 @@ static void read_opening(const char **text, const char *end, Opening *opening) {
   read_sign_or_parenthesis(text, end, opening);
 }
 
+// Ledgers write 12.50- for -12.5. After a bare integer, as in an age of 65-, a dash means "and up".
+static const char *read_trailing_minus(const char *text, const char *end, ParsedNumber *out) {
+  if (text == end || *text != '-' || out->mark == MARK_ANY) return text;
+  out->number = 0 - out->number;
+  out->integer = (int64_t)(0 - (uint64_t)out->integer);
+  return text + 1;
+}
+
 // Whether all that follows the numeral is a unit, and the parenthesis that was opened.
 static bool read_closing(const char *text, const char *end, ParsedNumber *out) {
   bool is_open = out->in_parentheses;
@@ -176,7 +184,8 @@ void parse_quantity(const char *text, int64_t length, int mark, ParsedNumber *ou
     const char *rest =
         read_numeral(numeral, end, tried == MARK_POINT ? '.' : ',', opening.sign < 0, out);
     if (!rest) continue;
-    if ((rest < end || opening.in_parentheses) && !read_closing(rest, end, out)) continue;
+    const char *closing = opening.sign ? rest : read_trailing_minus(rest, end, out);
+    if ((closing < end || opening.in_parentheses) && !read_closing(closing, end, out)) continue;
     out->numeral_start = (int)(numeral - text);
     out->numeral_end = (int)(rest - text);
     if (out->has_two_readings && unit_implies_decimal_point(&opening.currency)) {
