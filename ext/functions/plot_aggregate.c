@@ -2,6 +2,7 @@
 
 #include "functions/functions.h"
 #include "sql/cell_label.h"
+#include "sql/options.h"
 
 void check_panel_count(Task *task, int64_t count, const char *things) {
   if (count <= MAX_PANELS) return;
@@ -22,7 +23,31 @@ static void read_plot_title(PlotState *state, sqlite3_value *value) {
   Cell title = cell_of(&state->base.task, value);
   if (title.type == SQLITE_NULL) return;
   state->has_title = true;
-  state->title = cell_label(title);
+  state->options.title = cell_label(title);
+}
+
+static Label read_axis_label(Task *task, const Arguments *given, const char *name) {
+  sqlite3_value *label = argument(given, name);
+  return label ? cell_label(cell_of(task, label)) : (Label){""};
+}
+
+// And likewise the first options.
+static void read_plot_options(PlotState *state, sqlite3_value *json) {
+  static const Option options[] = {
+      {.name = "x_label"},
+      {.name = "y_label"},
+      {"x_log", .number = {NULL, 0, 1, "true or false", .whole = true}},
+      {"y_log", .number = {NULL, 0, 1, "true or false", .whole = true}}};
+  if (sqlite3_value_type(json) == SQLITE_NULL) return;
+  state->has_options = true;
+  Task *task = &state->base.task;
+  Arguments given = {options, COUNT_OF(options), {0}};
+  arguments_from_json(task, &given, json);
+  state->options.x_label = read_axis_label(task, &given, "x_label");
+  state->options.y_label = read_axis_label(task, &given, "y_label");
+  state->options.x_log = argument_number(task, &given, "x_log") == 1;
+  state->options.y_log = argument_number(task, &given, "y_log") == 1;
+  arguments_free(&given);
 }
 
 static void plot_step(sqlite3_context *context, int count, sqlite3_value **arguments) {
@@ -31,6 +56,9 @@ static void plot_step(sqlite3_context *context, int count, sqlite3_value **argum
   if (!state) return;
   bool is_given_title = kind->title_argument > 0 && count > kind->title_argument;
   if (is_given_title && !state->has_title) read_plot_title(state, arguments[kind->title_argument]);
+  if (is_given_title && !state->has_options && count > kind->title_argument + 1) {
+    read_plot_options(state, arguments[kind->title_argument + 1]);
+  }
   kind->add_row(state, count, arguments);
   aggregate_report(context, &state->base);
 }
@@ -62,5 +90,6 @@ void define_plot_functions(Registry *registry) {
   define_box_plots(registry);
   define_point_plots(registry);
   define_index_plot(registry);
+  define_histogram(registry);
   define_plot_grid(registry);
 }

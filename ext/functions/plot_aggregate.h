@@ -12,14 +12,14 @@
 typedef struct {
   Aggregate base;
   Queue rows;
-  bool has_title;
-  Label title;
+  bool has_title, has_options;
+  PlotOptions options;
 } PlotState;
 
 typedef struct {
   size_t state_size;
   int row_width;      // in doubles
-  int title_argument; // its index; 0 if the plot has no title
+  int title_argument; // its index, which the options follow; 0 if the plot has neither
   void (*add_row)(PlotState *state, int count, sqlite3_value **arguments);
   void (*draw)(PlotState *state, sqlite3_str *out);
   void (*end)(PlotState *state); // frees what the kind's own state holds
@@ -48,6 +48,7 @@ INTERNAL void check_panel_count(Task *task, int64_t count, const char *things);
 INTERNAL void define_box_plots(Registry *registry);
 INTERNAL void define_point_plots(Registry *registry);
 INTERNAL void define_index_plot(Registry *registry);
+INTERNAL void define_histogram(Registry *registry);
 INTERNAL void define_plot_grid(Registry *registry);
 
 #endif

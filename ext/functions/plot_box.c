@@ -1,4 +1,4 @@
-// plot_box(x [, label [, title]]) and plot_box_text(x [, label]).
+// plot_box(x [, label [, title [, options]]]) and plot_box_text(x [, label]).
 #include "functions/plot_aggregate.h"
 #include "plot/marks.h"
 #include "sql/cell_label.h"
@@ -109,7 +109,7 @@ static void box_list_end(BoxList *list) {
 static void draw_boxes_as_svg(PlotState *plot, sqlite3_str *out) {
   BoxList list;
   if (box_list_begin(&list, (BoxPlotState *)plot)) {
-    plot_boxes(&plot->base.task, out, list.boxes, list.count, plot->title.text, OUTLIER_BUDGET);
+    plot_boxes(&plot->base.task, out, list.boxes, list.count, &plot->options, OUTLIER_BUDGET);
   }
   box_list_end(&list);
 }
@@ -140,6 +140,6 @@ void define_box_plots(Registry *registry) {
                                 .add_row = add_box_row,
                                 .draw = draw_boxes_as_text,
                                 .end = end_box_plot};
-  define_plot(registry, "plot_box", 1, 3, &svg);
+  define_plot(registry, "plot_box", 1, 4, &svg);
   define_plot(registry, "plot_box_text", 1, 2, &text);
 }

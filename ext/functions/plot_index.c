@@ -1,4 +1,4 @@
-// plot_index(id, value [, cutoff [, title]]).
+// plot_index(id, value [, cutoff [, title [, options]]]).
 #include "functions/plot_aggregate.h"
 #include "sql/cell_label.h"
 #include "sql/cell_log.h"
@@ -42,7 +42,7 @@ static void draw_index_rows(PlotState *plot, sqlite3_str *out) {
       .count = plot->rows.end,
       .cutoff = constant_is_set(&state->cutoff) ? state->cutoff.number : NAN,
       .ids = {.name_of = label_of_stem, .context = &state->ids, .count = plot->rows.end}};
-  plot_stems(&plot->base.task, out, &data, plot->title.text);
+  plot_stems(&plot->base.task, out, &data, &plot->options);
 }
 
 static void end_index_plot(PlotState *plot) {
@@ -57,5 +57,5 @@ void define_index_plot(Registry *registry) {
                                 .add_row = add_index_row,
                                 .draw = draw_index_rows,
                                 .end = end_index_plot};
-  define_plot(registry, "plot_index", 2, 4, &kind);
+  define_plot(registry, "plot_index", 2, 5, &kind);
 }

@@ -1,5 +1,5 @@
-// The plots of points over numbers or dates: plot_scatter(x, y [, flag [, title]]) and
-// plot_series(t, x, low, high [, title]).
+// The plots of points over numbers or dates: plot_scatter(x, y [, flag [, title [, options]]]) and
+// plot_series(t, x, low, high [, title [, options]]).
 #include "functions/plot_aggregate.h"
 #include "sql/time_reader.h"
 
@@ -56,19 +56,24 @@ static bool finish_places(PlotState *plot) {
   TimeReader *times = &((PointPlotState *)plot)->times;
   time_reader_finish(&plot->base.task, times, plot->rows.storage, plot->rows.width,
                      "write the dates like 2024-01-31");
+  if (times->has_dates && plot->options.x_log) {
+    task_fail(&plot->base.task, "dates have no logarithm; leave out x_log");
+  }
   return times->has_dates;
 }
 
 static void draw_scatter_rows(PlotState *plot, sqlite3_str *out) {
   bool has_dates = finish_places(plot);
+  if (!task_ok(&plot->base.task)) return;
   const ScatterPoint *points = (const ScatterPoint *)plot->rows.storage;
-  plot_scatter(&plot->base.task, out, points, plot->rows.end, has_dates, plot->title.text);
+  plot_scatter(&plot->base.task, out, points, plot->rows.end, has_dates, &plot->options);
 }
 
 static void draw_series_rows(PlotState *plot, sqlite3_str *out) {
   bool has_dates = finish_places(plot);
+  if (!task_ok(&plot->base.task)) return;
   const SeriesPoint *points = (const SeriesPoint *)plot->rows.storage;
-  plot_series(&plot->base.task, out, points, plot->rows.end, has_dates, plot->title.text);
+  plot_series(&plot->base.task, out, points, plot->rows.end, has_dates, &plot->options);
 }
 
 static void end_point_plot(PlotState *plot) {
@@ -89,6 +94,6 @@ void define_point_plots(Registry *registry) {
                                   .add_row = add_series_row,
                                   .draw = draw_series_rows,
                                   .end = end_point_plot};
-  define_plot(registry, "plot_scatter", 2, 4, &scatter);
-  define_plot(registry, "plot_series", 4, 5, &series);
+  define_plot(registry, "plot_scatter", 2, 5, &scatter);
+  define_plot(registry, "plot_series", 4, 6, &series);
 }

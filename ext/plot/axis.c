@@ -8,6 +8,7 @@ enum { STEPS_PER_DECADE = 3 };
 // Ticks need a span that the digits of a date, a whole number or a double can tell apart.
 static double least_axis_margin(AxisKind kind) {
   if (kind.is_date) return 0.005;
+  if (kind.is_log) return 1e-9;
   return kind.is_whole ? 0.5 : 1e-300;
 }
 
@@ -31,7 +32,7 @@ Axis axis_over(Extent data, AxisKind kind, double start, double end) {
 }
 
 void axis_start_at_zero(Axis *axis) {
-  axis->extent.low = 0;
+  axis->extent.low = axis->kind.is_log ? log10(0.5) : 0;
   axis->scale = (axis->end - axis->start) / extent_half_span(axis->extent);
 }
 
@@ -108,29 +109,64 @@ static void name_ticks(const RowNames *names, Ticks *ticks) {
   ticks->count = kept;
 }
 
-// The finest step that gives no more than MAX_TICKS.
-static int finest_tick_step(const Axis *axis) {
-  AxisKind kind = axis->kind;
-  double size = extent_half_span(axis->extent) / (MAX_TICKS - 2) * 2;
+// Ticks on every `stride`-th round step: 1 gives 1, 2, 5, 10, and 3 gives the powers of ten. False
+// if they are too many.
+static bool log_ticks(Extent logs, int stride, Ticks *ticks) {
+  bool has_many_zeros = logs.high >= 7 || logs.low < -5;
+  int first = stride * (int)floor(STEPS_PER_DECADE * floor(logs.low) / stride);
+  ticks->count = 0;
+  for (int step = first; step <= STEPS_PER_DECADE * ceil(logs.high); step += stride) {
+    double value = round_step_times(step, 1);
+    if (log10(value) < logs.low || log10(value) > logs.high) continue;
+    if (ticks->count == MAX_TICKS) return false;
+    ticks->at[ticks->count++] = (Tick){value, number_tick_label(step, 1, has_many_zeros), ""};
+  }
+  return true;
+}
+
+// The finest step that gives no more than MAX_TICKS over an extent of values.
+static int finest_tick_step(AxisKind kind, Extent values) {
+  double size = extent_half_span(values) / (MAX_TICKS - 2) * 2;
   if (kind.is_whole) size = max_real(size, kind.is_date ? AXIS_SECONDS_PER_DAY : 1);
   return kind.is_date ? date_step_at_least(size) : round_step_at_least(size);
 }
 
-void axis_ticks(const Axis *axis, TickRoom room, Ticks *ticks) {
-  for (int step = finest_tick_step(axis);; step++) {
+static bool finish_ticks(const Axis *axis, TickRoom room, Ticks *ticks) {
+  if (axis->kind.names) name_ticks(axis->kind.names, ticks);
+  return ticks_have_room(axis, ticks, room);
+}
+
+static void evenly_spaced_ticks(const Axis *axis, Extent values, TickRoom room, Ticks *ticks) {
+  for (int step = finest_tick_step(axis->kind, values);; step++) {
     if (axis->kind.is_date) {
-      date_ticks(axis->extent, step, ticks);
+      date_ticks(values, step, ticks);
     } else {
-      number_ticks(axis->extent, step, ticks);
+      number_ticks(values, step, ticks);
     }
-    if (axis->kind.names) name_ticks(axis->kind.names, ticks);
-    if (ticks_have_room(axis, ticks, room)) return;
+    if (finish_ticks(axis, room, ticks)) return;
+  }
+}
+
+void axis_ticks(const Axis *axis, TickRoom room, Ticks *ticks) {
+  const double largest_exponent = 290; // past which a step could overflow or vanish
+  Extent extent = axis->extent;
+  if (!axis->kind.is_log) {
+    evenly_spaced_ticks(axis, extent, room, ticks);
+  } else if (extent.high - extent.low < 1 && fabs(extent.low) < largest_exponent) {
+    evenly_spaced_ticks(axis, (Extent){pow(10, extent.low), pow(10, extent.high)}, room, ticks);
+  } else {
+    int stride = 1;
+    for (int step = 0; !log_ticks(extent, stride, ticks) || !finish_ticks(axis, room, ticks);
+         step++) {
+      stride = STEPS_PER_DECADE * (int)round_step_times(step, 1);
+    }
   }
 }
 
 Label axis_label(const Axis *axis, double x) {
   enum { USUAL_DIGITS = 6, DIGITS_WITHIN_SPAN = 4 };
   if (axis->kind.is_date) return date_label(x);
+  if (axis->kind.is_log) return label_of_number(x);
   // Values that lie far from zero and close together need more digits to be told apart.
   double digits = DIGITS_WITHIN_SPAN + log10(fabs(x / 2) / extent_half_span(axis->extent));
   if (!isfinite(x) || digits <= USUAL_DIGITS) return label_of_number(x);

@@ -1,4 +1,4 @@
-// A linear scale from values to positions, and its ticks: round numbers, or dates.
+// A linear or logarithmic scale from values to positions, and its ticks: round numbers, or dates.
 #ifndef OUTLIER_PLOT_AXIS_H
 #define OUTLIER_PLOT_AXIS_H
 
@@ -41,7 +41,21 @@ typedef struct {
   bool is_date;          // Unix time, shown in UTC
   bool is_whole;         // in whole numbers or days, so that no tick falls between them
   const RowNames *names; // if set, the values are rows from 1, and ticks show their names
+  bool is_log;
+  int64_t off_scale; // the values so far that a log axis has no place for
 } AxisKind;
+
+// What the axis is linear in: the value or, on a log axis, its logarithm.
+static inline double axis_coordinate(const AxisKind *kind, double x) {
+  if (!kind->is_log) return x;
+  return x <= 0 ? -INFINITY : log10(x);
+}
+
+// Makes room for a value in an extent of coordinates.
+static inline void axis_include(Extent *extent, AxisKind *kind, double x) {
+  if (kind->is_log && x <= 0) kind->off_scale++;
+  extent_include(extent, axis_coordinate(kind, x));
+}
 
 // Clears `is_whole` if x has a fraction. From 2^52 on, no double has one.
 static inline void axis_kind_include(AxisKind *kind, double x) {
@@ -52,21 +66,25 @@ static inline void axis_kind_include(AxisKind *kind, double x) {
 
 typedef struct {
   AxisKind kind;
-  Extent extent;     // with a margin around the data
+  Extent extent;     // of coordinates, with a margin around the data
   double start, end; // the positions of its ends
-  double scale;      // the change in position as x / 2 grows by 1
+  double scale;      // the change in position as half the coordinate grows by 1
 } Axis;
 
-// An axis that shows all the data with a margin, from the position `start` to `end`.
+// An axis that shows an extent of coordinates with a margin, from the position `start` to `end`.
 INTERNAL Axis axis_over(Extent data, AxisKind kind, double start, double end);
 
-// Drops the margin below data that starts at 0.
+// Starts an axis of counts at 0 or, if it is a log axis, at a half.
 INTERNAL void axis_start_at_zero(Axis *axis);
 
-// x is not NaN. What lies beyond the axis, such as an infinity, is put on its end.
-static inline double axis_position(const Axis *axis, double x) {
-  double within = extent_clamp(axis->extent, x);
+// The coordinate is not NaN. What lies beyond the axis, such as an infinity, is put on its end.
+static inline double axis_place(const Axis *axis, double coordinate) {
+  double within = extent_clamp(axis->extent, coordinate);
   return axis->start + (within / 2 - axis->extent.low / 2) * axis->scale;
+}
+
+static inline double axis_position(const Axis *axis, double x) {
+  return axis_place(axis, axis_coordinate(&axis->kind, x));
 }
 
 enum { MAX_TICKS = 12 };

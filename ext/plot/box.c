@@ -111,15 +111,30 @@ static void lay_out_boxes(BoxPlot *plot, ChartPlan *plan) {
     plan->label_width = max_real(plan->label_width, width);
     plot->row_height = max_real(plot->row_height, label.count * LINE_HEIGHT + label_padding);
   }
-  plan->area_height = plot->row_height * (double)max_int(plot->count, 1);
+  double rows = (double)max_int(plot->count, 1);
+  plot->row_height = max_real(plot->row_height, ceil(height_for_y_label(plan->options) / rows));
+  plan->area_height = plot->row_height * rows;
 }
 
-void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count, const char *title,
-                int budget) {
-  ChartPlan plan = {title, .x = NO_EXTENT};
+// The values run along x, whichever axis was asked to be logarithmic.
+static void plan_log_boxes(Task *task, const BoxPlot *plot, ChartPlan *plan) {
+  plan->x_kind.is_log = true;
+  plan->x = NO_EXTENT;
+  for (int i = 0; i < plot->count; i++) {
+    const BoxData *data = &plot->data[i];
+    for (int64_t row = 0; row < data->count && task_tick(task, 4); row++) {
+      axis_include(&plan->x, &plan->x_kind, data->values[row]);
+    }
+  }
+}
+
+void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
+                const PlotOptions *options, int budget) {
+  ChartPlan plan = chart_plan(options);
   Box *boxes = summarize_boxes(task, data, count, &plan.x);
   if (!boxes) return;
   BoxPlot plot = {.data = data, .boxes = boxes, .count = count};
+  if (options->x_log || options->y_log) plan_log_boxes(task, &plot, &plan);
   lay_out_boxes(&plot, &plan);
   chart_begin(&plot.chart, task, out, &plan);
   for (int i = 0; i < count; i++) {

@@ -11,14 +11,25 @@ enum {
   LEGEND_HEIGHT = 22,
   LEGEND_KEY_WIDTH = 18,
   TICK_LENGTH = 4,
+  AXIS_TITLE_ROOM = 20,
   WIDEST_PLAIN_LABELS = 140 // wider ones widen the picture, so that the area keeps its room
 };
 
 #define STYLE_GRID "stroke=\"" COLOR_GRID "\""
 #define STYLE_FRAME "stroke=\"" COLOR_FAINT_INK "\""
+#define STYLE_AXIS_TITLE STYLE_CENTERED " font-size=\"12\""
 #define STYLE_TITLE STYLE_CENTERED " font-size=\"15\" font-weight=\"bold\""
 
 static double pixels_wide(const char *text) { return FONT_SIZE * text_width(text, font_width); }
+
+ChartPlan chart_plan(const PlotOptions *options) {
+  return (ChartPlan){options, .x = NO_EXTENT, .y = NO_EXTENT, .x_kind = {.is_log = options->x_log},
+                     .y_kind = {.is_log = options->y_log}};
+}
+
+double height_for_y_label(const PlotOptions *options) {
+  return min_real(ceil(pixels_wide(options->y_label.text)), CHART_AREA_HEIGHT);
+}
 
 static bool plan_has_legend(const ChartPlan *plan) {
   if (extent_is_empty(plan->x)) return false;
@@ -112,6 +123,7 @@ static void lay_out_x_axis(Chart *chart, const ChartPlan *plan, int width, const
     double label_width = ceil(pixels_wide(y_ticks->at[i].label.text));
     chart->left = max_real(chart->left, label_width + PICTURE_MARGIN);
   }
+  if (*plan->options->y_label.text) chart->left += AXIS_TITLE_ROOM;
   chart->right = width - RIGHT_MARGIN;
   chart->x = axis_over(plan->x, plan->x_kind, chart->left, chart->right);
   ticks->count = 0;
@@ -120,10 +132,30 @@ static void lay_out_x_axis(Chart *chart, const ChartPlan *plan, int width, const
   axis_ticks(&chart->x, room, ticks);
 }
 
-static int picture_height(const Chart *chart, const Ticks *x_ticks) {
+static int bottom_of_x_ticks(const Chart *chart, const Ticks *x_ticks) {
   bool has_date_line = x_ticks->count > 0 && x_ticks->at[0].date[0];
   int label_lines = has_date_line ? 2 : 1;
-  return (int)chart->bottom + TICK_LENGTH + label_lines * LINE_HEIGHT + PICTURE_MARGIN;
+  return (int)chart->bottom + TICK_LENGTH + label_lines * LINE_HEIGHT;
+}
+
+// The lines below the ticks: the x axis's title, and a note of the values that a log axis lacks.
+static int write_captions(const ChartPlan *plan, double room, Label captions[2]) {
+  int count = 0;
+  const char *x_label = plan->options->x_label.text;
+  if (*x_label) captions[count++] = label_shortened(x_label, room / FONT_SIZE, font_width);
+  int64_t off_scale = plan->x_kind.off_scale + plan->y_kind.off_scale;
+  if (off_scale == 0) return count;
+  sqlite3_snprintf(sizeof(Label), captions[count].text, "%lld %s 0 or less, and off the log axis",
+                   (long long)off_scale, off_scale == 1 ? "value is" : "values are");
+  return count + 1;
+}
+
+// The text is turned about the picture's corner, so its x runs upwards and its y rightwards.
+static void draw_y_label(const Chart *chart, const char *text) {
+  if (!*text) return;
+  Label label = label_shortened(text, (chart->bottom - chart->top + 1) / FONT_SIZE, font_width);
+  svg_text(chart->out, -(chart->top + chart->bottom) / 2, PICTURE_MARGIN + BASELINE_DROP,
+           "transform=\"rotate(-90)\" " STYLE_AXIS_TITLE, label.text);
 }
 
 static void draw_nothing_to_plot(const Chart *chart) {
@@ -137,19 +169,28 @@ void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *pl
   int width = CHART_WIDTH + (int)max_real(0, plan->label_width - WIDEST_PLAIN_LABELS);
   double title_ems = (width - 2.0 * PICTURE_MARGIN) / TITLE_SIZE / bold_widening;
   Paragraph title;
-  paragraph_wrap(&title, plan->title, title_ems);
+  paragraph_wrap(&title, plan->options->title.text, title_ems);
 
   Ticks x_ticks, y_ticks;
   *chart = (Chart){.task = task, .out = out};
   lay_out_y_axis(chart, plan, title.count, &y_ticks);
   lay_out_x_axis(chart, plan, width, &y_ticks, &x_ticks);
 
-  svg_begin(out, width, picture_height(chart, &x_ticks));
+  Label captions[2];
+  int caption_count = write_captions(plan, chart->right - chart->left, captions);
+  int ticks_end = bottom_of_x_ticks(chart, &x_ticks);
+
+  svg_begin(out, width, ticks_end + caption_count * AXIS_TITLE_ROOM + PICTURE_MARGIN);
   svg_paragraph(out, width / 2.0, PICTURE_MARGIN + TITLE_ASCENT, TITLE_SPACING, STYLE_TITLE,
                 &title);
   if (plan_has_legend(plan)) draw_legend(chart, plan);
   draw_x_ticks(chart, &x_ticks);
   draw_y_ticks(chart, &y_ticks);
+  for (int i = 0; i < caption_count; i++) {
+    svg_text(out, (chart->left + chart->right) / 2, ticks_end + (i + 1) * AXIS_TITLE_ROOM,
+             STYLE_AXIS_TITLE, captions[i].text);
+  }
+  draw_y_label(chart, plan->options->y_label.text);
   svg_rect(out, chart->left, chart->top, chart->right - chart->left, chart->bottom - chart->top,
            "fill=\"none\" " STYLE_FRAME);
   if (extent_is_empty(plan->x)) draw_nothing_to_plot(chart);

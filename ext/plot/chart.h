@@ -3,6 +3,7 @@
 #define OUTLIER_PLOT_CHART_H
 
 #include "plot/axis.h"
+#include "plot/plot_options.h"
 #include "plot/svg.h"
 
 // The sample that a legend shows beside an entry's text.
@@ -22,9 +23,9 @@ enum { CHART_WIDTH = 640, CHART_AREA_HEIGHT = 300, LEAST_CHART_MARGIN = 48 };
 
 // What a chart must have room for.
 typedef struct {
-  const char *title; // printable; may be empty
+  const PlotOptions *options;
   LegendEntry legend[3];
-  Extent x, y; // of the data
+  Extent x, y; // of the data's coordinates
   AxisKind x_kind, y_kind;
   double area_height; // 0 for CHART_AREA_HEIGHT
   double label_width; // if not 0, there is no y axis, and this much room is left in its place
@@ -37,6 +38,12 @@ typedef struct {
   double left, right, top, bottom; // the edges of the area, in pixels
   Axis x, y;
 } Chart;
+
+// A plan with no data yet.
+INTERNAL ChartPlan chart_plan(const PlotOptions *options);
+
+// The least height of an area that the y axis's title fits beside.
+INTERNAL double height_for_y_label(const PlotOptions *options);
 
 // Starts the SVG, which svg_end() ends. A chart whose x is empty says so, and has no ticks.
 INTERNAL void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *plan);

@@ -2,18 +2,11 @@
 #include "plot/chart.h"
 #include "plot/plots.h"
 
-enum { MAX_BINS = 64, HISTOGRAM_HEIGHT = 150, SHORTEST_BAR = 2 };
+enum { MAX_BINS = 64, SHORTEST_BAR = 2 };
 
 #define STYLE_BAR "fill=\"" COLOR_DATA_FILL "\" stroke=\"" COLOR_DATA "\""
 
-typedef struct {
-  const double *values;
-  int64_t count;
-  const Fences *fences;
-  bool inliers_only;
-} HistogramData;
-
-// Bin i starts at (first + i - shift) * width.
+// Bin i starts at the coordinate (first + i - shift) * width.
 typedef struct {
   double width;
   double shift; // 0.5 if bins are centred on the multiples of `width`, else 0
@@ -22,7 +15,7 @@ typedef struct {
 } Bins;
 
 static bool is_histogram_outlier(const HistogramData *data, double x) {
-  return side_is_outlier(fences_side(data->fences, x));
+  return side_is_outlier(fences_side(&data->fences, x));
 }
 
 static bool is_counted(const HistogramData *data, double x) {
@@ -51,21 +44,22 @@ static int bin_of(const Bins *bins, double x) {
   return (int)min_real(max_real(place, 0), MAX_BINS - 1);
 }
 
-// Also finds the extent of the values that are counted.
-static Bins count_into_bins(Task *task, const HistogramData *data, Extent *extent) {
-  AxisKind kind = {.is_whole = true};
+// Also makes room on the x axis for the values that are counted.
+static Bins count_into_bins(Task *task, const HistogramData *data, ChartPlan *plan) {
+  AxisKind wholeness = {.is_whole = !plan->x_kind.is_log};
   for (int64_t i = 0; i < data->count && task_tick(task, 1); i++) {
     if (!is_counted(data, data->values[i])) continue;
-    extent_include(extent, data->values[i]);
-    axis_kind_include(&kind, data->values[i]);
+    axis_include(&plan->x, &plan->x_kind, data->values[i]);
+    axis_kind_include(&wholeness, data->values[i]);
   }
-  if (extent_is_empty(*extent)) return (Bins){0};
+  if (extent_is_empty(plan->x)) return (Bins){0};
 
-  Bins bins = choose_bins(*extent, data->count, kind.is_whole);
+  Bins bins = choose_bins(plan->x, data->count, wholeness.is_whole);
   for (int64_t i = 0; i < data->count && task_tick(task, 2); i++) {
     double x = data->values[i];
-    if (!is_counted(data, x)) continue;
-    int bin = bin_of(&bins, x);
+    double coordinate = axis_coordinate(&plan->x_kind, x);
+    if (!is_counted(data, x) || isinf(coordinate)) continue;
+    int bin = bin_of(&bins, coordinate);
     bins.counts[bin]++;
     bins.outliers[bin] += is_histogram_outlier(data, x);
   }
@@ -76,24 +70,26 @@ static void draw_bar(const Chart *chart, const Bins *bins, int bin, int64_t coun
                      const char *style) {
   if (count == 0) return;
   double start = (double)(bins->first + bin) - bins->shift;
-  double left = axis_position(&chart->x, start * bins->width);
-  double right = axis_position(&chart->x, (start + 1) * bins->width);
+  double left = axis_place(&chart->x, start * bins->width);
+  double right = axis_place(&chart->x, (start + 1) * bins->width);
   double top = axis_position(&chart->y, (double)count);
   double height = max_real(SHORTEST_BAR, chart->bottom - top);
   svg_rect(chart->out, left, chart->bottom - height, right - left, height, style);
 }
 
-void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
-                    const Fences *fences, bool inliers_only) {
-  ChartPlan plan = {.title = inliers_only ? "Without the outliers" : "",
-                    .x = NO_EXTENT,
-                    .y = {0, 1},
-                    .y_kind = {.is_whole = true},
-                    .area_height = HISTOGRAM_HEIGHT,
-                    .y_from_zero = true};
-  HistogramData data = {values, count, fences, inliers_only};
-  Bins bins = count_into_bins(task, &data, &plan.x);
-  for (int i = 0; i < MAX_BINS; i++) extent_include(&plan.y, (double)bins.counts[i]);
+void plot_histogram(Task *task, sqlite3_str *out, const HistogramData *data,
+                    const PlotOptions *options) {
+  ChartPlan plan = chart_plan(options);
+  plan.y = (Extent){0, 1};
+  plan.y_kind.is_whole = true;
+  plan.y_from_zero = true;
+  plan.area_height = data->area_height;
+  Bins bins = count_into_bins(task, data, &plan);
+  for (int i = 0; i < MAX_BINS; i++) {
+    extent_include(&plan.y, axis_coordinate(&plan.y_kind, (double)bins.counts[i]));
+    if (bins.outliers[i] == 0) continue;
+    plan.legend[0] = (LegendEntry){"outliers", KEY_AREA, STYLE_OUTLIER_POINT};
+  }
 
   Chart chart;
   chart_begin(&chart, task, out, &plan);

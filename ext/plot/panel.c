@@ -46,9 +46,9 @@ static bool take_text(const char **text, const char *expected) {
 // No value can hold a URL, but for the namespace.
 static bool take_attribute_value(const char **text, const char *name) {
   if (strcmp(name, "xmlns") == 0) return take_text(text, "http://www.w3.org/2000/svg");
-  bool is_translation = take_text(text, "translate(");
+  bool is_transform = take_text(text, "translate(") || take_text(text, "rotate(");
   *text += strspn(*text, "0123456789.- ,#abcdefghijklmnopqrstuvwxyzAHLMV");
-  return !is_translation || take_text(text, ")");
+  return !is_transform || take_text(text, ")");
 }
 
 static bool take_attributes(const char **text) {

@@ -3,6 +3,7 @@
 #define OUTLIER_PLOT_PLOTS_H
 
 #include "plot/axis.h"
+#include "plot/plot_options.h"
 #include "stats/rules/rule.h"
 
 // The most panels in a grid, and the most boxes in a box plot.
@@ -16,13 +17,20 @@ typedef struct {
 
 // At most `budget` outliers are drawn one by one.
 INTERNAL void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
-                         const char *title, int budget);
+                         const PlotOptions *options, int budget);
 INTERNAL void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int count);
 
-// Values outside the fences are coloured as outliers, or left out if `inliers_only`. When they are
-// shown, the x axis matches that of a box plot without labels.
-INTERNAL void plot_histogram(Task *task, sqlite3_str *out, const double *values, int64_t count,
-                             const Fences *fences, bool inliers_only);
+typedef struct {
+  const double *values;
+  int64_t count;
+  Fences fences;      // the values outside them are coloured as outliers
+  bool inliers_only;  // or are left out
+  double area_height; // in pixels; 0 for that of the other plots
+} HistogramData;
+
+// If all values are shown, the x axis matches that of a box plot without labels.
+INTERNAL void plot_histogram(Task *task, sqlite3_str *out, const HistogramData *data,
+                             const PlotOptions *options);
 
 typedef struct {
   double x, y;
@@ -30,7 +38,7 @@ typedef struct {
 } ScatterPoint;
 
 INTERNAL void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
-                           bool x_is_date, const char *title);
+                           bool x_is_date, const PlotOptions *options);
 
 typedef struct {
   double id, value; // if any id is NaN, stems stand in the order given
@@ -43,7 +51,8 @@ typedef struct {
   RowNames ids;
 } StemData;
 
-INTERNAL void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const char *title);
+INTERNAL void plot_stems(Task *task, sqlite3_str *out, const StemData *data,
+                         const PlotOptions *options);
 
 typedef struct {
   double t, x, low, high;
@@ -51,7 +60,7 @@ typedef struct {
 
 // The points may come in any order.
 INTERNAL void plot_series(Task *task, sqlite3_str *out, const SeriesPoint *points, int64_t count,
-                          bool t_is_date, const char *title);
+                          bool t_is_date, const PlotOptions *options);
 
 typedef struct {
   int width, height; // 0 if the text is not one of our plots

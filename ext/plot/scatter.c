@@ -12,7 +12,8 @@ static bool is_flagged(const ScatterPoint *point) {
 }
 static bool is_complete(const ScatterPoint *point) { return !isnan(point->x) && !isnan(point->y); }
 
-// A line by its values at the least and the greatest x; NaN if there is none.
+// A line by its coordinates at the least and the greatest x; NaN if there is none. It is fitted to
+// the points as they are drawn, so that it is straight on a log axis too.
 typedef struct {
   double first, last;
 } FittedLine;
@@ -20,14 +21,14 @@ typedef struct {
 static bool line_exists(FittedLine line) { return isfinite(line.first) && isfinite(line.last); }
 
 // Adds the points that are flagged, or those that are not.
-static void add_points_to_fit(OlsFrame *frame, const ScatterPoint *points, int64_t count,
-                              bool flagged) {
+static void add_points_to_fit(OlsFrame *frame, const ChartPlan *plan, const ScatterPoint *points,
+                              int64_t count, bool flagged) {
   for (int64_t i = 0; i < count && task_tick(frame->task, 2); i++) {
     if (is_flagged(&points[i]) != flagged) continue;
     double *row = queue_push(&frame->queue, frame->task);
     if (!row) return;
-    row[0] = points[i].y;
-    row[1] = points[i].x;
+    row[0] = axis_coordinate(&plan->y_kind, points[i].y);
+    row[1] = axis_coordinate(&plan->x_kind, points[i].x);
     ols_frame_admit(frame, row);
   }
 }
@@ -50,18 +51,18 @@ static double clipped_line_end(const Chart *chart, Extent x, FittedLine line, do
                                double unclipped) {
   double edge = extent_clamp(chart->y.extent, y);
   if (edge == y) return unclipped;
-  double left = axis_position(&chart->x, x.low);
-  double right = axis_position(&chart->x, x.high);
+  double left = axis_place(&chart->x, x.low);
+  double right = axis_place(&chart->x, x.high);
   double share = (edge / 2 - line.first / 2) / (line.last / 2 - line.first / 2);
   return left + (right - left) * extent_clamp((Extent){0, 1}, share);
 }
 
 static void draw_fitted_line(const Chart *chart, Extent x, FittedLine line, const char *style) {
   if (!line_exists(line)) return;
-  double x1 = clipped_line_end(chart, x, line, line.first, axis_position(&chart->x, x.low));
-  double x2 = clipped_line_end(chart, x, line, line.last, axis_position(&chart->x, x.high));
-  double y1 = axis_position(&chart->y, line.first);
-  double y2 = axis_position(&chart->y, line.last);
+  double x1 = clipped_line_end(chart, x, line, line.first, axis_place(&chart->x, x.low));
+  double x2 = clipped_line_end(chart, x, line, line.last, axis_place(&chart->x, x.high));
+  double y1 = axis_place(&chart->y, line.first);
+  double y2 = axis_place(&chart->y, line.last);
   svg_line(chart->out, x1, y1, x2, y2, style);
 }
 
@@ -129,8 +130,8 @@ static bool plan_scatter_points(Task *task, ChartPlan *plan, const ScatterPoint 
   bool any_flagged = false;
   for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
     if (!is_complete(&points[i])) continue;
-    extent_include(&plan->x, points[i].x);
-    extent_include(&plan->y, points[i].y);
+    axis_include(&plan->x, &plan->x_kind, points[i].x);
+    axis_include(&plan->y, &plan->y_kind, points[i].y);
     axis_kind_include(&plan->x_kind, points[i].x);
     any_flagged |= is_flagged(&points[i]);
   }
@@ -138,17 +139,19 @@ static bool plan_scatter_points(Task *task, ChartPlan *plan, const ScatterPoint 
 }
 
 void plot_scatter(Task *task, sqlite3_str *out, const ScatterPoint *points, int64_t count,
-                  bool x_is_date, const char *title) {
-  ChartPlan plan = {title, .x = NO_EXTENT, .y = NO_EXTENT, .x_kind = {x_is_date, .is_whole = true}};
+                  bool x_is_date, const PlotOptions *options) {
+  ChartPlan plan = chart_plan(options);
+  plan.x_kind.is_date = x_is_date;
+  plan.x_kind.is_whole = true;
   bool any_flagged = plan_scatter_points(task, &plan, points, count);
 
   OlsFrame frame;
   ols_frame_begin(&frame, task, 2);
-  add_points_to_fit(&frame, points, count, false);
+  add_points_to_fit(&frame, &plan, points, count, false);
   FittedLine without_flagged = fit_line(&frame, plan.x);
   FittedLine with_flagged = {NAN, NAN};
   if (any_flagged) {
-    add_points_to_fit(&frame, points, count, true);
+    add_points_to_fit(&frame, &plan, points, count, true);
     with_flagged = fit_line(&frame, plan.x);
   }
   ols_frame_end(&frame);

@@ -141,15 +141,17 @@ static void draw_series(const Chart *chart, const SeriesPoint *points, int64_t c
 }
 
 void plot_series(Task *task, sqlite3_str *out, const SeriesPoint *points, int64_t count,
-                 bool t_is_date, const char *title) {
-  ChartPlan plan = {title, .x = NO_EXTENT, .y = NO_EXTENT, .x_kind = {t_is_date, .is_whole = true}};
+                 bool t_is_date, const PlotOptions *options) {
+  ChartPlan plan = chart_plan(options);
+  plan.x_kind.is_date = t_is_date;
+  plan.x_kind.is_whole = true;
   bool any_fence = false;
   for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
     if (!isfinite(points[i].t)) continue;
-    extent_include(&plan.x, points[i].t);
-    extent_include(&plan.y, points[i].x);
-    extent_include(&plan.y, points[i].low);
-    extent_include(&plan.y, points[i].high);
+    axis_include(&plan.x, &plan.x_kind, points[i].t);
+    axis_include(&plan.y, &plan.y_kind, points[i].x);
+    extent_include(&plan.y, axis_coordinate(&plan.y_kind, points[i].low));
+    extent_include(&plan.y, axis_coordinate(&plan.y_kind, points[i].high));
     axis_kind_include(&plan.x_kind, points[i].t);
     any_fence |= has_fence(&points[i]);
   }

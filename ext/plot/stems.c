@@ -30,17 +30,19 @@ static void plan_stems(Task *task, StemPlot *plot, ChartPlan *plan) {
   for (int64_t i = 0; i < data->count && task_tick(task, 2); i++) {
     double value = data->stems[i].value;
     double place = stem_place(plot, i);
-    if (!isnan(value)) extent_include(&plan->x, place);
+    if (!isnan(value)) axis_include(&plan->x, &plan->x_kind, place);
     axis_kind_include(&plan->x_kind, place);
-    extent_include(&plan->y, value);
+    axis_include(&plan->y, &plan->y_kind, value);
     plot->has_positive |= value > 0;
     plot->has_negative |= value < 0;
   }
   bool has_upper_cutoff = plot->has_positive || !plot->has_negative;
   plot->upper_cutoff = has_upper_cutoff ? fabs(data->cutoff) : NAN;
   plot->lower_cutoff = plot->has_negative ? -fabs(data->cutoff) : NAN;
-  extent_include(&plan->y, plot->upper_cutoff);
-  extent_include(&plan->y, plot->lower_cutoff);
+  const double levels[] = {0, plot->upper_cutoff, plot->lower_cutoff};
+  for (int i = 0; i < COUNT_OF(levels); i++) {
+    extent_include(&plan->y, axis_coordinate(&plan->y_kind, levels[i]));
+  }
 }
 
 static Label cutoff_legend(const StemPlot *plot) {
@@ -120,9 +122,10 @@ static void draw_stems(const StemPlot *plot) {
   sqlite3_free(columns);
 }
 
-void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const char *title) {
+void plot_stems(Task *task, sqlite3_str *out, const StemData *data, const PlotOptions *options) {
   StemPlot plot = {.data = data};
-  ChartPlan plan = {title, .x = NO_EXTENT, .y = {0, 0}, .x_kind = {.is_whole = true}};
+  ChartPlan plan = chart_plan(options);
+  plan.x_kind.is_whole = true;
   plan_stems(task, &plot, &plan);
   Label legend = cutoff_legend(&plot);
   if (isfinite(data->cutoff)) {

@@ -196,13 +196,16 @@ static void write_column_section(Report *report, int number, const ColumnSummary
   bool flags = summary->outliers > 0;
   write_html(report, "<section id=\"c@\">\n<h2>@</h2>\n<div class=\"columns\"><div>\n",
              count_label(number).text, column->name);
-  plot_boxes(report->task, report->html, &(BoxData){"", column->values, report->data.rows}, 1, "",
-             REPORT_OUTLIER_BUDGET);
+  plot_boxes(report->task, report->html, &(BoxData){"", column->values, report->data.rows}, 1,
+             &(PlotOptions){0}, REPORT_OUTLIER_BUDGET);
   // Far outliers would squeeze all else into one bar, and the box plot shows them already.
   bool squeezed =
       flags && fences.spread > 0 && summary->max - summary->min > 20 * (summary->q3 - summary->q1);
-  plot_histogram(report->task, report->html, column->values, report->data.rows,
-                 flags ? &fences : &NO_FENCES, squeezed);
+  HistogramData bars = {column->values, report->data.rows, flags ? fences : NO_FENCES, squeezed,
+                        150};
+  PlotOptions options = {0};
+  if (squeezed) options.title = (Label){"Without the outliers"};
+  plot_histogram(report->task, report->html, &bars, &options);
   write_html(report, "</div><div class=\"facts\">\n");
   if (flags) {
     write_html(report, "<p><b>@ outside the fences</b>, @ and @.</p>\n",

@@ -92,8 +92,7 @@ static void read_json_members(Task *task, Arguments *arguments, sqlite3_value *j
     arguments_keep(task, arguments, option, sqlite3_column_value(members, 1));
   }
   sqlite3_finalize(members);
-  task_amend(task, "; ",
-             "the options are a JSON object, as json_object('decimal_mark', ',') makes one");
+  task_amend(task, "; ", "the options are a JSON object, as json_object(name, value) makes one");
 }
 
 void arguments_from_json(Task *task, Arguments *arguments, sqlite3_value *json) {

@@ -123,6 +123,8 @@ CASES = [
     plot("plot_box(x)", "normal", "x"),
     plot("plot_box(x, 1)", "skewed", "x"),
     plot("plot_box(x, g % 200)", "grouped", "x g"),
+    plot("plot_histogram(x)", "normal", "x"),
+    plot("""plot_histogram(x, NULL, '{"x_log": 1}')""", "skewed", "x"),
     plot("plot_box_text(x)", "normal", "x"),
     plot("plot_scatter(a, y, b > 75)", "model", "a y b"),
     plot("plot_index(t, x, 80)", "series", "t x"),

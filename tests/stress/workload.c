@@ -55,6 +55,7 @@ const char *const QUERIES[] = {
     "SELECT plot_scatter(a, x, i = 20) FROM t UNION ALL SELECT plot_index(name, x, 50) FROM t "
     "WHERE i < 30)",
     "SELECT plot_box_text(x, g) FROM t",
+    "SELECT plot_histogram(x, 'title', json_object('x_label', 'x', 'x_log', 1)) FROM t",
     "SELECT plot_series(day, x, 0, 150) FROM t WHERE i < 30",
     "SELECT outlier_report('t', 'x, name')",
     "SELECT * FROM outlier_columns('messy') WHERE missing_values = '-1, n.d.'",
