@@ -152,7 +152,7 @@ static void start_combination(CallCursor *cursor) {
 }
 
 static void check_all_passed(Task *task, const TableFunction *function, PlanTerm last) {
-  if (last.use != USE_NONE) return;
+  if (last.use != USE_UNPASSED) return;
   task_fail(task,
             "%s is read but did not reach the call; set it with = or IN, joined by AND (in ON for "
             "the right side of a LEFT JOIN, in a subquery under a RIGHT or FULL JOIN)",

@@ -81,7 +81,7 @@ int plan_table_call(Task *task, const TableFunction *function, sqlite3_index_inf
   // SQLite also asks about each side of an OR, without the other terms; so an option that is not
   // passed is an error only if no other plan exists, and this one runs.
   if (unpassed != NO_CONSTRAINT) {
-    append_term(plan, USE_NONE, unpassed);
+    append_term(plan, USE_UNPASSED, unpassed);
     info->estimatedCost = 1e30;
   }
   info->idxStr = task_finish_text(task, plan);

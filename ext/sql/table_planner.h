@@ -7,11 +7,11 @@
 #include "sql/table_function.h"
 
 typedef enum {
-  USE_EQUALS = '=', // an option set by = or as a positional argument
-  USE_IS = ':',     // by IS, which NULL can pass
-  USE_LIST = '*',   // by IN, with the whole list as its value
-  USE_LOOKUP = '?', // a result column to look up
-  USE_NONE = '!'    // no value: an option that the query reads but does not pass; it comes last
+  USE_EQUALS = '=',  // an option set by = or as a positional argument
+  USE_IS = ':',      // by IS, which NULL can pass
+  USE_LIST = '*',    // by IN, with the whole list as its value
+  USE_LOOKUP = '?',  // a result column to look up
+  USE_UNPASSED = '!' // no value: an option that the query reads but does not pass; it comes last
 } Use;
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct {
 
 enum { PLAN_INDEX_ORIGIN = '0' };
 
-// `position` may be the number of values, for a final USE_NONE; its `use` is 0 if there is none.
+// `position` may be the number of values, for a final USE_UNPASSED.
+// The term's `use` is 0 if there is none.
 static inline PlanTerm plan_term(const char *plan, ptrdiff_t position) {
   const char *term = plan + 2 * position;
   return (PlanTerm){(Use)term[0], term[0] ? term[1] - PLAN_INDEX_ORIGIN : 0};

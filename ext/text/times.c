@@ -45,7 +45,7 @@ static const char *end_of_letters(const TimeScanner *text) {
   return end;
 }
 
-static bool take_word(TimeScanner *text, const char *const *words) {
+static bool take_one_of(TimeScanner *text, const char *const *words) {
   const char *end = end_of_letters(text);
   if (!is_among_words(text->next, end, words)) return false;
   text->next = end;
@@ -80,7 +80,8 @@ static inline DateField take_date_field(TimeScanner *text) {
   static const char *const ordinals[] = {"st", "nd", "rd", "th", NULL};
   DateField field = take_digits(text, 8);
   if (field.width > 0) {
-    if (field.width <= 2 && text->next < text->end && *text->next >= 'a') take_word(text, ordinals);
+    if (field.width <= 2 && text->next < text->end && *text->next >= 'a')
+      take_one_of(text, ordinals);
     return field;
   }
   int month = take_name(text, months);
@@ -190,8 +191,8 @@ static double take_time_of_day(TimeScanner *text, double *fraction) {
   if (hour.value > 24 || minute.value > 59 || second.value > 59) return NAN;
   if (text->next < text->end) {
     take_spaces(text);
-    bool is_afternoon = take_word(text, afternoon);
-    if (is_afternoon || take_word(text, morning)) {
+    bool is_afternoon = take_one_of(text, afternoon);
+    if (is_afternoon || take_one_of(text, morning)) {
       if (hour.value > 12) return NAN;
       hour.value = hour.value % 12 + (is_afternoon ? 12 : 0);
     }
@@ -203,7 +204,7 @@ static double take_time_of_day(TimeScanner *text, double *fraction) {
 static double take_zone(TimeScanner *text) {
   static const char *const utc[] = {"Z", "UTC", "GMT", NULL};
   take_spaces(text);
-  take_word(text, utc);
+  take_one_of(text, utc);
   int sign = take(text, '+') ? 1 : take(text, '-') ? -1 : 0;
   if (sign == 0) return 0;
   DateField hours = take_digits(text, 2);
@@ -213,7 +214,7 @@ static double take_zone(TimeScanner *text) {
                   (minutes.width == 2 || (minutes.width == 0 && !has_colon));
   if (!is_sound) return NAN;
   take_spaces(text);
-  take_word(text, utc); // as Go writes it: +0000 UTC
+  take_one_of(text, utc); // as Go writes it: +0000 UTC
   return sign * (hours.value * HOUR + minutes.value * MINUTE);
 }
 
