@@ -24,7 +24,7 @@ END;
 INSERT INTO readings VALUES (1, 70, 64.5, 70.1), (2, 77, 21.0, 73.4), (3, 55, 'broken', 54.0), (4, 48, 46.2, 47.5);
 SELECT readings.*, round(score) AS score FROM readings JOIN doubtful ON reading_id = id;
 
--- The same model says what is wrong with them.
+-- The same model says what is wrong with them, and about what it should be.
 SELECT row_id, top_column, top_value, round(top_expected / 10) * 10 AS expected
 FROM outlier_scores('readings', 'temp_sandburg, temp_el_monte, inversion_temp')
 WHERE using_fit = (SELECT fit FROM model) AND missing_values = 'broken' AND is_outlier;

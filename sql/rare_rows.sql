@@ -8,7 +8,8 @@ CREATE TABLE odd_days AS
 SELECT * FROM outlier_scores('ozone', 'temp_sandburg, temp_el_monte, inversion_temp, inversion_height', 'mcd')
 WHERE is_outlier;
 
--- Each reading is ordinary in its own column, but far from what the other three suggest.
+-- Each reading is ordinary in its own column, but far from what the other three suggest,
+-- which is shown to the nearest ten.
 SELECT month, day, round(score) AS score, top_column, top_value, round(top_expected / 10) * 10 AS expected
 FROM ozone JOIN odd_days ON odd_days.row_id = ozone.rowid
 ORDER BY odd_days.score DESC LIMIT 5;
