@@ -37,11 +37,12 @@ static void fit_sound_models(SoundModel *models) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static const char setup[] = "CREATE TABLE t(a, b); INSERT INTO t VALUES (2, 4), (3, -1e300)";
+  static const char table_agrees[] =
+      "SELECT score IS outlier_score(?1, a, b), top_column "
+      "FROM outlier_scores('t', 'a, b') JOIN t ON t.rowid = row_id WHERE using_fit = ?1";
   const char *queries[] = {
       "SELECT json_valid(fit_json(?1))",
-      "SELECT is_outlier(?1, 2, 4) IN (0, 1) AND outlier_score(?1, 1e300, 0) >= 0",
-      "SELECT score IS outlier_score(?1, a, b), top_column "
-      "FROM outlier_scores('t', 'a, b') JOIN t ON t.rowid = row_id WHERE using_fit = ?1",
+      "SELECT is_outlier(?1, 2, 4) IN (0, 1) AND outlier_score(?1, 1e300, 0) >= 0", table_agrees,
       "SELECT 1, top_expected FROM outlier_scores('t', 'a, b') WHERE using_fit = ?1", NULL};
   static SoundModel sound[METHODS];
   if (sound[0].length == 0) fit_sound_models(sound);
