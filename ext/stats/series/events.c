@@ -1,0 +1,82 @@
+#include "stats/series/events.h"
+
+#include "stats/order/ranking.h"
+#include "stats/series/records.h"
+#include "stats/series/shifts.h"
+#include "stats/series/stretches.h"
+
+// Gives each NaN the last value before it, or at the start the first after it.
+static void carry_over_unknown(double *values, int64_t count) {
+  int64_t first = 0;
+  while (first < count && isnan(values[first])) first++;
+  double last = first < count ? values[first] : 0;
+  for (int64_t i = 0; i < count; i++) {
+    if (isnan(values[i])) values[i] = last;
+    last = values[i];
+  }
+}
+
+// A stuck sensor says nothing about the level.
+static void blank_flats(const EventList *events, double *levels) {
+  for (int64_t e = 0; e < events->count; e++) {
+    const Event *event = &events->items[e];
+    if (event->kind != EVENT_FLAT) continue;
+    for (int64_t i = event->first_row; i <= event->last_row; i++) levels[i] = NAN;
+  }
+}
+
+static void find_changes_of_level(Task *task, const Readings *readings, double period,
+                                  EventList *events) {
+  Decomposition parts;
+  decompose_series(task, readings, period, &parts);
+  if (task_ok(task)) {
+    double *levels = parts.adjusted;
+    if (parts.cycles.count > 0) blank_flats(events, levels);
+    carry_over_unknown(levels, parts.series.count);
+    find_shifts(task, &parts, levels, events);
+    for (int64_t i = 0; i < parts.series.count; i++) {
+      levels[i] = transform_back(parts.transform, levels[i]);
+    }
+    find_records(task, readings, parts.cycles.count > 0 ? levels : NULL, events);
+  }
+  decomposition_end(&parts);
+}
+
+// An event is found among the readings, and reported among the caller's rows.
+static Event event_among_rows(Event event, const Readings *readings, const double *values) {
+  event.row_count = event.last_row - event.first_row + 1;
+  event.first_row = readings->rows[event.first_row];
+  event.last_row = readings->rows[event.last_row];
+  event.peak_row = readings->rows[event.peak_row];
+  if (event.kind == EVENT_GAP) {
+    event.row_count = event.last_row - event.first_row - 1;
+  } else if (event.kind == EVENT_SHIFT) {
+    event.size *= readings->unit;
+  } else {
+    event.size = values[event.peak_row];
+  }
+  return event;
+}
+
+void find_events(Task *task, SeriesRows rows, double period, EventList *events) {
+  EventList found = {0};
+  Readings readings = gather_readings(task, rows);
+  find_gaps(task, readings.series, &found);
+  find_flats(task, readings.series, &found);
+  if (task_ok(task) && readings.series.count >= FEWEST_READINGS) {
+    find_changes_of_level(task, &readings, period, &found);
+  }
+  Ranked *order = task_alloc(task, found.count, sizeof *order);
+  if (order) {
+    for (int64_t i = 0; i < found.count; i++) {
+      order[i] = (Ranked){(double)found.items[i].first_row, (int32_t)i};
+    }
+    sort_ranked(task, order, found.count, NULL, NULL);
+  }
+  for (int64_t i = 0; i < found.count && task_ok(task); i++) {
+    add_event(task, events, event_among_rows(found.items[order[i].row], &readings, rows.values));
+  }
+  sqlite3_free(order);
+  sqlite3_free(found.items);
+  readings_end(&readings);
+}

@@ -1,0 +1,12 @@
+// What happened in a series, beyond single bad readings: gaps, stuck values, shifts and records.
+#ifndef OUTLIER_STATS_SERIES_EVENTS_H
+#define OUTLIER_STATS_SERIES_EVENTS_H
+
+#include "stats/series/decomposition.h"
+#include "stats/series/event_list.h"
+
+// Appends the events, in the order of their first rows. `period` is that of the one cycle, NO_CYCLE
+// or FIND_CYCLES.
+INTERNAL void find_events(Task *task, SeriesRows rows, double period, EventList *events);
+
+#endif

@@ -1,0 +1,127 @@
+// Readings over time, and the small tools that every step of their analysis uses.
+#ifndef OUTLIER_STATS_SERIES_SERIES_H
+#define OUTLIER_STATS_SERIES_SERIES_H
+
+#include "base/task.h"
+
+// A view of two arrays. Times are finite and ascending, and may repeat.
+typedef struct {
+  const double *times;
+  const double *values; // NaN for a reading that is to be ignored
+  int64_t count;
+  double step;      // the usual time between readings; positive
+  double long_step; // nine intervals in ten are no longer than this
+} Series;
+
+static inline Series series_with_values(Series series, const double *values) {
+  series.values = values;
+  return series;
+}
+
+static inline Series series_slice(Series series, int64_t begin, int64_t end) {
+  series.times += begin;
+  series.values += begin;
+  series.count = end - begin;
+  return series;
+}
+
+// The middle rows, at most `count` of them.
+static inline Series series_middle(Series series, int64_t count) {
+  int64_t begin = max_int(0, (series.count - count) / 2);
+  return series_slice(series, begin, min_int(series.count, begin + count));
+}
+
+static inline double series_span(Series series) {
+  return series.count > 0 ? series.times[series.count - 1] - series.times[0] : 0;
+}
+
+// The first row after `begin` that follows an interval longer than `gap`, or `count`.
+static inline int64_t series_next_gap(Series series, int64_t begin, double gap) {
+  int64_t row = begin + 1;
+  while (row < series.count && series.times[row] - series.times[row - 1] <= gap) row++;
+  return row;
+}
+
+// The stride that visits at most `most` of `count` rows. It is odd, so as to fall in step with
+// few cycles.
+static inline int64_t sampling_stride(int64_t count, int64_t most) {
+  return ((count + most - 1) / most) | 1;
+}
+
+static inline double clamp_real(double x, double low, double high) {
+  return min_real(max_real(x, low), high);
+}
+
+// The least and the greatest of some values.
+typedef struct {
+  double low, high;
+} Extent;
+
+#define EMPTY_EXTENT ((Extent){INFINITY, -INFINITY})
+
+static inline Extent join_extents(Extent a, Extent b) {
+  return (Extent){min_real(a.low, b.low), max_real(a.high, b.high)};
+}
+
+static inline Extent extend_to(Extent extent, double x) {
+  return join_extents(extent, (Extent){x, x});
+}
+
+// Sums for the correlation of each error with the one before it. It starts zeroed.
+typedef struct {
+  double squares, products, previous;
+} Persistence;
+
+static inline void persistence_add(Persistence *sums, double error) {
+  sums->squares += error * error;
+  sums->products += error * sums->previous;
+  sums->previous = error;
+}
+
+// Errors with a correlation of r are worth (1 - r) / (1 + r) as many independent ones.
+static inline double independent_share(const Persistence *sums) {
+  double correlation = sums->products > 0 ? sums->products / sums->squares : 0;
+  return (1 - correlation) / (1 + correlation);
+}
+
+// Sets `step` and `long_step` from the times.
+INTERNAL void series_measure_steps(Task *task, Series *series);
+
+// The first row whose time is at least `time`, or `count`.
+INTERNAL int64_t series_row_at(Series series, double time);
+
+// The same, and quick if the answer is `guess` or a little after it.
+static inline int64_t series_row_near(const Series *series, double time, int64_t guess) {
+  enum { LONGEST_WALK = 4 };
+  if (guess > 0 && series->times[guess - 1] >= time) return series_row_at(*series, time);
+  for (int64_t row = guess; row < guess + LONGEST_WALK; row++) {
+    if (row == series->count || series->times[row] >= time) return row;
+  }
+  return series_row_at(*series, time);
+}
+
+// The value on the line between the rows on either side of a time; beyond the ends, the nearest
+// row's. There is a row. `hint` starts at 0, and speeds up calls whose times ascend.
+static inline double series_interpolate(const Series *series, double time, int64_t *hint) {
+  int64_t after = *hint = series_row_near(series, time, *hint);
+  if (after == series->count) return series->values[after - 1];
+  if (after == 0 || series->times[after] == time) return series->values[after];
+  int64_t before = after - 1;
+  double share = (time - series->times[before]) / (series->times[after] - series->times[before]);
+  return series->values[before] + share * (series->values[after] - series->values[before]);
+}
+
+// The mean value in each of `count` bins of one width, the first starting at `start`; NaN if empty.
+INTERNAL void series_bin_means(Task *task, Series series, double start, double width, int64_t count,
+                               double *means);
+
+// The quantile of values that are not NaN, which it reorders; 0 if there are none.
+INTERNAL double quantile_in_place(Task *task, double *values, int64_t count, double share);
+
+// A quantile of the values, or of their sizes, ignoring NaN; 0 if there are none. A long array is
+// sampled evenly.
+INTERNAL double sampled_quantile(Task *task, const double *values, int64_t count, double share);
+INTERNAL double sampled_size_quantile(Task *task, const double *values, int64_t count,
+                                      double share);
+
+#endif

@@ -1,0 +1,84 @@
+#include "stats/series/stretches.h"
+
+#include "stats/order/selection.h"
+
+// A stretch is long past this multiple of the length that nineteen in twenty stay within.
+#define LONG_MULTIPLE 4.5
+
+// Long stretches are usual, as nights and weekends are, if there are this many of them and they
+// fill this share of the series. Then only those past a multiple of their own length are long.
+enum { FEWEST_RECURRING = 4 };
+#define RECURRING_SHARE 0.15
+#define RECURRING_MULTIPLE 1.75
+
+// A few equal readings in a row are chance, even where they are the only ones.
+enum { SHORTEST_FLAT = 8 };
+
+// Whether the sorted lengths from `first` on are usual. None counts for more than twice their
+// median, so that one vast stretch decides nothing.
+static bool stretches_recur(const double *lengths, int64_t first, int64_t count) {
+  if (count - first < FEWEST_RECURRING) return false;
+  double most = 2 * lengths[(first + count) / 2];
+  double filled = 0, total = 0;
+  for (int64_t i = 0; i < count; i++) {
+    total += min_real(lengths[i], most);
+    if (i >= first) filled += min_real(lengths[i], most);
+  }
+  return filled >= RECURRING_SHARE * total;
+}
+
+// The longest length that is still usual. It sorts the lengths.
+static double longest_usual(Task *task, double *lengths, int64_t count) {
+  if (count < 2) return INFINITY;
+  sort_doubles(task, lengths, count);
+  int64_t rank = max_int((count - 1) / 2, min_int(count * 19 / 20, count - FEWEST_RECURRING));
+  double limit = LONG_MULTIPLE * lengths[rank];
+  while (task_tick(task, count)) {
+    while (rank < count && lengths[rank] <= limit) rank++;
+    if (!stretches_recur(lengths, rank, count)) break;
+    limit = RECURRING_MULTIPLE * lengths[(rank + count) / 2];
+  }
+  return limit;
+}
+
+void find_gaps(Task *task, Series series, EventList *events) {
+  double *intervals = task_alloc(task, series.count, sizeof *intervals);
+  if (!intervals) return;
+  int64_t count = 0;
+  for (int64_t i = 1; i < series.count; i++) {
+    double interval = series.times[i] - series.times[i - 1];
+    if (interval > 0) intervals[count++] = interval;
+  }
+  double limit = longest_usual(task, intervals, count);
+  sqlite3_free(intervals);
+  for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
+    double interval = series.times[i] - series.times[i - 1];
+    if (interval <= limit) continue;
+    Event gap = {.kind = EVENT_GAP, .first_row = i - 1, .last_row = i, .size = interval};
+    add_event(task, events, gap);
+  }
+}
+
+static int64_t end_of_equal_values(Series series, int64_t begin) {
+  int64_t end = begin + 1;
+  while (end < series.count && series.values[end] == series.values[begin]) end++;
+  return end;
+}
+
+void find_flats(Task *task, Series series, EventList *events) {
+  double *lengths = task_alloc(task, series.count, sizeof *lengths);
+  if (!lengths) return;
+  int64_t count = 0;
+  for (int64_t begin = 0, end = 0; begin < series.count; begin = end) {
+    end = end_of_equal_values(series, begin);
+    lengths[count++] = (double)(end - begin);
+  }
+  double limit = max_real(longest_usual(task, lengths, count), SHORTEST_FLAT - 1);
+  sqlite3_free(lengths);
+  for (int64_t begin = 0, end = 0; begin < series.count && task_tick(task, 1); begin = end) {
+    end = end_of_equal_values(series, begin);
+    if ((double)(end - begin) <= limit) continue;
+    Event flat = {.kind = EVENT_FLAT, .first_row = begin, .last_row = end - 1, .peak_row = begin};
+    add_event(task, events, flat);
+  }
+}

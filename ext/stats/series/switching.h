@@ -1,0 +1,13 @@
+// A series that keeps switching between levels, as a thermostat makes it, may stay at one briefly.
+#ifndef OUTLIER_STATS_SERIES_SWITCHING_H
+#define OUTLIER_STATS_SERIES_SWITCHING_H
+
+#include "stats/series/fences.h"
+#include "stats/series/readings.h"
+
+// Where switches are frequent, widens the fences to take in the levels on both sides of them.
+// The fences are on the scale of the readings.
+INTERNAL void allow_for_switching(Task *task, const Readings *readings, const Decomposition *parts,
+                                  SeriesFences fences);
+
+#endif
