@@ -107,6 +107,14 @@ static double jump_spread(const Decomposition *parts, int64_t row) {
   return sqrt(max_real(1, parts->model.walk * min_real(since, until) / series.step));
 }
 
+// With only suspects between a row and an end of the series, it may be on the way to a new level.
+static void cover_neighbor(const Predictions *predictions, int64_t row, int64_t neighbor) {
+  const Decomposition *parts = predictions->parts;
+  if (neighbor < 0 || neighbor == parts->series.count || !isnan(parts->adjusted[neighbor])) return;
+  double level = parts->transformed[neighbor] - parts->seasonal[neighbor];
+  widen_fences(predictions->fences, row, level + parts->seasonal[row], 0);
+}
+
 // The fences always take in the forecast from either side. At a break, and where only one side is
 // near, the row may belong to one side alone, so they take in the errors of each too.
 static void fence_row(const Predictions *predictions, int64_t row, double k) {
@@ -127,7 +135,10 @@ static void fence_row(const Predictions *predictions, int64_t row, double k) {
   bool is_one_sided = is_edge || is_break(predictions, row);
   double side_margin = k * deviation_at(predictions, row) * predictions->one_sided;
   for (int side = 0; side < COUNT_OF(sides); side++) {
-    if (sides[side].variance > remote) continue;
+    if (sides[side].variance > remote) {
+      cover_neighbor(predictions, row, side == 0 ? row - 1 : row + 1);
+      continue;
+    }
     margin = is_one_sided ? side_margin * error_spread(predictions, sides[side]) : 0;
     widen_fences(fences, row, sides[side].level + seasonal, margin);
   }

@@ -6,6 +6,9 @@ enum { MODEL_STRETCHES = 8, MODEL_STRETCH_ROWS = 512 };
 // Readings closer in time than this many steps still differ by that much of the walk.
 #define SHORTEST_INTERVAL 0.5
 
+// A forecast as vague as this, at the start or after a gap, turns no row away.
+#define VAGUE_VARIANCE 20
+
 void forecast_levels(Task *task, Series series, LevelModel model, Direction direction,
                      const double *gates, Forecast *forecasts) {
   if (!task_tick(task, series.count) || series.count == 0) return;
@@ -19,7 +22,8 @@ void forecast_levels(Task *task, Series series, LevelModel model, Direction dire
     time = series.times[row];
     forecasts[row] = state;
     double error = series.values[row] - state.level;
-    if (isnan(error) || (gates && fabs(error) > gates[row])) continue;
+    bool is_gated = gates && state.variance < VAGUE_VARIANCE && fabs(error) > gates[row];
+    if (isnan(error) || is_gated) continue;
     double gain = state.variance / (state.variance + model.noise);
     state.level += gain * error;
     state.variance = gain * model.noise;

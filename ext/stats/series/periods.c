@@ -62,11 +62,9 @@ static int add_candidate(Series series, Candidate candidate, Candidate *candidat
 static int list_candidates(Task *task, Series series, Candidate *candidates) {
   static const double calendar_seconds[] = {SECONDS_PER_HOUR, SECONDS_PER_DAY, 7 * SECONDS_PER_DAY,
                                             365.25 * SECONDS_PER_DAY};
-  // Unix times in milliseconds have been this large since 1973, and in seconds will not be.
-  double per_second = series.times[series.count / 2] > 1e11 ? 1000 : 1;
   int count = 0;
   for (int i = 0; i < COUNT_OF(calendar_seconds); i++) {
-    Candidate calendar = {calendar_seconds[i] * per_second, CALENDAR_STANDARD_ERRORS, 0, 0};
+    Candidate calendar = {calendar_seconds[i] * series.second, CALENDAR_STANDARD_ERRORS, 0, 0};
     count = add_candidate(series, calendar, candidates, count);
   }
   double peaks[MAX_CANDIDATES];
@@ -91,7 +89,7 @@ static Series trial_excerpt(Task *task, Series series, double period, double *ti
     times[count] = (double)bin * width;
     means[count++] = means[bin];
   }
-  return (Series){times, means, count, width, max_real(width, series.long_step)};
+  return (Series){times, means, count, width, max_real(width, series.long_step), series.second};
 }
 
 // Keeps outliers from deciding a correlation.

@@ -32,7 +32,9 @@ static void allow_for_peers(Task *task, Series errors, double period, SeriesFenc
 // no clock drives, a fiftieth of it.
 static int64_t edge_reach(const Decomposition *parts) {
   double period = parts->cycles.periods[0];
-  double slack = fmod(period, SECONDS_PER_DAY) == 0 ? SECONDS_PER_HOUR : period / 50;
+  double second = parts->series.second;
+  double slack =
+      fmod(period, SECONDS_PER_DAY * second) == 0 ? SECONDS_PER_HOUR * second : period / 50;
   return (int64_t)clamp_real(round(slack / parts->series.step), 1, LONGEST_RUN);
 }
 

@@ -53,7 +53,8 @@ Readings gather_readings(Task *task, SeriesRows rows) {
     readings.values[count] = clamp_real(value, -DBL_MAX / 4, DBL_MAX / 4);
     readings.rows[count++] = (int32_t)i;
   }
-  readings.series = (Series){.times = readings.times, .values = readings.values, .count = count};
+  readings.series = (Series){
+      .times = readings.times, .values = readings.values, .count = count, .second = rows.second};
   series_measure_steps(task, &readings.series);
   scale_readings(task, &readings);
   return readings;

@@ -13,6 +13,7 @@ enum { FEWEST_READINGS = 5 };
 typedef struct {
   const double *times, *values;
   int64_t count;
+  double second; // the length of one second, if the times are a clock's
 } SeriesRows;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
   int64_t count;
   double step;      // the usual time between readings; positive
   double long_step; // nine intervals in ten are no longer than this
+  double second;    // the length of one second, if the times are a clock's
 } Series;
 
 static inline Series series_with_values(Series series, const double *values) {
