@@ -1,7 +1,7 @@
 #include "stats/series/baseline.h"
 
 #include "stats/series/bursts.h"
-#include "stats/series/cycle.h"
+#include "stats/series/peers.h"
 #include "stats/series/switching.h"
 
 // Predicts the series at times that have no reading.
@@ -13,24 +13,28 @@ typedef struct {
 } GapFiller;
 
 // The level at a reading is its prediction, drawn towards its own value.
-static GapFiller gap_filler(const Decomposition *parts, const double *expected, double *levels) {
+static void gap_filler_begin(GapFiller *filler, const Decomposition *parts, const double *expected,
+                             double *levels) {
   for (int64_t i = 0; i < parts->series.count; i++) {
     double level = expected[i] - parts->seasonal[i];
     double own = isnan(parts->adjusted[i]) ? level : parts->adjusted[i];
     levels[i] = level + parts->model.walk * (own - level);
   }
-  GapFiller filler = {.parts = parts, .levels = series_with_values(parts->series, levels)};
+  filler->parts = parts;
+  filler->levels = series_with_values(parts->series, levels);
+  filler->hint = 0;
   for (int c = 0; c < parts->cycles.count; c++) {
     Series detrended = series_with_values(parts->series, parts->detrended[c]);
-    filler.finders[c] = peer_finder(detrended, parts->cycles.periods[c]);
+    peer_finder_begin(&filler->finders[c], detrended, parts->cycles.periods[c]);
   }
-  return filler;
 }
 
 static double fill_gap(GapFiller *filler, double time) {
   double prediction = series_interpolate(&filler->levels, time, &filler->hint);
   for (int c = 0; c < filler->parts->cycles.count; c++) {
-    prediction += cycle_between_rows(&filler->finders[c], time);
+    PeerFinder *finder = &filler->finders[c];
+    find_peers_of_time(finder, time);
+    if (finder->counts[0] > 0) prediction += trimmed_mean_of_peers(finder, 0);
   }
   return transform_back(filler->parts->transform, prediction);
 }
@@ -68,6 +72,10 @@ static RowFences centre_fences_on(RowFences fences, double expected) {
   return (RowFences){expected, fences.low + move, fences.high + move};
 }
 
+static double in_callers_unit(const Readings *readings, double x) {
+  return clamp_real(x * readings->unit, -DBL_MAX, DBL_MAX);
+}
+
 // Gives each of the caller's rows its reading's fences. A row with no reading gets fences as wide
 // as the last reading's. `judged` is the end of `fences`, so each is read before it is overwritten.
 static void spread_over_rows(Task *task, SeriesRows rows, const Readings *readings,
@@ -83,9 +91,11 @@ static void spread_over_rows(Task *task, SeriesRows rows, const Readings *readin
     RowFences own = latest;
     if (!has_reading) own = centre_fences_on(latest, fill_gap(filler, rows.times[row]));
     double expected = clamp_real(own.expected, range.low, range.high);
-    fences.expected[row] = clamp_real(expected * readings->unit, -DBL_MAX, DBL_MAX);
-    fences.low[row] = min_real(own.low, expected - readings->resolution) * readings->unit;
-    fences.high[row] = max_real(own.high, expected + readings->resolution) * readings->unit;
+    fences.expected[row] = in_callers_unit(readings, expected);
+    double low = min_real(own.low, expected - readings->resolution);
+    double high = max_real(own.high, expected + readings->resolution);
+    fences.low[row] = in_callers_unit(readings, low);
+    fences.high[row] = in_callers_unit(readings, high);
   }
 }
 
@@ -95,7 +105,7 @@ static void join_few_readings(SeriesRows rows, const Readings *readings, SeriesF
     fences.expected[i] = fences.low[i] = fences.high[i] = NAN;
     if (readings->series.count == 0) continue;
     double value = series_interpolate(&readings->series, rows.times[i], &hint);
-    fences.expected[i] = value * readings->unit;
+    fences.expected[i] = in_callers_unit(readings, value);
   }
 }
 
@@ -107,7 +117,8 @@ static void judge_readings(Task *task, SeriesRows rows, const Readings *readings
   draw_fences(task, parts, k, judged);
   double *levels = task_alloc(task, count, sizeof *levels);
   if (!levels) return;
-  GapFiller filler = gap_filler(parts, judged.expected, levels);
+  GapFiller filler;
+  gap_filler_begin(&filler, parts, judged.expected, levels);
   transform_fences_back(parts->transform, count, judged);
   allow_for_bursts(task, readings, judged);
   allow_for_switching(task, readings, parts, judged);

@@ -1,46 +1,9 @@
 #include "stats/series/cycle.h"
 
-#include "stats/order/selection.h"
-
-// A reading this many steps from a time is taken to be at it, as months of unequal length must be.
-#define SAME_TIME_STEPS 0.15
+#include "stats/series/peers.h"
 
 // The median of a period is taken from at most this many of its rows.
 enum { TREND_SAMPLE = 255 };
-
-PeerFinder peer_finder(Series series, double period) {
-  double bracket = min_real(period / 12, 3 * series.long_step);
-  return (PeerFinder){series, period, max_real(bracket, 1.5 * series.step), {0}};
-}
-
-// The value at a time, or NaN if no readings are near it. `hint` is where to start looking.
-static inline double value_at_time(const PeerFinder *finder, double time, int64_t *hint) {
-  const Series *series = &finder->series;
-  double slack = SAME_TIME_STEPS * series->step;
-  int64_t row = *hint = series_row_near(series, time - slack, *hint);
-  if (row == series->count) return NAN;
-  if (series->times[row] <= time + slack) return series->values[row];
-  if (row == 0) return NAN;
-  if (series->times[row] - series->times[row - 1] > finder->widest_bracket) return NAN;
-  return series_interpolate(series, time, hint);
-}
-
-// The peers that precede one time and those that follow another, of the same phase.
-static inline int peers_outside(PeerFinder *finder, double earlier, double later, double *peers) {
-  int count = 0;
-  for (int k = 0; k < CYCLES_EACH_SIDE; k++) {
-    double distance = (k + 1) * finder->period;
-    double before = value_at_time(finder, earlier - distance, &finder->rows[k]);
-    double after = value_at_time(finder, later + distance, &finder->rows[CYCLES_EACH_SIDE + k]);
-    if (!isnan(before)) peers[count++] = before;
-    if (!isnan(after)) peers[count++] = after;
-  }
-  return count;
-}
-
-int find_peers(PeerFinder *finder, double time, double peers[MAX_PEERS]) {
-  return peers_outside(finder, time, time, peers);
-}
 
 typedef struct {
   double time, level;
@@ -104,50 +67,33 @@ void remove_trend(Task *task, Series series, double period, double *detrended) {
   sqlite3_free(knots);
 }
 
-// The mean without the least and the greatest, if that leaves any. NaN if there are no values.
-static double mean_without_extremes(const double *values, int count) {
-  if (count == 0) return NAN;
-  if (count <= 2) return (values[0] + values[count - 1]) / 2;
-  double least = min_real(values[0], values[1]), greatest = max_real(values[0], values[1]);
-  double sum = 0;
-  for (int i = 2; i < count; i++) {
-    sum += clamp_real(values[i], least, greatest);
-    least = min_real(least, values[i]);
-    greatest = max_real(greatest, values[i]);
-  }
-  return sum / (count - 2);
+// The value of a rank, from 0, among a row's peers and its own value.
+static double rank_with_own(const PeerFinder *finder, int member, double own, int rank) {
+  return clamp_real(own, peer_of_rank(finder, member, rank - 1),
+                    peer_of_rank(finder, member, rank));
 }
 
 // Where the count is even, of all between the middle two it gives the nearest to `preferred`.
-static double median_nearest(Task *task, double *values, int count, double preferred) {
-  sort_doubles(task, values, count);
-  return clamp_real(preferred, values[(count - 1) / 2], values[count / 2]);
+static double median_with_own(const PeerFinder *finder, int member, double own, double preferred) {
+  assert(!isnan(own));
+  int count = finder->counts[member] + 1;
+  double lower = rank_with_own(finder, member, own, (count - 1) / 2);
+  return clamp_real(preferred, lower, rank_with_own(finder, member, own, count / 2));
 }
 
 void estimate_cycle(Task *task, Series detrended, double period, PeerAverage average,
                     double *cycle) {
-  PeerFinder finder = peer_finder(detrended, period);
-  for (int64_t i = 0; i < detrended.count && task_tick(task, MAX_PEERS); i++) {
-    double peers[MAX_PEERS + 1];
-    int count = find_peers(&finder, detrended.times[i], peers);
-    if (average == MEAN_OF_OTHERS) {
-      cycle[i] = mean_without_extremes(peers, count);
-    } else {
-      assert(!isnan(detrended.values[i]));
-      peers[count++] = detrended.values[i];
-      cycle[i] = median_nearest(task, peers, count, i > 0 ? cycle[i - 1] : 0);
+  PeerFinder finder;
+  peer_finder_begin(&finder, detrended, period);
+  for (int64_t row = 0; row < detrended.count && task_tick(task, 8 * (int64_t)PEER_BATCH);) {
+    int members = find_peers_of_rows(&finder, row);
+    for (int member = 0; member < members; member++, row++) {
+      if (average == MEAN_OF_OTHERS) {
+        cycle[row] = trimmed_mean_of_peers(&finder, member);
+      } else {
+        double previous = row > 0 ? cycle[row - 1] : 0;
+        cycle[row] = median_with_own(&finder, member, detrended.values[row], previous);
+      }
     }
   }
-}
-
-double cycle_between_rows(PeerFinder *finder, double time) {
-  Series series = finder->series;
-  int64_t row = series_row_at(series, time);
-  double since = row > 0 ? time - series.times[row - 1] : 0;
-  double until = row < series.count ? series.times[row] - time : 0;
-  double earlier = time - floor(since / finder->period) * finder->period;
-  double later = time + floor(until / finder->period) * finder->period;
-  double peers[MAX_PEERS];
-  int count = peers_outside(finder, earlier, later, peers);
-  return count > 0 ? mean_without_extremes(peers, count) : 0;
 }

@@ -4,21 +4,6 @@
 
 #include "stats/series/series.h"
 
-enum { CYCLES_EACH_SIDE = 4, MAX_PEERS = 2 * CYCLES_EACH_SIDE };
-
-// Finds a time's peers: the values of a series a whole number of periods before and after it.
-typedef struct {
-  Series series;
-  double period;
-  double widest_bracket;   // the longest interval across which a peer is interpolated
-  int64_t rows[MAX_PEERS]; // where each peer was last found
-} PeerFinder;
-
-INTERNAL PeerFinder peer_finder(Series series, double period);
-
-// Writes the peers that exist, and counts them. It is quick when the times asked for ascend.
-INTERNAL int find_peers(PeerFinder *finder, double time, double peers[MAX_PEERS]);
-
 // Subtracts a trend too slow to follow the cycle: a line through the medians of whole periods.
 // `detrended` may be the series' own values.
 INTERNAL void remove_trend(Task *task, Series series, double period, double *detrended);
@@ -32,8 +17,5 @@ typedef enum {
 // The cycle's value at each row of a series that has no trend.
 INTERNAL void estimate_cycle(Task *task, Series detrended, double period, PeerAverage average,
                              double *cycle);
-
-// The cycle's value at a time that has no reading, from the nearest cycles that do; 0 if none do.
-INTERNAL double cycle_between_rows(PeerFinder *finder, double time);
 
 #endif

@@ -6,6 +6,14 @@
 
 typedef enum { EVENT_GAP, EVENT_FLAT, EVENT_SHIFT, EVENT_RECORD } EventKind;
 
+static inline const char *event_kind_name(EventKind kind) {
+  static const char *const names[] = {[EVENT_GAP] = "gap",
+                                      [EVENT_FLAT] = "flat",
+                                      [EVENT_SHIFT] = "shift",
+                                      [EVENT_RECORD] = "record"};
+  return names[kind];
+}
+
 typedef struct {
   EventKind kind;
   int64_t first_row, last_row; // of a gap, the readings on either side

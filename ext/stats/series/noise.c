@@ -2,6 +2,7 @@
 #include "stats/series/noise.h"
 
 #include "stats/order/ranking.h"
+#include "stats/series/readings.h"
 
 enum { MAX_LEVEL_BANDS = 16, LEVEL_SAMPLE = 8192 };
 
@@ -36,7 +37,8 @@ static LevelBands measure_bands(Task *task, const double *errors, const double *
   int64_t taken = 0;
   int64_t stride = sampling_stride(count, LEVEL_SAMPLE);
   for (int64_t i = 0; i < count && task_ok(task); i += stride) {
-    if (!isnan(errors[i]) && scales[i] > 0) rows[taken++] = (Ranked){levels[i], (int32_t)i};
+    if (!isnan(errors[i]) && scales[i] > 1 / LARGEST_READING)
+      rows[taken++] = (Ranked){levels[i], (int32_t)i};
   }
   if (level_varies(task, errors, levels, count, share)) {
     bands.count = (int)max_int(1, min_int(taken / BAND_ROWS, MAX_LEVEL_BANDS));

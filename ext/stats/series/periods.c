@@ -30,6 +30,13 @@ enum { SECOND_CYCLE_REACH = 3650 };
 // means that its edges come at other times in each cycle, and would be planted where none is.
 #define MOST_ROUGHENING 1.5
 
+// Readings are near 1 in size, so a cycle of less variance is made of rounding errors.
+#define LEAST_SWING 1e-22
+
+// A year is passed over for a cycle this many times shorter. Beside a day and a week it is slow
+// enough to be followed as the trend.
+enum { YEAR_YIELDS_TO = 30 };
+
 // A period is preferred to its multiple, if its correlation is this share of the multiple's.
 #define DIVISOR_SHARE 0.8
 
@@ -61,7 +68,7 @@ static int add_candidate(Series series, Candidate candidate, Candidate *candidat
 
 static int list_candidates(Task *task, Series series, Candidate *candidates) {
   static const double calendar_seconds[] = {SECONDS_PER_HOUR, SECONDS_PER_DAY, 7 * SECONDS_PER_DAY,
-                                            365.25 * SECONDS_PER_DAY};
+                                            SECONDS_PER_YEAR};
   int count = 0;
   for (int i = 0; i < COUNT_OF(calendar_seconds); i++) {
     Candidate calendar = {calendar_seconds[i] * series.second, CALENDAR_STANDARD_ERRORS, 0, 0};
@@ -115,7 +122,7 @@ static void score_predictions(Candidate *candidate, const double *actual, const 
     products += x * y;
     persistence_add(&errors, x - y);
   }
-  if (products <= 0) return;
+  if (products <= LEAST_SWING * (double)count) return;
   double correlation = min_real(1, products / sqrt(actual_squares) / sqrt(predicted_squares));
   // Each pair of peers enters twice, once for either row.
   double pairs = independent_share(&errors) * (double)count / 2;
@@ -170,6 +177,9 @@ static Candidate best_cycle(Task *task, Series series, double taken) {
   Candidate best = {0};
   for (int i = 0; i < count; i++) {
     if (fabs(taken / candidates[i].period - 1) < SAME_PERIOD) continue;
+    bool is_year = candidates[i].period == SECONDS_PER_YEAR * series.second;
+    if (is_year && best.correlation > 0 && best.period * YEAR_YIELDS_TO < candidates[i].period)
+      continue;
     try_candidate(task, series, &candidates[i]);
     if (candidates[i].correlation > best.correlation) best = candidates[i];
   }

@@ -4,7 +4,12 @@
 
 #include "stats/series/series.h"
 
-enum { MAX_CYCLES = 2, SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400 };
+enum {
+  MAX_CYCLES = 2,
+  SECONDS_PER_HOUR = 3600,
+  SECONDS_PER_DAY = 86400,
+  SECONDS_PER_YEAR = 31557600
+};
 
 typedef struct {
   int count;
@@ -12,7 +17,7 @@ typedef struct {
   double strongest;           // the period of the cycle with the widest swing; NaN if there is none
 } Cycles;
 
-// No value of the series is NaN.
+// No value of the series is NaN, and usual ones are near 1 in size.
 INTERNAL Cycles find_cycles(Task *task, Series series);
 
 // The one cycle of a given period, or none if the series is too short or too sparse to show it.

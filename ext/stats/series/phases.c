@@ -1,6 +1,6 @@
 #include "stats/series/phases.h"
 
-#include "stats/series/cycle.h"
+#include "stats/series/peers.h"
 
 // An error is usual at its phase, up to this multiple of the second largest among its peers.
 #define PEER_MARGIN 2
@@ -9,22 +9,16 @@
 #define EDGE_SHARE 0.5
 enum { SHORTEST_EDGED_CYCLE = 20 };
 
-static double second_largest_size(const double *values, int count) {
-  double largest = 0, second = 0;
-  for (int i = 0; i < count; i++) {
-    second = clamp_real(fabs(values[i]), second, largest);
-    largest = max_real(largest, fabs(values[i]));
-  }
-  return second;
-}
-
 // A job that runs on most nights, or a ramp that has moved, leaves errors in the cycles around.
 static void allow_for_peers(Task *task, Series errors, double period, SeriesFences fences) {
-  PeerFinder finder = peer_finder(errors, period);
-  for (int64_t i = 0; i < errors.count && task_tick(task, MAX_PEERS); i++) {
-    double peers[MAX_PEERS];
-    int count = find_peers(&finder, errors.times[i], peers);
-    widen_fences(fences, i, fences.expected[i], PEER_MARGIN * second_largest_size(peers, count));
+  PeerFinder finder;
+  peer_finder_begin(&finder, errors, period);
+  for (int64_t row = 0; row < errors.count && task_tick(task, 8 * (int64_t)PEER_BATCH);) {
+    int members = find_peers_of_rows(&finder, row);
+    for (int member = 0; member < members; member++, row++) {
+      double second_largest = peer_of_rank(&finder, member, finder.counts[member] - 2);
+      widen_fences(fences, row, fences.expected[row], PEER_MARGIN * max_real(second_largest, 0));
+    }
   }
 }
 
@@ -59,7 +53,7 @@ void allow_for_phases(Task *task, const Decomposition *parts, SeriesFences fence
   double *errors = task_alloc(task, parts->series.count, sizeof *errors);
   if (!errors) return;
   for (int64_t i = 0; i < parts->series.count; i++) {
-    errors[i] = parts->transformed[i] - fences.expected[i];
+    errors[i] = fabs(parts->transformed[i] - fences.expected[i]);
   }
   for (int c = 0; c < parts->cycles.count; c++) {
     Series series = series_with_values(parts->series, errors);

@@ -4,8 +4,7 @@
 #include "stats/scale.h"
 #include "stats/series/noise.h"
 
-// Scaled values and times are held within these, so that sums and products of them stay finite.
-#define LARGEST_READING 1e50
+// Times are held within this, so that their differences and sums stay finite.
 #define LARGEST_TIME 1e200
 
 // Changes below this share of the usual value are the rounding errors of arithmetic.
@@ -50,7 +49,7 @@ Readings gather_readings(Task *task, SeriesRows rows) {
     if (side_is_outlier(fences_side(&fit.fences, value)) && is_sentinel(&fit, value)) continue;
     if (count > 0 && rows_are_same_reading(rows, readings.rows[count - 1], i)) continue;
     readings.times[count] = clamp_real(rows.times[i], -LARGEST_TIME, LARGEST_TIME);
-    readings.values[count] = clamp_real(value, -DBL_MAX / 4, DBL_MAX / 4);
+    readings.values[count] = value;
     readings.rows[count++] = (int32_t)i;
   }
   readings.series = (Series){

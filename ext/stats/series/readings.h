@@ -9,6 +9,9 @@
 // With fewer readings, none is judged.
 enum { FEWEST_READINGS = 5 };
 
+// Scaled values are held within this, so that sums of their squares stay finite.
+#define LARGEST_READING 1e50
+
 // A series as its caller has it. Times are finite and ascending, and a missing value is NaN.
 typedef struct {
   const double *times, *values;

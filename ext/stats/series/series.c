@@ -6,6 +6,7 @@ enum { QUANTILE_SAMPLE = 4096 };
 
 double quantile_in_place(Task *task, double *values, int64_t count, double share) {
   if (count == 0) return 0;
+  for (int64_t i = 0; i < count; i++) assert(isfinite(values[i]));
   Selection selection;
   selection_begin(&selection, task, values, count);
   double position = share * (double)(count - 1);
@@ -22,7 +23,7 @@ static double quantile_of_sample(Task *task, const double *values, int64_t count
   int64_t taken = 0;
   int64_t stride = sampling_stride(count, QUANTILE_SAMPLE);
   for (int64_t i = 0; i < count; i += stride) {
-    if (!isnan(values[i])) sample[taken++] = of_sizes ? fabs(values[i]) : values[i];
+    if (isfinite(values[i])) sample[taken++] = of_sizes ? fabs(values[i]) : values[i];
   }
   double quantile = quantile_in_place(task, sample, taken, share);
   sqlite3_free(sample);

@@ -101,26 +101,30 @@ static inline int64_t series_row_near(const Series *series, double time, int64_t
   return series_row_at(*series, time);
 }
 
+// The value on the line from the row before `row` to that row, at a time between theirs.
+static inline double interpolate_before_row(const Series *series, int64_t row, double time) {
+  double share = (time - series->times[row - 1]) / (series->times[row] - series->times[row - 1]);
+  return series->values[row - 1] + share * (series->values[row] - series->values[row - 1]);
+}
+
 // The value on the line between the rows on either side of a time; beyond the ends, the nearest
 // row's. There is a row. `hint` starts at 0, and speeds up calls whose times ascend.
 static inline double series_interpolate(const Series *series, double time, int64_t *hint) {
   int64_t after = *hint = series_row_near(series, time, *hint);
   if (after == series->count) return series->values[after - 1];
   if (after == 0 || series->times[after] == time) return series->values[after];
-  int64_t before = after - 1;
-  double share = (time - series->times[before]) / (series->times[after] - series->times[before]);
-  return series->values[before] + share * (series->values[after] - series->values[before]);
+  return interpolate_before_row(series, after, time);
 }
 
 // The mean value in each of `count` bins of one width, the first starting at `start`; NaN if empty.
 INTERNAL void series_bin_means(Task *task, Series series, double start, double width, int64_t count,
                                double *means);
 
-// The quantile of values that are not NaN, which it reorders; 0 if there are none.
+// The quantile of finite values, which it reorders; 0 if there are none.
 INTERNAL double quantile_in_place(Task *task, double *values, int64_t count, double share);
 
-// A quantile of the values, or of their sizes, ignoring NaN; 0 if there are none. A long array is
-// sampled evenly.
+// A quantile of the values, or of their sizes, ignoring all but the finite; 0 if there are none. A
+// long array is sampled evenly.
 INTERNAL double sampled_quantile(Task *task, const double *values, int64_t count, double share);
 INTERNAL double sampled_size_quantile(Task *task, const double *values, int64_t count,
                                       double share);

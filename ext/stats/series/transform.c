@@ -90,7 +90,7 @@ Transform choose_transform(Task *task, Series series, const Cycles *cycles) {
   Transform best = {POWER_ONE, 1};
   double lowest = sampled_quantile(task, series.values, series.count, STRAY_SHARE);
   double knee = low_positive_value(task, series);
-  if (lowest < 0 || knee == 0) return best;
+  if (lowest < 0 || knee < 1 / LARGEST_READING) return best;
   Series excerpt = series_middle(series, TRANSFORM_ROWS);
   double to_beat = log_likelihood(task, excerpt, cycles, best) + LEAST_GAIN;
   Power last = lowest > 0 ? POWER_ZERO : POWER_HALF;

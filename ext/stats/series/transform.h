@@ -3,6 +3,7 @@
 #define OUTLIER_STATS_SERIES_TRANSFORM_H
 
 #include "stats/series/periods.h"
+#include "stats/series/readings.h"
 
 typedef enum { POWER_ONE, POWER_HALF, POWER_ZERO } Power;
 
@@ -23,7 +24,8 @@ static inline double transform_value(Transform transform, double x) {
 static inline double transform_back(Transform transform, double y) {
   if (transform.power == POWER_ONE) return y;
   if (y <= 0) return (y + 1) * transform.knee;
-  return (transform.power == POWER_HALF ? (y / 2 + 1) * (y / 2 + 1) : exp(y)) * transform.knee;
+  double ratio = transform.power == POWER_HALF ? (y / 2 + 1) * (y / 2 + 1) : exp(y);
+  return min_real(ratio * transform.knee, 2 * LARGEST_READING);
 }
 
 // The derivative of transform_value().
