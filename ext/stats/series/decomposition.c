@@ -43,10 +43,10 @@ static void fit_cycles(Task *task, Decomposition *parts, PeerAverage average, do
 }
 
 // Where a series rises steadily, each row is its own running median, and its error shows no noise.
-// The lesser of its changes from its two neighbours does.
+// The lesser of its changes from its two nearest rows does.
 static double lesser_change(Series series, int64_t row) {
-  double before = series.values[row > 0 ? row - 1 : row + 1];
-  double after = series.values[row + 1 < series.count ? row + 1 : row - 1];
+  double before = series.values[row > 0 ? row - 1 : row + 2];
+  double after = series.values[row + 1 < series.count ? row + 1 : row - 2];
   return min_real(fabs(series.values[row] - before), fabs(series.values[row] - after));
 }
 

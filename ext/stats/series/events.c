@@ -34,12 +34,15 @@ static void find_changes_of_level(Task *task, const Readings *readings, double p
     if (parts.cycles.count > 0) blank_flats(events, levels);
     carry_over_unknown(levels, parts.series.count);
     find_shifts(task, &parts, levels, events);
-    for (int64_t i = 0; i < parts.series.count; i++) {
-      levels[i] = transform_back(parts.transform, levels[i]);
-    }
-    find_records(task, readings, parts.cycles.count > 0 ? levels : NULL, events);
+    find_records(task, readings, &parts, events);
   }
   decomposition_end(&parts);
+}
+
+// The last row at which a flat or a shift would itself set a record; -1 for other events.
+static int64_t last_row_explained(const Event *event) {
+  if (event->kind == EVENT_FLAT) return event->last_row + 1;
+  return event->kind == EVENT_SHIFT ? event->first_row + SHORT_MEAN_ROWS - 1 : -1;
 }
 
 // An event is found among the readings, and reported among the caller's rows.
@@ -73,8 +76,12 @@ void find_events(Task *task, SeriesRows rows, double period, EventList *events) 
     }
     sort_ranked(task, order, found.count, NULL, NULL);
   }
+  int64_t explained = -1;
   for (int64_t i = 0; i < found.count && task_ok(task); i++) {
-    add_event(task, events, event_among_rows(found.items[order[i].row], &readings, rows.values));
+    Event event = found.items[order[i].row];
+    explained = max_int(explained, last_row_explained(&event));
+    if (event.kind == EVENT_RECORD && event.first_row <= explained) continue;
+    add_event(task, events, event_among_rows(event, &readings, rows.values));
   }
   sqlite3_free(order);
   sqlite3_free(found.items);

@@ -14,6 +14,9 @@
 // A forecast with this many times the variance of the prediction comes from across a long gap.
 #define REMOTE_VARIANCE 50
 
+// A row agrees with its neighbour if they differ by less than this share of the usual margin.
+#define NEIGHBOR_MARGIN 0.75
+
 // With fewer rows, one outlier would sway the upper quantiles of the errors.
 enum { FEWEST_FOR_TAILS = 100 };
 
@@ -107,12 +110,16 @@ static double jump_spread(const Decomposition *parts, int64_t row) {
   return sqrt(max_real(1, parts->model.walk * min_real(since, until) / series.step));
 }
 
-// With only suspects between a row and an end of the series, it may be on the way to a new level.
-static void cover_neighbor(const Predictions *predictions, int64_t row, int64_t neighbor) {
+// At an end of the series, a row that agrees with its neighbour may be the start of a new level.
+static void cover_neighbors(const Predictions *predictions, int64_t row, double margin) {
   const Decomposition *parts = predictions->parts;
-  if (neighbor < 0 || neighbor == parts->series.count || !isnan(parts->adjusted[neighbor])) return;
-  double level = parts->transformed[neighbor] - parts->seasonal[neighbor];
-  widen_fences(predictions->fences, row, level + parts->seasonal[row], 0);
+  for (int64_t neighbor = row - 1; neighbor <= row + 1; neighbor += 2) {
+    if (neighbor < 0 || neighbor == parts->series.count) continue;
+    if (fabs(parts->series.times[neighbor] - parts->series.times[row]) > long_gap(parts->series))
+      continue;
+    double level = parts->transformed[neighbor] - parts->seasonal[neighbor];
+    widen_fences(predictions->fences, row, level + parts->seasonal[row], margin);
+  }
 }
 
 // The fences always take in the forecast from either side. At a break, and where only one side is
@@ -134,11 +141,9 @@ static void fence_row(const Predictions *predictions, int64_t row, double k) {
   bool is_edge = max_real(sides[0].variance, sides[1].variance) > remote;
   bool is_one_sided = is_edge || is_break(predictions, row);
   double side_margin = k * deviation_at(predictions, row) * predictions->one_sided;
+  if (is_edge) cover_neighbors(predictions, row, NEIGHBOR_MARGIN * side_margin);
   for (int side = 0; side < COUNT_OF(sides); side++) {
-    if (sides[side].variance > remote) {
-      cover_neighbor(predictions, row, side == 0 ? row - 1 : row + 1);
-      continue;
-    }
+    if (sides[side].variance > remote) continue;
     margin = is_one_sided ? side_margin * error_spread(predictions, sides[side]) : 0;
     widen_fences(fences, row, sides[side].level + seasonal, margin);
   }

@@ -99,9 +99,8 @@ static void unbroken_running_median(const double *values, int64_t count, int rad
 
 void running_median(Task *task, Series series, int radius, double *medians) {
   assert(radius <= MAX_MEDIAN_RADIUS);
-  double long_gap = 4 * radius * series.long_step;
   for (int64_t begin = 0, end = 0; begin < series.count; begin = end) {
-    end = series_next_gap(series, begin, long_gap);
+    end = series_next_gap(series, begin, long_gap(series));
     if (!task_tick(task, (end - begin) * radius)) return;
     unbroken_running_median(series.values + begin, end - begin, radius, medians + begin);
   }

@@ -4,12 +4,7 @@
 
 #include "stats/series/series.h"
 
-enum {
-  MAX_CYCLES = 2,
-  SECONDS_PER_HOUR = 3600,
-  SECONDS_PER_DAY = 86400,
-  SECONDS_PER_YEAR = 31557600
-};
+enum { MAX_CYCLES = 2 };
 
 typedef struct {
   int count;

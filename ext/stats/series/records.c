@@ -5,9 +5,6 @@
 // The recent past is this many blocks of rows, and the rows since the last of them.
 enum { PAST_BLOCKS = 32, PAST_BLOCK_ROWS = 64 };
 
-// The rows in a short mean. Records no further apart than this are one event.
-enum { SHORT_MEAN_ROWS = 12 };
-
 // Nothing is a record until this many rows have passed.
 enum { SHORTEST_PAST = 24 };
 
@@ -51,12 +48,18 @@ static void measure_steps(Series series, double *steps) {
   }
 }
 
-// The mean of each row and those just before it.
+// The mean of each row and those just before it. `means` may be `values`.
 static void short_means(const double *values, int64_t count, double *means) {
-  for (int64_t i = SHORT_MEAN_ROWS - 1; i < count; i++) {
+  for (int64_t i = count - 1; i >= SHORT_MEAN_ROWS - 1; i--) {
     double sum = 0;
     for (int lag = 0; lag < SHORT_MEAN_ROWS; lag++) sum += values[i - lag];
     means[i] = sum / SHORT_MEAN_ROWS;
+  }
+}
+
+static void remove_cycles(const Decomposition *parts, double *levels) {
+  for (int64_t i = 0; i < parts->series.count; i++) {
+    levels[i] = transform_back(parts->transform, parts->transformed[i] - parts->seasonal[i]);
   }
 }
 
@@ -90,7 +93,8 @@ static double noise_of_steps(Task *task, const double *steps, int64_t count) {
   return robust_deviation(task, steps, count, UPPER_QUARTILE) / sqrt(2);
 }
 
-void find_records(Task *task, const Readings *readings, const double *levels, EventList *events) {
+void find_records(Task *task, const Readings *readings, const Decomposition *parts,
+                  EventList *events) {
   const double *values = readings->series.values;
   int64_t count = readings->series.count;
   double *excess = task_alloc_zeroed(task, count, sizeof *excess);
@@ -104,8 +108,9 @@ void find_records(Task *task, const Readings *readings, const double *levels, Ev
     double mean_margin = margin / sqrt(SHORT_MEAN_ROWS);
     short_means(values, count, statistic);
     score_records(task, statistic, SHORT_MEAN_ROWS - 1, count, mean_margin, excess);
-    if (levels) {
-      short_means(levels, count, statistic);
+    if (parts->cycles.count > 0) {
+      remove_cycles(parts, statistic);
+      short_means(statistic, count, statistic);
       score_records(task, statistic, SHORT_MEAN_ROWS - 1, count, mean_margin, excess);
     }
     list_records(task, readings->series, excess, events);

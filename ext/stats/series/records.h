@@ -2,11 +2,13 @@
 #ifndef OUTLIER_STATS_SERIES_RECORDS_H
 #define OUTLIER_STATS_SERIES_RECORDS_H
 
+#include "stats/series/decomposition.h"
 #include "stats/series/event_list.h"
-#include "stats/series/readings.h"
 
-// `levels` are the values less their cycles, or NULL if there are no cycles. None is NaN.
-INTERNAL void find_records(Task *task, const Readings *readings, const double *levels,
+// The rows in a short mean. Records no further apart than this are one event.
+enum { SHORT_MEAN_ROWS = 12 };
+
+INTERNAL void find_records(Task *task, const Readings *readings, const Decomposition *parts,
                            EventList *events);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "base/task.h"
 
+enum { SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400, SECONDS_PER_YEAR = 31557600 };
+
 // A view of two arrays. Times are finite and ascending, and may repeat.
 typedef struct {
   const double *times;
@@ -35,6 +37,9 @@ static inline Series series_middle(Series series, int64_t count) {
 static inline double series_span(Series series) {
   return series.count > 0 ? series.times[series.count - 1] - series.times[0] : 0;
 }
+
+// Rows further apart than this say nothing about each other.
+static inline double long_gap(Series series) { return 36 * series.long_step; }
 
 // The first row after `begin` that follows an interval longer than `gap`, or `count`.
 static inline int64_t series_next_gap(Series series, int64_t begin, double gap) {

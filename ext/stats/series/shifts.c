@@ -122,9 +122,10 @@ static bool is_shift(const ShiftSearch *search, int64_t row, Step step, double r
          is_abrupt(search, row, change);
 }
 
-// The change on the scale of the readings, averaged over the cycles.
-static double shift_size(const Decomposition *parts, int64_t row, int64_t window, Step step) {
-  int64_t end = min_int(parts->series.count, row + window);
+// The change on the scale of the readings, averaged over the turn of the cycle that follows.
+static double shift_size(const Decomposition *parts, int64_t row, Step step) {
+  double period = parts->cycles.count > 0 ? parts->cycles.strongest : 0;
+  int64_t end = max_int(row + 1, series_row_at(parts->series, parts->series.times[row] + period));
   double sum = 0;
   for (int64_t i = row; i < end; i++) {
     sum += transform_back(parts->transform, step.after + parts->seasonal[i]);
@@ -150,7 +151,7 @@ void find_shifts(Task *task, const Decomposition *parts, const double *levels, E
     if (row <= previous_row || !is_shift(&search, row, step, parts->rounding[row])) continue;
     if (previous_row >= 0) events->items[events->count - 1].last_row = row - 1;
     Event shift = {.kind = EVENT_SHIFT, .first_row = row, .last_row = count - 1};
-    shift.size = shift_size(parts, row, window, step);
+    shift.size = shift_size(parts, row, step);
     add_event(task, events, shift);
     previous_row = row;
   }

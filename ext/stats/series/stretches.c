@@ -41,6 +41,18 @@ static double longest_usual(Task *task, double *lengths, int64_t count) {
   return limit;
 }
 
+// Local times skip an hour when the clocks go forward: in the small hours of a Sunday, in March or
+// April, or south of the equator in September or October.
+static bool is_skipped_hour(Series series, int64_t row) {
+  double extra = series.times[row] - series.times[row - 1] - series.step;
+  if (fabs(extra - SECONDS_PER_HOUR * series.second) > series.step / 2) return false;
+  double seconds = series.times[row] / series.second;
+  double hour_of_week = fmod(seconds / SECONDS_PER_HOUR + 4 * 24, 7 * 24); // 1970 began on Thursday
+  double month_of_half_year = fmod(12 * seconds / SECONDS_PER_YEAR, 6);
+  return hour_of_week >= 1 && hour_of_week < 4.5 && month_of_half_year >= 2 &&
+         month_of_half_year < 4;
+}
+
 void find_gaps(Task *task, Series series, EventList *events) {
   double *intervals = task_alloc(task, series.count, sizeof *intervals);
   if (!intervals) return;
@@ -53,7 +65,7 @@ void find_gaps(Task *task, Series series, EventList *events) {
   sqlite3_free(intervals);
   for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
     double interval = series.times[i] - series.times[i - 1];
-    if (interval <= limit) continue;
+    if (interval <= limit || is_skipped_hour(series, i)) continue;
     Event gap = {.kind = EVENT_GAP, .first_row = i - 1, .last_row = i, .size = interval};
     add_event(task, events, gap);
   }

@@ -17,7 +17,7 @@ enum { TRANSFORM_ROWS = 4096 };
 #define LARGEST_SCORE 5
 enum { SCALE_ROUNDS = 4 };
 
-// The errors of a quick model: each row less its cycle, against the mean of its two neighbours.
+// The errors of a quick model: each row less its cycle, against the line between its neighbours.
 // `errors` comes in zeroed.
 static void quick_errors(Task *task, Series series, const Cycles *cycles, double *errors,
                          double *scratch) {
@@ -31,7 +31,9 @@ static void quick_errors(Task *task, Series series, const Cycles *cycles, double
     rest[i] = series.values[i] - (isnan(errors[i]) ? 0 : errors[i]);
   }
   for (int64_t i = 1; i + 1 < series.count; i++) {
-    errors[i] = rest[i] - (rest[i - 1] + rest[i + 1]) / 2;
+    double span = series.times[i + 1] - series.times[i - 1];
+    double share = span > 0 ? (series.times[i] - series.times[i - 1]) / span : 0.5;
+    errors[i] = rest[i] - (rest[i - 1] + share * (rest[i + 1] - rest[i - 1]));
   }
 }
 
