@@ -2,13 +2,15 @@
 
 #include "stats/order/selection.h"
 
-// A burst is at least this multiple of what was expected, and rises by this multiple of the upper
-// quartile of errors.
-#define BURST_RATIO 2
+// A burst rises by these multiples of the upper quartile of errors, and of the sensor's step.
 #define BURST_ERRORS 6
+#define BURST_STEPS 2.5
 
-// Bursts keep recurring if there are this many, and they fill this share of the rows or come at
-// regular intervals.
+// It is also at least this multiple of what was expected, unless it comes every month.
+#define BURST_RATIO 2
+
+// Bursts keep recurring if there are this many, and they come at regular intervals, or fill this
+// share of the rows, or are nearly all that is not zero.
 enum { FEWEST_BURSTS = 6 };
 #define BURST_SHARE 0.02
 
@@ -24,19 +26,22 @@ typedef struct {
   double *starts;  // [count], the time of each
 } Bursts;
 
-static double least_rise(Task *task, const Readings *readings, SeriesFences fences,
+static double least_rise(Task *task, const Readings *readings, const double *expected,
                          double *errors) {
   Series series = readings->series;
-  for (int64_t i = 0; i < series.count; i++) errors[i] = series.values[i] - fences.expected[i];
+  for (int64_t i = 0; i < series.count; i++) errors[i] = series.values[i] - expected[i];
   double usual = sampled_size_quantile(task, errors, series.count, 0.75);
-  return max_real(BURST_ERRORS * usual, 2.5 * readings->resolution);
+  return max_real(BURST_ERRORS * usual, BURST_STEPS * readings->resolution);
 }
 
-static void find_bursts(Series series, SeriesFences fences, double margin, Bursts *bursts) {
+// Lists the runs of rows that pass what was expected both by a margin and by a ratio.
+static void find_bursts(Series series, const double *expected, double margin, double ratio,
+                        Bursts *bursts) {
+  bursts->rows = bursts->count = 0;
   int64_t last_row = -2;
   for (int64_t i = 0; i < series.count; i++) {
-    double rise = series.values[i] - fences.expected[i];
-    if (rise <= margin || series.values[i] < BURST_RATIO * fabs(fences.expected[i])) continue;
+    double rise = series.values[i] - expected[i];
+    if (rise <= margin || series.values[i] < ratio * fabs(expected[i])) continue;
     if (i > last_row + 1) {
       bursts->starts[bursts->count] = series.times[i];
       bursts->heights[bursts->count++] = 0;
@@ -47,14 +52,22 @@ static void find_bursts(Series series, SeriesFences fences, double margin, Burst
   }
 }
 
-// Whether the bursts that are at least half as high as the highest few come at regular intervals.
-static bool come_regularly(Task *task, const Bursts *bursts) {
-  double *scratch = task_alloc(task, bursts->count, sizeof *scratch);
-  if (!scratch) return false;
-  memcpy(scratch, bursts->heights, (size_t)bursts->count * sizeof *scratch);
-  sort_doubles(task, scratch, bursts->count);
-  double least_height = scratch[bursts->count - FEWEST_BURSTS] / 2;
-  double *intervals = scratch;
+// Bursts that come at regular intervals. Both members are 0 if there are none.
+typedef struct {
+  double interval, height;
+} Rhythm;
+
+// Looks among the bursts that are at least half as high as the highest few.
+static Rhythm find_rhythm(Task *task, const Bursts *bursts) {
+  if (bursts->count < FEWEST_BURSTS) return (Rhythm){0};
+  double *sorted = task_alloc(task, bursts->count, sizeof *sorted);
+  if (!sorted) return (Rhythm){0};
+  memcpy(sorted, bursts->heights, (size_t)bursts->count * sizeof *sorted);
+  sort_doubles(task, sorted, bursts->count);
+  double least_height = sorted[bursts->count - FEWEST_BURSTS] / 2;
+  Rhythm rhythm = {.height = sorted[bursts->count - FEWEST_BURSTS / 2]};
+
+  double *intervals = sorted;
   int64_t count = 0;
   double previous = NAN;
   for (int64_t i = 0; i < bursts->count; i++) {
@@ -62,24 +75,37 @@ static bool come_regularly(Task *task, const Bursts *bursts) {
     if (!isnan(previous)) intervals[count++] = bursts->starts[i] - previous;
     previous = bursts->starts[i];
   }
-  double median = quantile_in_place(task, intervals, count, 0.5);
+  rhythm.interval = quantile_in_place(task, intervals, count, 0.5);
   int64_t regular = 0;
   for (int64_t i = 0; i < count; i++) {
-    regular += fabs(intervals[i] - median) <= REGULAR_INTERVAL * median;
+    regular += fabs(intervals[i] - rhythm.interval) < REGULAR_INTERVAL * rhythm.interval;
   }
-  sqlite3_free(scratch);
-  return regular >= FEWEST_BURSTS - 1 && 2 * regular >= count;
+  sqlite3_free(sorted);
+  return regular >= FEWEST_BURSTS - 1 && 2 * regular >= count ? rhythm : (Rhythm){0};
 }
 
-// The height that recurring bursts reach, or 0 if they do not recur. It reorders the heights.
-static double recurring_height(Task *task, Bursts *bursts, int64_t row_count) {
-  if (bursts->count < FEWEST_BURSTS) return 0;
-  if (come_regularly(task, bursts)) {
-    sort_doubles(task, bursts->heights, bursts->count);
-    return bursts->heights[bursts->count - FEWEST_BURSTS / 2];
+static bool are_frequent(Task *task, Series series, const Bursts *bursts) {
+  if (bursts->count < FEWEST_BURSTS) return false;
+  if ((double)bursts->rows >= BURST_SHARE * (double)series.count) return true;
+  return sampled_size_quantile(task, series.values, series.count, 0.9) == 0;
+}
+
+// The height that recurring bursts reach, or 0 if there are none. Months are too uneven to make a
+// cycle, so what comes every month is taken for a burst, whatever its ratio.
+static double recurring_height(Task *task, const Readings *readings, const double *expected,
+                               Bursts *bursts) {
+  Series series = readings->series;
+  double margin = least_rise(task, readings, expected, bursts->heights);
+  find_bursts(series, expected, margin, BURST_RATIO, bursts);
+  Rhythm rhythm = find_rhythm(task, bursts);
+  if (rhythm.height > 0) return rhythm.height;
+  if (are_frequent(task, series, bursts)) {
+    return quantile_in_place(task, bursts->heights, bursts->count, 0.9);
   }
-  if ((double)bursts->rows < BURST_SHARE * (double)row_count) return 0;
-  return quantile_in_place(task, bursts->heights, bursts->count, 0.9);
+  find_bursts(series, expected, margin, 1, bursts);
+  rhythm = find_rhythm(task, bursts);
+  double months = 12 * rhythm.interval / (SECONDS_PER_YEAR * series.second);
+  return fabs(months - 1) < REGULAR_INTERVAL ? rhythm.height : 0;
 }
 
 void allow_for_bursts(Task *task, const Readings *readings, SeriesFences fences) {
@@ -88,17 +114,16 @@ void allow_for_bursts(Task *task, const Readings *readings, SeriesFences fences)
       .heights = task_alloc(task, series.count, sizeof(double)),
       .starts = task_alloc(task, series.count, sizeof(double)),
   };
+  double height = 0;
   if (task_tick(task, series.count)) {
-    find_bursts(series, fences, least_rise(task, readings, fences, bursts.heights), &bursts);
-  }
-  double margin = BURST_HEADROOM * recurring_height(task, &bursts, series.count);
-  if (margin > 0) {
-    double idle = sampled_quantile(task, series.values, series.count, 0.1);
-    for (int64_t i = 0; i < series.count; i++) {
-      fences.low[i] = min_real(fences.low[i], idle);
-      fences.high[i] = max_real(fences.high[i], fences.expected[i] + margin);
-    }
+    height = recurring_height(task, readings, fences.expected, &bursts);
   }
   sqlite3_free(bursts.heights);
   sqlite3_free(bursts.starts);
+  if (height == 0) return;
+  double idle = sampled_quantile(task, series.values, series.count, 0.1);
+  for (int64_t i = 0; i < series.count; i++) {
+    fences.low[i] = min_real(fences.low[i], idle);
+    fences.high[i] = max_real(fences.high[i], fences.expected[i] + BURST_HEADROOM * height);
+  }
 }

@@ -47,9 +47,10 @@ static void subtract_line(Series series, const Knot *knots, int64_t count, doubl
     double time = series.times[i];
     while (next < count && knots[next].time <= time) next++;
     Knot from = knots[max_int(next - 1, 0)];
-    Knot to = knots[next == 0      ? min_int(2, count - 1)
-                    : next < count ? next
-                                   : max_int(count - 3, 0)];
+    int64_t other = next;
+    if (next == 0) other = min_int(2, count - 1);
+    if (next == count) other = max_int(count - 3, 0);
+    Knot to = knots[other];
     double share = to.time != from.time ? (time - from.time) / (to.time - from.time) : 0;
     detrended[i] = series.values[i] - (from.level + max_real(share, -1) * (to.level - from.level));
   }
@@ -61,7 +62,7 @@ void remove_trend(Task *task, Series series, double period, double *detrended) {
     end = series_next_gap(series, begin, period);
     Series unbroken = series_slice(series, begin, end);
     int64_t count = place_knots(task, unbroken, period, knots);
-    if (count == 0) knots[count++] = (Knot){0, 0}; // every value is NaN, and stays so
+    if (count == 0) knots[count++] = (Knot){0, 0}; // the rows are all, or nearly all, NaN
     subtract_line(unbroken, knots, count, detrended + begin);
   }
   sqlite3_free(knots);

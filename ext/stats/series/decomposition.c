@@ -4,6 +4,7 @@
 
 #include "stats/series/cycle.h"
 #include "stats/series/noise.h"
+#include "stats/series/running_median.h"
 
 // A suspect is this many standard deviations from the running median.
 #define SUSPECT_DEVIATIONS 3
@@ -34,7 +35,8 @@ static void fit_cycles(Task *task, Decomposition *parts, PeerAverage average, do
     if (!task_ok(task)) return;
     for (int64_t i = 0; i < rest.count; i++) {
       // A row with no peers is its own cycle, as nothing shows what it should have been.
-      if (isnan(cycle[i])) cycle[i] = isnan(detrended[i]) ? 0 : detrended[i];
+      if (isnan(cycle[i])) cycle[i] = detrended[i];
+      if (isnan(cycle[i])) cycle[i] = i > 0 ? cycle[i - 1] : 0; // it is a suspect, too
       parts->seasonal[i] += cycle[i];
       parts->adjusted[i] -= cycle[i];
     }
@@ -50,16 +52,16 @@ static double lesser_change(Series series, int64_t row) {
   return min_real(fabs(series.values[row] - before), fabs(series.values[row] - after));
 }
 
-// Sets each row's gate: for a row far from the running median, that distance; else infinity.
+// Sets each row's gate: for a row too far from the running median, the limit; else infinity.
 static void gate_distant_rows(Task *task, Decomposition *parts, double resolution, double *gates) {
   Series adjusted = series_with_values(parts->series, parts->adjusted);
   int64_t count = adjusted.count;
   double *levels = task_alloc(task, count, sizeof *levels);
   double *errors = task_alloc(task, count, sizeof *errors);
-  if (task_ok(task)) running_median(task, adjusted, LONGEST_RUN, levels);
+  if (task_ok(task)) running_median(task, adjusted, levels);
   for (int64_t i = 0; i < count && task_ok(task); i++) {
-    errors[i] =
-        max_real(fabs(adjusted.values[i] - levels[i]), lesser_change(adjusted, i) / sqrt(2));
+    double distance = fabs(adjusted.values[i] - levels[i]);
+    errors[i] = max_real(distance, lesser_change(adjusted, i) / sqrt(2));
     levels[i] += parts->seasonal[i];
     double slope = transform_slope(parts->transform, transform_back(parts->transform, levels[i]));
     parts->rounding[i] = ROUNDING_DEVIATION * resolution * slope;
@@ -67,7 +69,7 @@ static void gate_distant_rows(Task *task, Decomposition *parts, double resolutio
   if (task_ok(task)) estimate_noise(task, errors, levels, count, UPPER_QUARTILE, gates);
   for (int64_t i = 0; i < count && task_ok(task); i++) {
     double limit = SUSPECT_DEVIATIONS * max_real(gates[i], parts->rounding[i]);
-    gates[i] = fabs(errors[i]) > limit ? limit : INFINITY;
+    gates[i] = errors[i] > limit ? limit : INFINITY;
   }
   sqlite3_free(levels);
   sqlite3_free(errors);

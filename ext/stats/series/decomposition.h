@@ -6,9 +6,6 @@
 #include "stats/series/readings.h"
 #include "stats/series/transform.h"
 
-// The longest run of bad rows that is not taken for a change of level.
-enum { LONGEST_RUN = 9 };
-
 // Every array has a value for each row, on the transformed scale.
 typedef struct {
   Series series; // the transformed values

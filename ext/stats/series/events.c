@@ -61,6 +61,25 @@ static Event event_among_rows(Event event, const Readings *readings, const doubl
   return event;
 }
 
+// Appends what was found in the order of time, without the records that other events explain.
+static void report_events(Task *task, const EventList *found, const Readings *readings,
+                          const double *values, EventList *events) {
+  Ranked *order = task_alloc(task, found->count, sizeof *order);
+  if (!order) return;
+  for (int64_t i = 0; i < found->count; i++) {
+    order[i] = (Ranked){(double)found->items[i].first_row, (int32_t)i};
+  }
+  sort_ranked(task, order, found->count, NULL, NULL);
+  int64_t explained = -1;
+  for (int64_t i = 0; i < found->count && task_ok(task); i++) {
+    Event event = found->items[order[i].row];
+    explained = max_int(explained, last_row_explained(&event));
+    if (event.kind == EVENT_RECORD && event.first_row <= explained) continue;
+    add_event(task, events, event_among_rows(event, readings, values));
+  }
+  sqlite3_free(order);
+}
+
 void find_events(Task *task, SeriesRows rows, double period, EventList *events) {
   EventList found = {0};
   Readings readings = gather_readings(task, rows);
@@ -69,21 +88,7 @@ void find_events(Task *task, SeriesRows rows, double period, EventList *events) 
   if (task_ok(task) && readings.series.count >= FEWEST_READINGS) {
     find_changes_of_level(task, &readings, period, &found);
   }
-  Ranked *order = task_alloc(task, found.count, sizeof *order);
-  if (order) {
-    for (int64_t i = 0; i < found.count; i++) {
-      order[i] = (Ranked){(double)found.items[i].first_row, (int32_t)i};
-    }
-    sort_ranked(task, order, found.count, NULL, NULL);
-  }
-  int64_t explained = -1;
-  for (int64_t i = 0; i < found.count && task_ok(task); i++) {
-    Event event = found.items[order[i].row];
-    explained = max_int(explained, last_row_explained(&event));
-    if (event.kind == EVENT_RECORD && event.first_row <= explained) continue;
-    add_event(task, events, event_among_rows(event, &readings, rows.values));
-  }
-  sqlite3_free(order);
+  report_events(task, &found, &readings, rows.values, events);
   sqlite3_free(found.items);
   readings_end(&readings);
 }

@@ -35,10 +35,4 @@ static inline Forecast combine_forecasts(Forecast before, Forecast after) {
   return (Forecast){level, weight * after.variance};
 }
 
-// The median of the rows within `radius` of each row. The window does not
-// cross a long gap. No value is NaN.
-INTERNAL void running_median(Task *task, Series series, int radius, double *medians);
-
-enum { MAX_MEDIAN_RADIUS = 12 };
-
 #endif

@@ -23,12 +23,11 @@ typedef struct {
 // A level that moves less than the errors do shows only the noise of the rows it was made from.
 static bool level_varies(Task *task, const double *errors, const double *levels, int64_t count,
                          double share) {
-  if (count < 2 * BAND_ROWS) return false;
-  double range =
-      sampled_quantile(task, levels, count, 0.98) - sampled_quantile(task, levels, count, 0.02);
-  return range > sampled_size_quantile(task, errors, count, share);
+  if (count / BAND_ROWS < 2) return false;
+  return central_range(task, levels, count) > sampled_size_quantile(task, errors, count, share);
 }
 
+// Each error is first divided by its scale.
 static LevelBands measure_bands(Task *task, const double *errors, const double *scales,
                                 const double *levels, int64_t count, double share) {
   LevelBands bands = {.count = 1};
@@ -36,9 +35,10 @@ static LevelBands measure_bands(Task *task, const double *errors, const double *
   double *sizes = task_alloc(task, min_int(count, LEVEL_SAMPLE), sizeof *sizes);
   int64_t taken = 0;
   int64_t stride = sampling_stride(count, LEVEL_SAMPLE);
-  for (int64_t i = 0; i < count && task_ok(task); i += stride) {
-    if (!isnan(errors[i]) && scales[i] > 1 / LARGEST_READING)
-      rows[taken++] = (Ranked){levels[i], (int32_t)i};
+  for (int64_t begin = 0; begin < count && task_ok(task); begin += stride) {
+    int64_t row = sampled_row(begin, stride, count);
+    if (isnan(errors[row]) || scales[row] <= 1 / LARGEST_READING) continue;
+    rows[taken++] = (Ranked){levels[row], (int32_t)row};
   }
   if (level_varies(task, errors, levels, count, share)) {
     bands.count = (int)max_int(1, min_int(taken / BAND_ROWS, MAX_LEVEL_BANDS));
@@ -46,8 +46,9 @@ static LevelBands measure_bands(Task *task, const double *errors, const double *
   if (bands.count > 1) sort_ranked(task, rows, taken, NULL, NULL);
   for (int band = 0; band < bands.count && taken > 0; band++) {
     int64_t begin = taken * band / bands.count, end = taken * (band + 1) / bands.count;
-    for (int64_t i = begin; i < end; i++)
+    for (int64_t i = begin; i < end; i++) {
       sizes[i] = fabs(errors[rows[i].row]) / scales[rows[i].row];
+    }
     bands.levels[band] = rows[(begin + end) / 2].key;
     bands.sizes[band] = quantile_in_place(task, sizes + begin, end - begin, share);
   }
@@ -112,32 +113,4 @@ void estimate_noise(Task *task, const double *errors, const double *levels, int6
   for (int64_t i = 0; i < count; i++) {
     deviations[i] *= size_at_level(&bands, levels[i]) / quantile.normal_size;
   }
-}
-
-// The greatest of 1, 0.1, 0.01, ... that divides every value, or 0.
-static double decimal_resolution(const double *values, int64_t count) {
-  double per_unit = 1;
-  for (int64_t i = 0; i < count; i++) {
-    while (fabs(values[i] * per_unit - rint(values[i] * per_unit)) > 1e-6) {
-      per_unit *= 10;
-      if (per_unit > 1e6) return 0;
-    }
-    if (values[i] != 0 && fabs(values[i] * per_unit) < 0.5) return 0;
-  }
-  return 1 / per_unit;
-}
-
-double sensor_resolution(Task *task, const double *values, int64_t count) {
-  double *changes = task_alloc(task, count, sizeof *changes);
-  if (!changes) return 0;
-  int64_t change_count = 0;
-  for (int64_t i = 1; i < count; i++) {
-    if (values[i] != values[i - 1]) changes[change_count++] = fabs(values[i] - values[i - 1]);
-  }
-  double small_change = sampled_quantile(task, changes, change_count, 0.1);
-  sqlite3_free(changes);
-  // In a series that hardly ever changes, the only changes may be the outliers.
-  bool is_step = change_count >= 16 + count / 25 ||
-                 small_change <= 0.05 * sampled_size_quantile(task, values, count, 0.5);
-  return is_step ? small_change : decimal_resolution(values, count);
 }

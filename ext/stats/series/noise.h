@@ -23,7 +23,4 @@ static inline double robust_deviation(Task *task, const double *errors, int64_t 
 INTERNAL void estimate_noise(Task *task, const double *errors, const double *levels, int64_t count,
                              NoiseQuantile quantile, double *deviations);
 
-// The smallest change that the sensor reports, or 0 if there seems to be none. No value is NaN.
-INTERNAL double sensor_resolution(Task *task, const double *values, int64_t count);
-
 #endif

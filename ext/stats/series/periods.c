@@ -47,20 +47,23 @@ typedef struct {
   double swing;       // the variance that it explains
 } Candidate;
 
-static bool shows_period(Series series, double period, double cycles) {
-  return period >= 1.9 * series.step && cycles * period <= series_span(series) + series.step;
+static bool shows_period(Series series, double period) {
+  bool is_resolved = round(period / series.step) >= 2;
+  return is_resolved && FEWEST_CYCLES * period <= series_span(series) + series.step;
 }
 
+static bool is_same_period(double a, double b) { return fabs(a / b - 1) < SAME_PERIOD; }
+
 Cycles given_cycle(Series series, double period) {
-  if (!shows_period(series, period, FEWEST_CYCLES)) return (Cycles){.strongest = NAN};
+  if (!shows_period(series, period)) return (Cycles){.strongest = NAN};
   return (Cycles){.count = 1, .periods = {period}, .strongest = period};
 }
 
 static int add_candidate(Series series, Candidate candidate, Candidate *candidates, int count) {
   double period = candidate.period;
-  if (!shows_period(series, period, FEWEST_CYCLES)) return count;
+  if (!shows_period(series, period)) return count;
   for (int i = 0; i < count; i++) {
-    if (fabs(period / candidates[i].period - 1) < SAME_PERIOD) return count;
+    if (is_same_period(period, candidates[i].period)) return count;
   }
   candidates[count] = candidate;
   return count + 1;
@@ -165,8 +168,13 @@ static void try_candidate(Task *task, Series series, Candidate *candidate) {
 }
 
 static bool divides_period(double part, double whole) {
-  double ratio = whole / part;
-  return ratio > 1.5 && fabs(ratio / round(ratio) - 1) < SAME_PERIOD;
+  double multiple = round(whole / part);
+  return multiple >= 2 && is_same_period(multiple * part, whole);
+}
+
+static bool year_yields(Series series, double period, Candidate best) {
+  if (period != SECONDS_PER_YEAR * series.second) return false;
+  return best.correlation > 0 && best.period * YEAR_YIELDS_TO < period;
 }
 
 // The best cycle but for the one of period `taken`, which may be 0. Its correlation is 0 if there
@@ -176,10 +184,8 @@ static Candidate best_cycle(Task *task, Series series, double taken) {
   int count = list_candidates(task, series, candidates);
   Candidate best = {0};
   for (int i = 0; i < count; i++) {
-    if (fabs(taken / candidates[i].period - 1) < SAME_PERIOD) continue;
-    bool is_year = candidates[i].period == SECONDS_PER_YEAR * series.second;
-    if (is_year && best.correlation > 0 && best.period * YEAR_YIELDS_TO < candidates[i].period)
-      continue;
+    double period = candidates[i].period;
+    if (is_same_period(taken, period) || year_yields(series, period, best)) continue;
     try_candidate(task, series, &candidates[i]);
     if (candidates[i].correlation > best.correlation) best = candidates[i];
   }
@@ -191,6 +197,7 @@ static Candidate best_cycle(Task *task, Series series, double taken) {
   return best;
 }
 
+// Takes the first cycle off the values, and searches what is left.
 static Candidate second_cycle(Task *task, Series series, double first_period) {
   Candidate second = {0};
   double *rest = task_alloc(task, series.count, sizeof *rest);
@@ -211,9 +218,8 @@ static Candidate second_cycle(Task *task, Series series, double first_period) {
 Cycles find_cycles(Task *task, Series series) {
   Candidate first = best_cycle(task, series, 0);
   if (first.correlation == 0) return (Cycles){.strongest = NAN};
-  Series middle =
-      series_middle(series, (int64_t)min_real(SECOND_CYCLE_REACH * first.period / series.step,
-                                              (double)series.count));
+  double reach = min_real(SECOND_CYCLE_REACH * first.period / series.step, (double)series.count);
+  Series middle = series_middle(series, (int64_t)reach);
   Candidate second = second_cycle(task, middle, first.period);
   if (second.correlation == 0) return given_cycle(series, first.period);
   return (Cycles){

@@ -1,6 +1,7 @@
 #include "stats/series/phases.h"
 
 #include "stats/series/peers.h"
+#include "stats/series/running_median.h"
 
 // An error is usual at its phase, up to this multiple of the second largest among its peers.
 #define PEER_MARGIN 2
@@ -8,6 +9,9 @@
 // An edge is a step of this share of the cycles' whole swing, in a cycle of at least so many rows.
 #define EDGE_SHARE 0.5
 enum { SHORTEST_EDGED_CYCLE = 20 };
+
+// The fences pass the other side of an edge by this share of its height.
+#define EDGE_HEADROOM 0.25
 
 // A job that runs on most nights, or a ramp that has moved, leaves errors in the cycles around.
 static void allow_for_peers(Task *task, Series errors, double period, SeriesFences fences) {
@@ -36,15 +40,14 @@ static int64_t edge_reach(const Decomposition *parts) {
 static void allow_for_edges(Task *task, const Decomposition *parts, SeriesFences fences) {
   int64_t count = parts->series.count;
   const double *seasonal = parts->seasonal;
-  double top = sampled_quantile(task, seasonal, count, 0.99);
-  double swing = top - sampled_quantile(task, seasonal, count, 0.01);
+  double swing = central_range(task, seasonal, count);
   int64_t reach = edge_reach(parts);
   for (int64_t i = reach; i < count && task_tick(task, 1); i++) {
     int64_t earlier = i - reach;
     double rise = seasonal[i] - seasonal[earlier];
     if (fabs(rise) <= EDGE_SHARE * swing) continue;
-    widen_fences(fences, earlier, fences.expected[earlier] + rise, fabs(rise) / 4);
-    widen_fences(fences, i, fences.expected[i] - rise, fabs(rise) / 4);
+    widen_fences(fences, earlier, fences.expected[earlier] + rise, EDGE_HEADROOM * fabs(rise));
+    widen_fences(fences, i, fences.expected[i] - rise, EDGE_HEADROOM * fabs(rise));
   }
 }
 

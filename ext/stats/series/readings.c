@@ -2,7 +2,7 @@
 
 #include "stats/rules/auto.h"
 #include "stats/scale.h"
-#include "stats/series/noise.h"
+#include "stats/series/resolution.h"
 
 // Times are held within this, so that their differences and sums stay finite.
 #define LARGEST_TIME 1e200

@@ -22,8 +22,9 @@ static double quantile_of_sample(Task *task, const double *values, int64_t count
   if (!sample) return 0;
   int64_t taken = 0;
   int64_t stride = sampling_stride(count, QUANTILE_SAMPLE);
-  for (int64_t i = 0; i < count; i += stride) {
-    if (isfinite(values[i])) sample[taken++] = of_sizes ? fabs(values[i]) : values[i];
+  for (int64_t begin = 0; begin < count; begin += stride) {
+    double value = values[sampled_row(begin, stride, count)];
+    if (isfinite(value)) sample[taken++] = of_sizes ? fabs(value) : value;
   }
   double quantile = quantile_in_place(task, sample, taken, share);
   sqlite3_free(sample);

@@ -2,6 +2,7 @@
 #ifndef OUTLIER_STATS_SERIES_SERIES_H
 #define OUTLIER_STATS_SERIES_SERIES_H
 
+#include "base/hash.h"
 #include "base/task.h"
 
 enum { SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400, SECONDS_PER_YEAR = 31557600 };
@@ -48,10 +49,13 @@ static inline int64_t series_next_gap(Series series, int64_t begin, double gap) 
   return row;
 }
 
-// The stride that visits at most `most` of `count` rows. It is odd, so as to fall in step with
-// few cycles.
-static inline int64_t sampling_stride(int64_t count, int64_t most) {
-  return ((count + most - 1) / most) | 1;
+// To sample at most `most` rows, cut them into runs of this many and take one from each.
+static inline int64_t sampling_stride(int64_t count, int64_t most) { return count / most + 1; }
+
+// The row to take from the run at `begin`. It varies, so as not to fall in step with a cycle.
+static inline int64_t sampled_row(int64_t begin, int64_t stride, int64_t count) {
+  if (stride == 1) return begin;
+  return begin + (int64_t)(hash_mix((uint64_t)begin) % (uint64_t)min_int(stride, count - begin));
 }
 
 static inline double clamp_real(double x, double low, double high) {
@@ -133,5 +137,10 @@ INTERNAL double quantile_in_place(Task *task, double *values, int64_t count, dou
 INTERNAL double sampled_quantile(Task *task, const double *values, int64_t count, double share);
 INTERNAL double sampled_size_quantile(Task *task, const double *values, int64_t count,
                                       double share);
+
+// The range of the values without the lowest and the highest hundredth.
+static inline double central_range(Task *task, const double *values, int64_t count) {
+  return sampled_quantile(task, values, count, 0.99) - sampled_quantile(task, values, count, 0.01);
+}
 
 #endif
