@@ -69,7 +69,7 @@ static int add_candidate(Series series, Candidate candidate, Candidate *candidat
   return count + 1;
 }
 
-static int list_candidates(Task *task, Series series, Candidate *candidates) {
+static int list_candidate_periods(Task *task, Series series, Candidate *candidates) {
   static const double calendar_seconds[] = {SECONDS_PER_HOUR, SECONDS_PER_DAY, 7 * SECONDS_PER_DAY,
                                             SECONDS_PER_YEAR};
   int count = 0;
@@ -181,7 +181,7 @@ static bool year_yields(Series series, double period, Candidate best) {
 // is none.
 static Candidate best_cycle(Task *task, Series series, double taken) {
   Candidate candidates[MAX_CANDIDATES];
-  int count = list_candidates(task, series, candidates);
+  int count = list_candidate_periods(task, series, candidates);
   Candidate best = {0};
   for (int i = 0; i < count; i++) {
     double period = candidates[i].period;

@@ -65,16 +65,16 @@ static inline double clamp_real(double x, double low, double high) {
 // The least and the greatest of some values.
 typedef struct {
   double low, high;
-} Extent;
+} ValueRange;
 
-#define EMPTY_EXTENT ((Extent){INFINITY, -INFINITY})
+#define EMPTY_RANGE ((ValueRange){INFINITY, -INFINITY})
 
-static inline Extent join_extents(Extent a, Extent b) {
-  return (Extent){min_real(a.low, b.low), max_real(a.high, b.high)};
+static inline ValueRange join_ranges(ValueRange a, ValueRange b) {
+  return (ValueRange){min_real(a.low, b.low), max_real(a.high, b.high)};
 }
 
-static inline Extent extend_to(Extent extent, double x) {
-  return join_extents(extent, (Extent){x, x});
+static inline ValueRange extend_range(ValueRange range, double x) {
+  return join_ranges(range, (ValueRange){x, x});
 }
 
 // Sums for the correlation of each error with the one before it. It starts zeroed.
