@@ -1,0 +1,31 @@
+#include "tables/series_input.h"
+
+#include "stats/series/decomposition.h"
+
+DatasetRequest series_request(Task *task, const Arguments *arguments) {
+  sqlite3_value *time = argument(arguments, "arg_time");
+  if (!time) task_fail(task, "the time is missing; name its column after the source");
+  Role columns = {"the columns", argument(arguments, "arg_columns"), .is_required = true};
+  return (DatasetRequest){arguments, .roles = {columns}, .time = time, .time_title = "the time"};
+}
+
+double read_cycle(Task *task, const Dataset *data, const Arguments *arguments) {
+  sqlite3_value *value = argument(arguments, "cycle");
+  if (!value || !task_ok(task)) return FIND_CYCLES;
+  const char *text = sqlite3_value_type(value) == SQLITE_TEXT ? read_text(task, value) : NULL;
+  if (text && sqlite3_stricmp(text, "none") == 0) return NO_CYCLE;
+  double period = dataset_time_span(task, data, arguments, "cycle");
+  task_amend(task, "; ", "for no cycle, give 'none'");
+  return period;
+}
+
+SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
+                           double *memory) {
+  double *times = memory, *values = memory + group.count;
+  for (int32_t i = 0; i < group.count; i++) {
+    int32_t row = group_row(group, i);
+    times[i] = data->times[row];
+    values[i] = column->values[row];
+  }
+  return (SeriesRows){times, values, group.count, dataset_time_per_second(data)};
+}

@@ -1,0 +1,23 @@
+// What the functions on series share: their arguments, and one column of one group as a series.
+#ifndef OUTLIER_TABLES_SERIES_INPUT_H
+#define OUTLIER_TABLES_SERIES_INPUT_H
+
+#include "dataset/dataset.h"
+#include "stats/series/readings.h"
+
+// clang-format off
+#define SERIES_ARGUMENTS SOURCE_ARGUMENT, {.name = "arg_time"}, {.name = "arg_columns"}
+#define CYCLE_OPTION {.name = "cycle"}
+// clang-format on
+
+// Asks for the columns, in the order of the time. Fails if no time was given.
+INTERNAL DatasetRequest series_request(Task *task, const Arguments *arguments);
+
+// The option `cycle`: a period in the units of the dataset's times, NO_CYCLE or FIND_CYCLES.
+INTERNAL double read_cycle(Task *task, const Dataset *data, const Arguments *arguments);
+
+// Copies a group's times and values to `memory`, which has room for twice its rows.
+INTERNAL SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
+                                    double *memory);
+
+#endif
