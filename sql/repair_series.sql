@@ -1,12 +1,15 @@
--- Repair a series: a Hampel filter for spikes, and straight lines across the gaps.
+-- Repair a series: put what its trend and seasons suggest in place of its spikes and gaps.
 .load ./outlier
 .mode column
 .headers on
-.import --csv sql/data/ozone.csv ozone
+.import --csv sql/data/airline.csv airline
+
+-- A typing error, for 364, and a lost summer, of 491 and 505.
+UPDATE airline SET passengers = 246 WHERE month = '1955-07-01';
+UPDATE airline SET passengers = 'NA' WHERE month IN ('1958-07-01', '1958-08-01');
 
 CREATE TABLE plan AS
-SELECT * FROM outlier_cells('ozone', 'pressure_height', 'mad')
-WHERE order_by = 'seq' AND window_radius = 7 AND how = 'median' AND how_missing = 'linear';
+SELECT * FROM outlier_series('airline', 'month', 'passengers') WHERE side IS NOT NULL;
 
-SELECT row_id, value, side, round(replacement, 1) AS replacement FROM plan;
-SELECT outlier_apply('ozone', 'plan') AS written;
+SELECT time, value, side, replacement FROM plan;
+SELECT outlier_apply('airline', 'plan') AS written;
