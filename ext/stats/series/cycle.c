@@ -29,11 +29,12 @@ static Knot median_knot(Task *task, Series series, int64_t begin, int64_t end, d
 static int64_t place_knots(Task *task, Series series, double period, Knot *knots) {
   double length = period - series.step / 2;
   int64_t count = 0;
-  for (int64_t begin = 0, end = 0; end < series.count; begin = end) {
+  for (int64_t begin = 0, end = 0; end < series.count && task_ok(task); begin = end) {
     end = begin + 1;
     while (end < series.count && series.times[end] - series.times[begin] < length) end++;
     while (begin > 0 && series.times[end - 1] - series.times[begin - 1] < length) begin--;
     Knot knot = median_knot(task, series, begin, end, period);
+    task_tick(task, end - begin);
     if (!isnan(knot.level)) knots[count++] = knot;
   }
   return count;

@@ -11,12 +11,12 @@ enum { MODEL_STRETCHES = 8, MODEL_STRETCH_ROWS = 512 };
 
 void forecast_levels(Task *task, Series series, LevelModel model, Direction direction,
                      const double *gates, Forecast *forecasts) {
-  if (!task_tick(task, series.count) || series.count == 0) return;
+  assert(series.count > 0);
   int64_t stride = direction == FROM_BEFORE ? 1 : -1;
   int64_t row = direction == FROM_BEFORE ? 0 : series.count - 1;
   Forecast state = {0, NO_FORECAST};
   double time = series.times[row];
-  for (; row >= 0 && row < series.count; row += stride) {
+  for (; row >= 0 && row < series.count && task_tick(task, 2); row += stride) {
     double steps = fabs(series.times[row] - time) / series.step;
     state.variance += model.walk * clamp_real(steps, SHORTEST_INTERVAL, NO_FORECAST);
     time = series.times[row];

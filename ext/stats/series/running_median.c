@@ -21,13 +21,15 @@ static void sorted_window_remove(SortedWindow *window, double value) {
   window->count--;
 }
 
-static void unbroken_running_median(const double *values, int64_t count, double *medians) {
+static void unbroken_running_median(Task *task, const double *values, int64_t count,
+                                    double *medians) {
   SortedWindow window = {.values = {-INFINITY}};
   int64_t begin = 0, end = 0;
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count && task_tick(task, LONGEST_RUN); i++) {
     for (; begin < i - LONGEST_RUN; begin++) sorted_window_remove(&window, values[begin]);
-    for (; end < min_int(count, i + LONGEST_RUN + 1); end++)
+    for (; end < min_int(count, i + LONGEST_RUN + 1); end++) {
       sorted_window_insert(&window, values[end]);
+    }
     medians[i] = (window.values[(window.count + 1) / 2] + window.values[window.count / 2 + 1]) / 2;
   }
 }
@@ -35,7 +37,6 @@ static void unbroken_running_median(const double *values, int64_t count, double 
 void running_median(Task *task, Series series, double *medians) {
   for (int64_t begin = 0, end = 0; begin < series.count; begin = end) {
     end = series_next_gap(series, begin, long_gap(series));
-    if (!task_tick(task, (end - begin) * LONGEST_RUN)) return;
-    unbroken_running_median(series.values + begin, end - begin, medians + begin);
+    unbroken_running_median(task, series.values + begin, end - begin, medians + begin);
   }
 }
