@@ -70,15 +70,18 @@ static FoundCell judge_against_baseline(double x, SeriesFences fences, int64_t i
   return cell;
 }
 
-// Leaves the missing cells as they are where the values on either side are more than `max_gap`
-// apart. At an end of the series, the gap reaches to its first or last row.
+// Leaves a missing cell as it is if the values on either side are more than `max_gap` apart, beyond
+// the rounding of their times. Where one side has no value, the cell itself stands in for it.
 static void leave_long_gaps(SeriesRows rows, double max_gap, FoundCell *cells) {
   for (int64_t begin = 0, end = 0; begin < rows.count; begin = end + 1) {
     end = begin;
     while (end < rows.count && isnan(rows.values[end])) end++;
-    double gap = rows.times[min_int(end, rows.count - 1)] - rows.times[max_int(begin - 1, 0)];
-    if (gap <= max_gap) continue;
-    for (int64_t i = begin; i < end; i++) cells[i].replacement_type = REPLACE_BY_ITSELF;
+    for (int64_t i = begin; i < end; i++) {
+      double from = rows.times[begin > 0 ? begin - 1 : i];
+      double to = rows.times[end < rows.count ? end : i];
+      double rounding = 2 * DBL_EPSILON * max_real(fabs(from), fabs(to));
+      if (to - from > max_gap + rounding) cells[i].replacement_type = REPLACE_BY_ITSELF;
+    }
   }
 }
 
@@ -105,7 +108,7 @@ static void list_one_series(Task *task, const SeriesQuery *query, int32_t group,
     }
     list_cell(task, &result->cells, cell);
   }
-  if (task_ok(task) && !isnan(query->max_gap) && rows.count > 0) {
+  if (task_ok(task) && !isnan(query->max_gap)) {
     leave_long_gaps(rows, query->max_gap, result->cells.cells + first);
   }
 }
