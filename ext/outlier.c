@@ -39,6 +39,8 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_outlier_gaps(&registry);
   define_ols_influence(&registry);
   define_outlier_scores(&registry);
+  define_outlier_series(&registry);
+  define_outlier_events(&registry);
   define_apply_and_undo(&registry);
   define_outlier_quarantine(&registry);
   define_outlier_restore(&registry);

@@ -10,5 +10,7 @@ INTERNAL void define_outlier_cells(Registry *registry);
 INTERNAL void define_outlier_gaps(Registry *registry);
 INTERNAL void define_ols_influence(Registry *registry);
 INTERNAL void define_outlier_scores(Registry *registry);
+INTERNAL void define_outlier_series(Registry *registry);
+INTERNAL void define_outlier_events(Registry *registry);
 
 #endif

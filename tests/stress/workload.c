@@ -44,6 +44,11 @@ const char *const QUERIES[] = {
     "SELECT * FROM outlier_cells('t', 'nope')",
     "SELECT * FROM outlier_cells('t', 'name')",
     "SELECT * FROM ols_influence('t', 'x', 'a, b') WHERE group_by = 'name' LIMIT 3",
+    "SELECT * FROM outlier_series('cycles', 'ts', 'x, bursts') WHERE max_gap = 9000 AND side > ''",
+    "SELECT sum(low) FROM outlier_series('t', 'day', 'x') WHERE group_by = 'g' AND cycle = '9 "
+    "days'",
+    "SELECT * FROM outlier_events('cycles', 'ts', 'x, bursts')",
+    "SELECT * FROM outlier_events('messy', 'i', 'price') WHERE group_by = 'g' AND cycle = 'none'",
     SCORES("mahalanobis"),
     SCORES("mcd") " WHERE row_id = 1",
     SCORES("iforest"),
@@ -90,6 +95,9 @@ static const char TABLES[] =
     "i * i %% 1009, i * i * i %% 10007 FROM s;"
     "UPDATE t SET words = x || ',5';"
     "CREATE VIEW v AS SELECT * FROM t;"
+    "CREATE TABLE cycles AS SELECT 3600 * (i + 24 * (i > 90)) AS ts, "
+    "i %% 4 * 90 + i %% 7 * 40 + x %% 9 + (i = 50) * 900 + (i > 110) * 200 AS x, "
+    "(i %% 11 = 0) * (100 + b %% 50) AS bursts FROM t;"
     "CREATE TABLE plan AS SELECT * FROM outlier_cells('t', 'x, words');"
     "CREATE TABLE keyed_plan AS SELECT * FROM outlier_cells('t', 'x') WHERE key_column = 'i';"
     "CREATE TABLE applied_plan AS SELECT row_id, key_name, col, 0 AS value, value AS replacement "
