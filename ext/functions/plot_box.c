@@ -1,6 +1,5 @@
 // plot_box(x [, label [, title [, options]]]) and plot_box_text(x [, label]).
 #include "functions/plot_aggregate.h"
-#include "plot/marks.h"
 #include "sql/cell_label.h"
 #include "sql/cell_set.h"
 #include "stats/grouping.h"
@@ -109,7 +108,7 @@ static void box_list_end(BoxList *list) {
 static void draw_boxes_as_svg(PlotState *plot, sqlite3_str *out) {
   BoxList list;
   if (box_list_begin(&list, (BoxPlotState *)plot)) {
-    plot_boxes(&plot->base.task, out, list.boxes, list.count, &plot->options, OUTLIER_BUDGET);
+    plot_boxes(&plot->base.task, out, list.boxes, list.count, &plot->options);
   }
   box_list_end(&list);
 }

@@ -71,10 +71,10 @@ static void mark_box_outliers(const BoxPlot *plot, int i, Marks *marks) {
   }
 }
 
-static void draw_box_outliers(const BoxPlot *plot, int budget) {
+static void draw_box_outliers(const BoxPlot *plot) {
   const Chart *chart = &plot->chart;
   Marks marks;
-  if (marks_begin(&marks, chart, budget)) {
+  if (marks_begin(&marks, chart, outlier_budget(chart))) {
     for (int i = 0; i < plot->count; i++) mark_box_outliers(plot, i, &marks);
   }
   marks_thin(&marks);
@@ -129,7 +129,7 @@ static void plan_log_boxes(Task *task, const BoxPlot *plot, ChartPlan *plan) {
 }
 
 void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
-                const PlotOptions *options, int budget) {
+                const PlotOptions *options) {
   ChartPlan plan = chart_plan(options);
   Box *boxes = summarize_boxes(task, data, count, &plan.x);
   if (!boxes) return;
@@ -141,7 +141,7 @@ void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
     draw_box_label(&plot, i);
     if (boxes[i].n > 0) draw_box(&plot, i);
   }
-  draw_box_outliers(&plot, budget);
+  draw_box_outliers(&plot);
   svg_end(out);
   sqlite3_free(boxes);
 }

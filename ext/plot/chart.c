@@ -172,7 +172,7 @@ void chart_begin(Chart *chart, Task *task, sqlite3_str *out, const ChartPlan *pl
   paragraph_wrap(&title, plan->options->title.text, title_ems);
 
   Ticks x_ticks, y_ticks;
-  *chart = (Chart){.task = task, .out = out};
+  *chart = (Chart){.task = task, .out = out, .options = plan->options};
   lay_out_y_axis(chart, plan, title.count, &y_ticks);
   lay_out_x_axis(chart, plan, width, &y_ticks, &x_ticks);
 

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
   Task *task;
   sqlite3_str *out;
+  const PlotOptions *options;
   double left, right, top, bottom; // the edges of the area, in pixels
   Axis x, y;
 } Chart;

@@ -21,8 +21,7 @@ void plot_grid(Task *task, sqlite3_str *out, const char *panels, const PanelSize
                int per_row) {
   assert(count <= MAX_PANELS && per_row >= 1 && per_row <= MAX_PANELS);
   if (count == 0) {
-    plot_boxes(task, out, NULL, 0, &(PlotOptions){0},
-               1); // which says that there is nothing to plot
+    plot_boxes(task, out, NULL, 0, &(PlotOptions){0}); // which says that there is nothing to plot
     return;
   }
   int widths[MAX_PANELS] = {0}, heights[MAX_PANELS] = {0}; // by column

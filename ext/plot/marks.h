@@ -5,7 +5,10 @@
 
 #include "plot/chart.h"
 
-enum { OUTLIER_BUDGET = 1500 };
+static inline int outlier_budget(const Chart *chart) {
+  enum { USUAL_BUDGET = 1500 };
+  return chart->options->outlier_budget > 0 ? chart->options->outlier_budget : USUAL_BUDGET;
+}
 
 typedef struct {
   float x, y;    // in pixels

@@ -15,9 +15,8 @@ typedef struct {
   int64_t count;
 } BoxData;
 
-// At most `budget` outliers are drawn one by one.
 INTERNAL void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
-                         const PlotOptions *options, int budget);
+                         const PlotOptions *options);
 INTERNAL void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int count);
 
 typedef struct {

@@ -114,7 +114,7 @@ static void draw_flagged_points(const Chart *chart, const ScatterPoint *points,
 static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, int64_t count) {
   Marks ordinary, flagged;
   marks_begin(&ordinary, chart, POINT_BUDGET);
-  marks_begin(&flagged, chart, OUTLIER_BUDGET);
+  marks_begin(&flagged, chart, outlier_budget(chart));
   if (task_ok(chart->task)) {
     mark_scatter_points(chart, points, count, &ordinary, &flagged);
     draw_ordinary_points(chart, &ordinary);

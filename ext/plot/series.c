@@ -128,7 +128,7 @@ static void draw_outside_points(const Chart *chart, const SeriesPoint *points, c
 static void draw_series(const Chart *chart, const SeriesPoint *points, int64_t count) {
   Marks outside;
   PixelColumn *columns = task_alloc_zeroed(chart->task, CHART_WIDTH, sizeof *columns);
-  if (marks_begin(&outside, chart, OUTLIER_BUDGET) && columns) {
+  if (marks_begin(&outside, chart, outlier_budget(chart)) && columns) {
     gather_series(chart, points, count, columns, &outside);
     int used = keep_used_columns(columns);
     marks_thin(&outside);

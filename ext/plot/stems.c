@@ -108,7 +108,7 @@ static void draw_stems(const StemPlot *plot) {
   const Chart *chart = &plot->chart;
   Marks past_cutoff;
   Extent *columns = task_alloc_zeroed(chart->task, STEM_COLUMNS, sizeof *columns);
-  if (marks_begin(&past_cutoff, chart, OUTLIER_BUDGET) && columns) {
+  if (marks_begin(&past_cutoff, chart, outlier_budget(chart)) && columns) {
     gather_stems(plot, columns, &past_cutoff);
     marks_thin(&past_cutoff);
     draw_level(chart, 0, "stroke=\"" COLOR_FAINT_INK "\"");

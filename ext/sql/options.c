@@ -81,7 +81,7 @@ static void read_json_members(Task *task, Arguments *arguments, sqlite3_value *j
   Choices names = {.name = "an option"};
   int options[COUNT_OF(names.words)] = {0};
   for (int i = 0; i < arguments->count; i++) {
-    if (arguments->values[i]) continue;
+    if (sqlite3_strglob("arg_*", arguments->options[i].name) == 0) continue;
     options[names.count] = i;
     names.words[names.count++] = arguments->options[i].name;
   }

@@ -44,8 +44,8 @@ INTERNAL int argument_choice(Task *task, const Arguments *arguments, const char 
 INTERNAL void require_argument(Task *task, const Arguments *arguments, const char *subject,
                                const char *needed);
 
-// Sets options from the members of a JSON object, for a scalar function; NULL sets none. Options
-// that are given already cannot be named. It also checks the arguments.
+// Sets options from the members of a JSON object, for a scalar function; NULL sets none. The
+// positional arguments cannot be named. It also checks the arguments.
 INTERNAL void arguments_from_json(Task *task, Arguments *arguments, sqlite3_value *json);
 
 // Makes an option a copy of a value, and frees such copies.

@@ -18,6 +18,16 @@ static bool needs_model(const CellQuery *query) {
          is_by_model(query->how_missing);
 }
 
+// A column that nobody named must not make the call fail.
+Role predictors_role(sqlite3_value *names) {
+  return (Role){.title = "predictors",
+                .names = names,
+                .defaults_to_all = true,
+                .named_categories = true,
+                .all_has_categories = true,
+                .is_lenient = !names};
+}
+
 DatasetRequest prepare_cell_query(Task *task, const Arguments *arguments, CellQuery *query) {
   query->decimals = argument_number(task, arguments, "decimals");
   query->seed = (int64_t)argument_number(task, arguments, "random_state");
@@ -34,13 +44,7 @@ DatasetRequest prepare_cell_query(Task *task, const Arguments *arguments, CellQu
       task_fail(task, "predictors has no use without 'model' or 'context'; leave it out");
     return request;
   }
-  // A column that nobody named must not make the call fail.
-  request.roles[ROLE_PREDICTORS] = (Role){.title = "predictors",
-                                          .names = predictors,
-                                          .defaults_to_all = true,
-                                          .named_categories = true,
-                                          .all_has_categories = true,
-                                          .is_lenient = !predictors};
+  request.roles[ROLE_PREDICTORS] = predictors_role(predictors);
   request.needs_fixed_order = true;
   return request;
 }

@@ -30,6 +30,9 @@ typedef struct {
 // The roles of the dataset. It has no predictors unless the query needs a model.
 enum { ROLE_LISTED, ROLE_PREDICTORS };
 
+// `names` is the option predictors, or a null pointer.
+INTERNAL Role predictors_role(sqlite3_value *names);
+
 // clang-format off
 #define CELL_QUERY_OPTIONS \
   DATASET_OPTIONS,         \

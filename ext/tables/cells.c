@@ -1,4 +1,5 @@
 // outlier_cells(source, columns [, rule [, k]]): a row for each outlying cell.
+#include "stats/impute/context.h"
 #include "stats/rules/auto.h"
 #include "store/fit_bytes.h"
 #include "tables/cell_search.h"
@@ -7,7 +8,7 @@
 #include "text/times.h"
 
 // 'context' judges a cell by its row, and so is no rule for the functions of one column.
-static const Rule CONTEXT_RULE = {"context", 4, 0, DBL_MAX, "at least 0", NULL};
+static const Rule CONTEXT_RULE = {"context", CONTEXT_DEFAULT_K, 0, DBL_MAX, "at least 0", NULL};
 
 // The rules of one column, and then 'context'.
 static const char *cells_rule_choice(int index) {

@@ -7,9 +7,10 @@ const char *rule_choice(int index) {
   return rule ? rule->name : NULL;
 }
 
+const Rule *chosen_rule(int choice) { return choice == NO_CHOICE ? auto_rule() : rule_by_number(choice); }
+
 RuleSetting rule_setting_of(Task *task, const Arguments *arguments) {
-  int choice = argument_choice(task, arguments, "arg_rule");
-  const Rule *rule = choice == NO_CHOICE ? auto_rule() : rule_by_number(choice);
+  const Rule *rule = chosen_rule(argument_choice(task, arguments, "arg_rule"));
   return read_rule_setting(task, rule, argument(arguments, "arg_k"),
                            argument(arguments, "fence_low"), argument(arguments, "fence_high"));
 }

@@ -6,7 +6,9 @@
 #include "dataset/dataset.h"
 #include "stats/rules/rule.h"
 
+// The names of the rules, and the rule for one of them or for NO_CHOICE.
 INTERNAL const char *rule_choice(int index);
+INTERNAL const Rule *chosen_rule(int choice);
 
 // clang-format off
 #define RULE_ARGUMENTS {"arg_rule", "the rule", .choice = rule_choice}, {"arg_k", .title = "k"}

@@ -54,22 +54,6 @@ static const ResultColumn SERIES_COLUMNS[] = {
     {"period", get_series_field, .variant = SERIES_PERIOD},
 };
 
-// The score is k at the upper fence and -k at the lower, so it counts standard deviations.
-static FoundCell judge_against_baseline(double x, SeriesFences fences, int64_t i, double k) {
-  double expected = fences.expected[i];
-  FoundCell cell = {.low = fences.low[i], .high = fences.high[i]};
-  double margin = x < expected ? expected - cell.low : cell.high - expected;
-  cell.score = k * ((x - expected) / margin);
-  if (isnan(x)) {
-    cell.finding = is_unreadable(x) ? FOUND_UNREADABLE : FOUND_MISSING;
-  } else if (x < cell.low || x == -INFINITY) {
-    cell.finding = FOUND_LOW;
-  } else if (x > cell.high || x == INFINITY) {
-    cell.finding = FOUND_HIGH;
-  }
-  return cell;
-}
-
 // Leaves a missing cell as it is if the values on either side are more than `max_gap` apart, beyond
 // the rounding of their times. Where one side has no value, the cell itself stands in for it.
 static void leave_long_gaps(SeriesRows rows, double max_gap, FoundCell *cells) {

@@ -29,3 +29,18 @@ SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows 
   }
   return (SeriesRows){times, values, group.count, dataset_time_per_second(data)};
 }
+
+FoundCell judge_against_baseline(double x, SeriesFences fences, int64_t i, double k) {
+  double expected = fences.expected[i];
+  FoundCell cell = {.low = fences.low[i], .high = fences.high[i]};
+  double margin = x < expected ? expected - cell.low : cell.high - expected;
+  cell.score = k * ((x - expected) / margin);
+  if (isnan(x)) {
+    cell.finding = is_unreadable(x) ? FOUND_UNREADABLE : FOUND_MISSING;
+  } else if (x < cell.low || x == -INFINITY) {
+    cell.finding = FOUND_LOW;
+  } else if (x > cell.high || x == INFINITY) {
+    cell.finding = FOUND_HIGH;
+  }
+  return cell;
+}

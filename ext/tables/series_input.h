@@ -1,9 +1,11 @@
-// What the functions on series share: their arguments, and one column of one group as a series.
+// What the functions on series share: their arguments, one column of one group as a series, and
+// the verdict on a cell.
 #ifndef OUTLIER_TABLES_SERIES_INPUT_H
 #define OUTLIER_TABLES_SERIES_INPUT_H
 
-#include "dataset/dataset.h"
+#include "stats/series/fences.h"
 #include "stats/series/readings.h"
+#include "tables/cell_listing.h"
 
 // clang-format off
 #define SERIES_ARGUMENTS SOURCE_ARGUMENT, {.name = "arg_time"}, {.name = "arg_columns"}
@@ -19,5 +21,9 @@ INTERNAL double read_cycle(Task *task, const Dataset *data, const Arguments *arg
 // Copies a group's times and values to `memory`, which has room for twice its rows.
 INTERNAL SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
                                     double *memory);
+
+// The verdict on value x at position i. The score is k at the upper fence and -k at the lower, so it
+// counts standard deviations.
+INTERNAL FoundCell judge_against_baseline(double x, SeriesFences fences, int64_t i, double k);
 
 #endif

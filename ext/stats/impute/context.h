@@ -4,6 +4,8 @@
 
 #include "stats/impute/impute.h"
 
+enum { CONTEXT_DEFAULT_K = 4 };
+
 typedef struct {
   int column;
   int32_t position;

@@ -78,4 +78,10 @@ const Method *method_by_number(int number) {
   return number < COUNT_OF(METHODS) ? &METHODS[number] : NULL;
 }
 
+const Method *method_named(const char *name) {
+  const Method *method = METHODS;
+  while (strcmp(method->name, name) != 0) method++;
+  return method;
+}
+
 int method_number(const Method *method) { return (int)(method - METHODS); }

@@ -88,6 +88,9 @@ struct Method {
 INTERNAL const Method *method_by_number(int number);
 INTERNAL int method_number(const Method *method);
 
+// `name` is one of the table's.
+INTERNAL const Method *method_named(const char *name);
+
 static inline MethodSettings method_defaults(const Method *method) {
   return (MethodSettings){.scaling = method->scaling, .eps = NAN};
 }
