@@ -79,8 +79,9 @@ format:
 
 # BENCH passes options to one part, as in `make bench-ratios BENCH='--rows 10000000 --no-peers'`.
 # The parts run one after another, so that none disturbs another's timings.
+BENCH_PARTS := ratios growth methods imputation series interrupts
 bench: $(LIBRARY)
-	@for part in ratios growth methods series interrupts; do $(PYTHON) tests/bench/$$part.py || exit; done
+	@for part in $(BENCH_PARTS); do $(PYTHON) tests/bench/$$part.py || exit; done
 
 bench-%: $(LIBRARY)
 	@$(PYTHON) tests/bench/$*.py $(BENCH)

@@ -41,6 +41,12 @@ const char *const QUERIES[] = {
     "AND window_radius = 9 AND how = 'median' AND how_missing = 'linear'",
     "SELECT (SELECT c.value FROM outlier_cells('t', 'x') AS c WHERE c.row_id = t.rowid) FROM t "
     "LIMIT 30",
+    "SELECT * FROM outlier_gaps('t', 'x') WHERE predictors = 'a, name, i' AND categories = 'i'",
+    "SELECT * FROM outlier_gaps('holes', 'x, level') WHERE group_by = 'g'",
+    "SELECT * FROM outlier_gaps('holes', 'x, level', 'mode') WHERE order_by = 'i' AND max_gap = 9",
+    "SELECT * FROM outlier_cells('holes', 'x', 'context') WHERE predictors = 'g' AND how_missing = "
+    "'model'",
+    "SELECT * FROM outlier_cells('t', 'x') WHERE order_by = 'day' AND window_lookback = '9 days'",
     "SELECT * FROM outlier_cells('t', 'nope')",
     "SELECT * FROM outlier_cells('t', 'name')",
     "SELECT * FROM ols_influence('t', 'x', 'a, b') WHERE group_by = 'name' LIMIT 3",
@@ -81,6 +87,7 @@ const char *const QUERIES[] = {
 const char *const LONG_QUERIES[] = {
     "SELECT iqr_outliers(x), mad_outliers(x), gesd_low(x), adjbox_low(x), auto_fit(x) FROM t",
     "SELECT count(*) FROM outlier_cells('t', 'x, a') WHERE how = 'cap' AND fence_high = 99",
+    "SELECT count(*) FROM outlier_gaps('t', 'x') WHERE predictors = 'a, name'",
     "SELECT length(plot_scatter(a, b, x > 50)), length(plot_box(x, g)) FROM t", NULL};
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
@@ -105,6 +112,8 @@ static const char TABLES[] =
     "UPDATE t SET b = b + 1 WHERE i = 20;"
     "CREATE TABLE quarantined AS SELECT -i AS i, 1000 AS x FROM t LIMIT 2;"
     "CREATE TRIGGER audit AFTER UPDATE ON t BEGIN INSERT INTO child VALUES (NULL); END;"
+    "CREATE TABLE holes AS SELECT i, i %% 2 AS g, nullif(i %% 11 * 3 + i %% 4, 4) AS x, "
+    "nullif('k' || (i %% 11), 'k2') AS level FROM t WHERE i <= 50;"
     "CREATE TABLE messy(g, i, day, price, grouped, weight, PRIMARY KEY (g, i)) WITHOUT ROWID;"
     "INSERT INTO messy SELECT g, i, '1/' || i || '/24', '$' || a || '.50', x || ',100', "
     "CASE i WHEN 3 THEN 'n.d.' ELSE x || ' kg' END FROM t WHERE i <= 20;"
