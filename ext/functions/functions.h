@@ -10,6 +10,7 @@ INTERNAL void define_verdict_functions(Registry *registry);
 INTERNAL void define_fit_json(Registry *registry);
 INTERNAL void define_regression_aggregates(Registry *registry);
 INTERNAL void define_regression_scalars(Registry *registry);
+INTERNAL void define_model_aggregates(Registry *registry);
 INTERNAL void define_plot_functions(Registry *registry);
 
 #endif

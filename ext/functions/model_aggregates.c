@@ -1,5 +1,5 @@
 // knn_fit() and its kin: an aggregate for each method whose model can be stored.
-#include "functions/model_aggregates.h"
+#include "functions/functions.h"
 
 #include "base/queue.h"
 #include "functions/aggregate.h"

@@ -1,6 +1,5 @@
 // The scalars that judge a value or a row by a fit, and replace a value by one.
 #include "functions/functions.h"
-#include "functions/model_aggregates.h"
 #include "sql/parameters.h"
 #include "sql/result.h"
 #include "stats/regression/factor.h"
@@ -51,10 +50,8 @@ static void judge_row(sqlite3_context *context, Task *task, const Model *model, 
 OUT_OF_LINE static void judge_by_other_fit(sqlite3_context *context, Task *task, StoredFit stored,
                                            int count, sqlite3_value **arguments) {
   if (stored.kind == FIT_OF_METHOD) {
-    ModelCache cache = {0};
-    const Model *model = model_cache_get(task, &cache, arguments[0]);
+    const Model *model = model_cache_get(task, function_of(context)->state, arguments[0]);
     if (model) judge_row(context, task, model, count - 1, arguments + 1);
-    model_cache_end(&cache);
   } else if (stored_rule(stored)) {
     check_judged_values(task, 1, count - 1);
   } else {
@@ -108,21 +105,22 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
   result_end_task(context, &task);
 }
 
+static void end_cached_models(void *cache) { model_cache_end(cache); }
+
 void define_verdict_functions(Registry *registry) {
   static const Definition definitions[] = {
       {"is_outlier",
        ANY_ARGUMENTS,
        ANY_ARGUMENTS,
-       {.scalar = judge_by_fit},
+       {.scalar = judge_by_fit, .state_size = sizeof(ModelCache), .end_state = end_cached_models},
        .variant = GIVE_VERDICT},
       {"outlier_score",
        ANY_ARGUMENTS,
        ANY_ARGUMENTS,
-       {.scalar = judge_by_fit},
+       {.scalar = judge_by_fit, .state_size = sizeof(ModelCache), .end_state = end_cached_models},
        .variant = GIVE_SCORE},
       {"impute", 3, 4, {.scalar = impute_value}, .variant = REPLACE_OUTLIERS},
       {"impute_missing", 3, 3, {.scalar = impute_value}, .variant = REPLACE_MISSING},
   };
   define_functions(registry, definitions, COUNT_OF(definitions));
-  define_model_aggregates(registry);
 }

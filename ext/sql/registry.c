@@ -31,6 +31,13 @@ static bool is_taken(const Registry *registry, const char *name, int arguments) 
   return strstr(registry->taken, sqlite3_snprintf(sizeof entry, entry, " %s/%d ", name, arguments));
 }
 
+static void free_function(void *pointer) {
+  Function *function = pointer;
+  if (function->state) function->end_state(function->state);
+  sqlite3_free(function->state);
+  sqlite3_free(function);
+}
+
 static void define_arity(Registry *registry, const Definition *definition, int arguments) {
   Task *task = &registry->task;
   if (!task_ok(task) || is_taken(registry, definition->name, arguments) ||
@@ -39,7 +46,15 @@ static void define_arity(Registry *registry, const Definition *definition, int a
   }
   Function *function = task_alloc(task, 1, sizeof *function);
   if (!function) return;
-  *function = (Function){task_db(task), definition->variant, definition->data, ""};
+  *function = (Function){task_db(task), definition->variant, definition->data,
+                         .end_state = definition->callbacks.end_state};
+  if (definition->callbacks.state_size > 0) {
+    function->state = task_alloc_zeroed(task, 1, definition->callbacks.state_size);
+    if (!function->state) {
+      free_function(function);
+      return;
+    }
+  }
   sqlite3_snprintf(sizeof function->name, function->name, "%s", definition->name);
   Callbacks calls = definition->callbacks;
   int flags = SQLITE_UTF8 |
@@ -49,10 +64,10 @@ static void define_arity(Registry *registry, const Definition *definition, int a
   task_check(task,
              calls.scalar
                  ? sqlite3_create_function_v2(task_db(task), function->name, arguments, flags,
-                                              function, calls.scalar, NULL, NULL, sqlite3_free)
+                                              function, calls.scalar, NULL, NULL, free_function)
                  : sqlite3_create_window_function(task_db(task), function->name, arguments, flags,
                                                   function, calls.step, calls.final, calls.value,
-                                                  calls.inverse, sqlite3_free));
+                                                  calls.inverse, free_function));
 }
 
 void define_function(Registry *registry, Definition definition) {

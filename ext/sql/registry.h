@@ -16,6 +16,8 @@ typedef struct {
   RowCallback *inverse;
   bool direct_only; // otherwise deterministic and innocuous
   bool gives_json;
+  size_t state_size; // of zeroed memory that the function keeps from call to call on a connection
+  void (*end_state)(void *state);
 } Callbacks;
 
 typedef struct {
@@ -32,6 +34,8 @@ typedef struct {
   int variant;
   const void *data;
   char name[32];
+  void *state; // NULL unless its callbacks ask for one
+  void (*end_state)(void *state);
 } Function;
 
 typedef struct {

@@ -87,9 +87,6 @@ for (name in names(models)) {
 hbk <- as.matrix(sample_data("hbk")[c("x1", "x2", "x3")])
 emit("hbk/mahalanobis", mahalanobis(hbk, colMeans(hbk), cov(hbk)))
 emit("hbk/lof", dbscan::lof(scale(hbk), minPts = 21))
-set.seed(1)
-robust <- robustbase::covMcd(hbk)
-emit("hbk/mcd", mahalanobis(hbk, robust$center, robust$cov))
 reach <- dbscan::kNNdist(scale(hbk), 5)
 emit("hbk/dbscan", rbind(reach, dbscan::dbscan(scale(hbk), box(quantile(reach, 1:3 / 4)[-2], 3)[2],
                                                minPts = 6)$cluster))

@@ -11,7 +11,11 @@
   ", " RULE_CALLS(sigma, over) ", " RULE_CALLS(mad, over) ", " RULE_CALLS(                         \
       quantile,                                                                                    \
       over) ", " RULE_CALLS(hinge, over) ", " RULE_CALLS(adjbox, over) ", " RULE_CALLS(gesd, over)
-#define SCORES(method) "SELECT * FROM outlier_scores('t', 'x, a, b', '" method "')"
+#define SCORES(method)                                                                             \
+  "SELECT row_id, score, cluster FROM outlier_scores('t', 'x, a, b', '" method "')"
+#define STORED(method)                                                                             \
+  "SELECT fit_json(f), is_outlier(f, 1, 2), outlier_score(f, 1, 2) "                               \
+  "FROM (SELECT " method "_fit(x, a) AS f FROM t WHERE i < 30)"
 #define MANY "a, b, x, a, b, x, a, b, x, a, b, x, a, b"
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries span lines
@@ -61,7 +65,18 @@ const char *const QUERIES[] = {
     SCORES("lof"),
     SCORES("dbscan"),
     SCORES("kmeans"),
-    "SELECT * FROM outlier_scores('t', '" MANY "', 'lof')",
+    SCORES("knn"),
+    "SELECT * FROM outlier_scores('t', 'x, a') WHERE is_outlier",
+    "SELECT top_column FROM outlier_scores('t', 'x, a') WHERE group_by = 'name'",
+    STORED("mahalanobis"),
+    STORED("mcd"),
+    STORED("iforest"),
+    STORED("kmeans"),
+    STORED("knn"),
+    "SELECT knn_fit(a, b) OVER (ORDER BY i ROWS 2 PRECEDING) FROM t WHERE i < 6",
+    "SELECT * FROM outlier_scores('t', 'x, a') "
+    "WHERE using_fit = (SELECT knn_fit(x, a) FROM t) AND is_outlier",
+    "SELECT score FROM outlier_scores('t', '" MANY "', 'lof')",
     "SELECT plot_grid(svg) FROM (SELECT plot_box(x, name, 'title') AS svg FROM t UNION ALL "
     "SELECT plot_scatter(a, x, i = 20) FROM t UNION ALL SELECT plot_index(name, x, 50) FROM t "
     "WHERE i < 30)",
