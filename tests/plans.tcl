@@ -3,7 +3,7 @@
 set apply {outlier_apply('t', 'plan')}
 set undo {outlier_undo('t', 'plan')}
 set quarantine {outlier_quarantine('t', 'plan', 'odd')}
-set stale {the table has changed since the plan was made, so make it again}
+set stale {the table has changed since the plan was made, or is another table; if the plan is applied, undo it first, and otherwise make it again}
 
 proc contents {} {
     lmap table [db eval {SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'notes'}] {

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "dataset/column_lists.h"
 #include "text/characters.h"
+#include "text/times.h"
 
 enum { OF_TABLE = 't', OF_VIEW = 'v', HASH_CHARACTERS = 4, HASHED_BYTES = 256 };
 
@@ -16,8 +17,25 @@ uint32_t check_of_name(const char *name) {
   return finish_check(hash);
 }
 
+// Text counts as the number, the time or the gap that it spells, so that a row stays itself when
+// its table is given types or its dates are rewritten.
+static Cell meaning_of_cell(Cell cell) {
+  if (cell.type != SQLITE_TEXT) return cell;
+  ParsedNumber parsed = cell_number(cell, MARK_ANY);
+  if (parsed.status == NUMBER_MISSING) return NULL_CELL;
+  if (parsed.status == NUMBER_OK && !parsed.is_code && parsed.digits <= DBL_DIG) {
+    return real_cell(parsed.number);
+  }
+  if (parsed.status == NUMBER_OK && !parsed.is_code && parsed.is_integer) {
+    return integer_cell(parsed.integer);
+  }
+  ParsedTime time = parse_time(cell.bytes, cell.length);
+  if (!is_a_time(time)) return cell;
+  return real_cell((isnan(time.month_first) ? time.day_first : time.month_first) + time.fraction);
+}
+
 uint32_t check_of_cell(Cell cell) {
-  cell = cell_as_whole(cell);
+  cell = cell_as_whole(meaning_of_cell(cell));
   uint64_t hash = 0;
   if (cell_has_bytes(cell)) {
     hash = hash_mix((uint64_t)cell.length);
@@ -48,6 +66,17 @@ ColumnList row_check_begin(Task *task, const Source *source, RowCheck *check) {
   *check = (RowCheck){source->is_view, check_of_name(source->name), .count = list.count};
   for (int i = 0; i < list.count; i++)
     check->names[i] = check_of_name(source->columns[list.columns[i]].name);
+  return list;
+}
+
+ColumnList row_check_extend(Task *task, const Source *view, const Source *table, RowCheck *check) {
+  ColumnList list = {0};
+  for (int i = 0; i < table->count && check->count < MAX_CHECKED_COLUMNS; i++) {
+    const SourceColumn *column = &table->columns[i];
+    if (column->is_generated || source_declared_column(view, column->name) != NO_COLUMN) continue;
+    column_list_add(task, &list, i);
+    check->names[check->count++] = check_of_name(column->name);
+  }
   return list;
 }
 

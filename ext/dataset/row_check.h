@@ -21,6 +21,10 @@ INTERNAL uint32_t check_of_cell(Cell cell);
 // Fills all of a check but its cells, and returns the columns that those are to come from.
 INTERNAL ColumnList row_check_begin(Task *task, const Source *source, RowCheck *check);
 
+// Adds the columns of the table under a view that the view lacks, and returns them.
+INTERNAL ColumnList row_check_extend(Task *task, const Source *view, const Source *table,
+                                     RowCheck *check);
+
 typedef struct {
   char text[1 + 4 + 8 * MAX_CHECKED_COLUMNS + 1];
 } RowCheckText;

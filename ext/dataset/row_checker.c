@@ -1,6 +1,7 @@
 #include "dataset/row_checker.h"
 
 #include "dataset/column_lists.h"
+#include "dataset/view_table.h"
 #include "sql/statement.h"
 
 // The checked columns come first in the statement.
@@ -11,7 +12,7 @@ static void hash_checked_cells(Task *task, sqlite3_stmt *row, int count, uint32_
 static void fetch_checks(Task *task, RowChecker *checker, const Dataset *data, WantedRows wanted,
                          sqlite3_stmt *rows) {
   Cell key[MAX_KEY_COLUMNS];
-  int width = checker->check.count;
+  int width = checker->own_count;
   checker->keys.width = data->key.count;
   for (int64_t i = 0; i < wanted.count && task_tick(task, 16); i++) {
     dataset_key(data, wanted.row_at(wanted.context, i), key);
@@ -28,9 +29,25 @@ static void fetch_checks(Task *task, RowChecker *checker, const Dataset *data, W
   }
 }
 
+static void begin_table_lookup(Task *task, RowChecker *checker, const Dataset *data) {
+  const Source *view = &data->source;
+  if (data->key.count != 1 || data->key.columns[0] != source_declared_column(view, "rowid")) return;
+  Source table = {0};
+  if (open_table_under_view(task, view, &table) && has_bare_rowid(&table)) {
+    ColumnList rest = row_check_extend(task, view, &table, &checker->check);
+    if (rest.count > 0) {
+      checker->table_lookup = prepare_row_reader(task, &table, rest, source_address(&table));
+    }
+    sqlite3_free(rest.columns);
+  }
+  source_close(&table);
+}
+
 static void begin_checks(Task *task, RowChecker *checker, const Dataset *data, WantedRows wanted) {
   const Source *source = &data->source;
   ColumnList columns = row_check_begin(task, source, &checker->check);
+  checker->own_count = columns.count;
+  if (source->is_view) begin_table_lookup(task, checker, data);
   if (source->is_stored && is_unique_key(source, data->key)) {
     checker->lookup = prepare_row_reader(task, source, columns, data->key);
   } else {
@@ -42,21 +59,19 @@ static void begin_checks(Task *task, RowChecker *checker, const Dataset *data, W
   sqlite3_free(columns.columns);
 }
 
-static bool look_up_check(Task *task, RowChecker *checker, const Cell *key, int key_count) {
-  for (int i = 0; i < key_count; i++) statement_bind(task, checker->lookup, i + 1, key[i]);
-  bool is_found = statement_step(task, checker->lookup);
-  if (is_found)
-    hash_checked_cells(task, checker->lookup, checker->check.count, checker->check.cells);
-  sqlite3_reset(checker->lookup);
-  return is_found;
+static void look_up_check(Task *task, sqlite3_stmt *lookup, const Cell *key, int key_count,
+                          uint32_t *out) {
+  for (int i = 0; i < key_count; i++) statement_bind(task, lookup, i + 1, key[i]);
+  if (statement_step(task, lookup))
+    hash_checked_cells(task, lookup, sqlite3_column_count(lookup), out);
+  sqlite3_reset(lookup);
 }
 
-static bool recall_check(RowChecker *checker, const Cell *key) {
+static void recall_check(RowChecker *checker, const Cell *key) {
   int64_t entry = cell_set_find(&checker->keys, key);
-  if (entry == NO_ENTRY || !checker->is_fetched[entry]) return false;
-  int width = checker->check.count;
+  if (entry == NO_ENTRY || !checker->is_fetched[entry]) return;
+  int width = checker->own_count;
   memcpy(checker->check.cells, checker->cells + entry * width, (size_t)width * sizeof(uint32_t));
-  return true;
 }
 
 Cell row_check_at(Task *task, RowChecker *checker, const Dataset *data, WantedRows wanted,
@@ -65,16 +80,23 @@ Cell row_check_at(Task *task, RowChecker *checker, const Dataset *data, WantedRo
   if (!task_ok(task)) return NULL_CELL;
   Cell key[MAX_KEY_COLUMNS];
   dataset_key(data, row, key);
-  bool is_found = checker->lookup ? look_up_check(task, checker, key, data->key.count)
-                                  : recall_check(checker, key);
-  // NULL would turn the check off. A row that has gone meanwhile gets one that no row passes.
-  if (!is_found) memset(checker->check.cells, 0, sizeof checker->check.cells);
+  // NULL would turn the check off. A row that has gone meanwhile keeps zeros, which no row matches.
+  uint32_t *cells = memset(checker->check.cells, 0, sizeof checker->check.cells);
+  if (checker->lookup) {
+    look_up_check(task, checker->lookup, key, data->key.count, cells);
+  } else {
+    recall_check(checker, key);
+  }
+  if (checker->table_lookup) {
+    look_up_check(task, checker->table_lookup, key, 1, cells + checker->own_count);
+  }
   row_check_write(&checker->check, &checker->text);
   return text_cell(checker->text.text);
 }
 
 void row_checker_end(RowChecker *checker) {
   sqlite3_finalize(checker->lookup);
+  sqlite3_finalize(checker->table_lookup);
   cell_set_end(&checker->keys);
   sqlite3_free(checker->cells);
   sqlite3_free(checker->is_fetched);

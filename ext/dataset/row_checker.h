@@ -21,8 +21,13 @@ typedef struct {
 
   // Otherwise one pass fetches the checks of all the wanted rows.
   CellSet keys;
-  uint32_t *cells; // by tuple of `keys`, `check.count` each
+  uint32_t *cells; // by tuple of `keys`, `own_count` each
   bool *is_fetched;
+
+  // A view that passes on a rowid may show too little of a row to know it by, so the check goes on
+  // with the rest of the row in the table.
+  int own_count; // of the source's columns in the check
+  sqlite3_stmt *table_lookup;
 } RowChecker;
 
 // A row's check as text, valid until the next call.

@@ -192,9 +192,9 @@ bool source_open(Task *task, Source *source, sqlite3_value *value, const char *r
 }
 
 bool source_open_named(Task *task, Source *source, const char *schema, const char *name) {
-  *source = (Source){copy_text(task, schema), copy_text(task, name), .rowid = NO_COLUMN};
-  if (!describe_source(task, source))
-    task_fail(task, "there is no table named %s in %s", name, schema);
+  *source =
+      (Source){schema ? copy_text(task, schema) : NULL, copy_text(task, name), .rowid = NO_COLUMN};
+  if (!describe_source(task, source)) task_fail(task, "there is no table named %s", name);
   return task_ok(task);
 }
 

@@ -207,7 +207,8 @@ static void apply_or_undo(sqlite3_context *context, int count, sqlite3_value **a
   Task task = function_task(function);
   Application work = {&task, .undoes = function->variant == UNDO};
   transaction_begin_on(&task, &work.transaction, &work.table, arguments[0]);
-  if (plan_open(&task, &work.plan, &work.table, arguments[1], PLAN_OF_REPAIRS))
+  if (plan_open(&task, &work.plan, &work.table, arguments[1],
+                work.undoes ? PLAN_TO_UNDO : PLAN_OF_REPAIRS))
     carry_out_plan(&work, arguments[0]);
   transaction_end(&task, &work.transaction, context, work.plan.count);
   plan_close(&work.plan);

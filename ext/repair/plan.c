@@ -37,7 +37,7 @@ static void select_entries(Task *task, PlanReader *reader, sqlite3_value *name, 
                 source.name);
     }
     bool has_cells = source_find_column(&source, fields[PLAN_COL]) != NO_COLUMN;
-    reader->fields = use == PLAN_OF_REPAIRS ? PLAN_FIELDS : has_cells ? PLAN_REPLACEMENT : PLAN_COL;
+    reader->fields = use != PLAN_OF_ROWS ? PLAN_FIELDS : has_cells ? PLAN_REPLACEMENT : PLAN_COL;
     sqlite3_str_appendall(sql, "SELECT ");
     for (int i = 0; i < reader->fields; i++) {
       int column = source_find_column(&source, fields[i]);
@@ -92,7 +92,9 @@ static int read_entry_column(Task *task, PlanReader *reader) {
   int32_t known = cell_set_add(task, &reader->names, &cell);
   if (known == reader->columns.count) {
     column_list_add(task, &reader->columns, source_column(task, reader->plan->table, name));
-    task_amend(task, "; that is a col of the plan, and ", VIEW_ADVICE);
+    task_amend(task,
+               "; that is a col of the plan; if the column was renamed, change col to match; ",
+               VIEW_ADVICE);
   }
   return task_ok(task) ? reader->columns.columns[known] : NO_COLUMN;
 }
@@ -139,7 +141,7 @@ static void read_plan_entry(Task *task, PlanReader *reader) {
 }
 
 bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use) {
-  *plan = (Plan){task, table, .row_ids = {.width = 1}};
+  *plan = (Plan){task, table, use, .row_ids = {.width = 1}};
   PlanReader reader = {plan, .names = {.width = 1}};
   select_entries(task, &reader, name, use);
   while (statement_step(task, reader.entries)) read_plan_entry(task, &reader);
@@ -162,8 +164,10 @@ void plan_expect_value(Plan *plan, int32_t entry, Cell held) {
   fail_at_row(plan->task, plan->table, plan_row_id(plan, plan->row_of[entry]),
               "holds %s in %s, not %s; %s", cell_text(held).text,
               plan->table->columns[plan->column_of[entry]].name, cell_text(value).text,
-              plan->is_from_view ? "the cell has changed, or the view changed it; " VIEW_ADVICE
-                                 : STALE_PLAN);
+              plan->is_from_view
+                  ? "the cell has changed, or the view changed it; " VIEW_ADVICE
+                  : "the table has changed since the plan was made, or is another table; "
+                    "if the plan is applied, undo it first, and otherwise make it again");
 }
 
 void plan_close(Plan *plan) {

@@ -3,6 +3,7 @@
 #ifndef OUTLIER_REPAIR_PLAN_H
 #define OUTLIER_REPAIR_PLAN_H
 
+#include "dataset/column_lists.h"
 #include "repair/row_writes.h"
 #include "sql/cell_log.h"
 #include "sql/cell_set.h"
@@ -10,6 +11,7 @@
 
 typedef enum {
   PLAN_OF_REPAIRS, // needs col, value and replacement, and skips entries that would change nothing
+  PLAN_TO_UNDO,    // the same, but it is applied, and has the only copy of the original values
   PLAN_OF_ROWS     // needs none of them
 } PlanUse;
 
@@ -17,6 +19,7 @@ typedef enum {
 typedef struct {
   Task *task;
   Source *table;
+  PlanUse use;
 
   // The distinct rows are numbered as they first come.
   ColumnList key;     // the columns that row_id stands for
@@ -70,7 +73,17 @@ INTERNAL void plan_expect_value(Plan *plan, int32_t entry, Cell held);
 // The last step of plan_open(), in plan_rows.c.
 INTERNAL void locate_plan_rows(Plan *plan);
 
-#define STALE_PLAN "the table has changed since the plan was made, so make it again"
+// Whether the key is a bare rowid, which VACUUM may change and a new row may take over.
+static inline bool plan_rows_can_move(const Plan *plan) {
+  return has_bare_rowid(plan->table) && column_list_has(plan->key, plan->table->rowid);
+}
+
+static inline const char *advice_on_lost_row(const Plan *plan) {
+  if (plan->use != PLAN_TO_UNDO) return "make the plan again";
+  return "keep the plan, which has the original values; in a copy of it, correct that row_id or "
+         "delete its rows";
+}
+
 #define VIEW_ADVICE                                                                                \
   "a plan made from a view applies to its table only if the view passes on the key and the cells " \
   "unchanged and under their own names, as in SELECT rowid, x FROM t"

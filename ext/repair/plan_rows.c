@@ -39,7 +39,8 @@ void plan_bind_address(Plan *plan, sqlite3_stmt *statement, int32_t row) {
 }
 
 static void fail_as_gone(const Plan *plan, int32_t row) {
-  fail_at_row(plan->task, plan->table, plan_row_id(plan, row), "is gone; " STALE_PLAN);
+  fail_at_row(plan->task, plan->table, plan_row_id(plan, row), "is gone; %s",
+              advice_on_lost_row(plan));
 }
 
 bool plan_read_row(Plan *plan, sqlite3_stmt *reader, int32_t row) {

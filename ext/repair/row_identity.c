@@ -3,6 +3,7 @@
 #include "dataset/column_lists.h"
 #include "dataset/row_check.h"
 #include "sql/statement.h"
+#include "text/times.h"
 
 // False for a row that has no check.
 static bool read_check_of(Plan *plan, int32_t row, RowCheck *check) {
@@ -58,12 +59,20 @@ void row_identity_begin(RowIdentity *identity, Plan *plan) {
 
 void fail_as_another_row(const Plan *plan, int32_t row) {
   fail_at_row(plan->task, plan->table, plan_row_id(plan, row),
-              "is not the row that the plan was made from, to judge by its other cells; %s; make "
-              "the plan again, "
-              "or set that row's row_check to NULL if you have seen that it is the right one",
+              "is not the row that the plan was made from, to judge by its other cells; %s; %s, or "
+              "set that row's row_check to NULL if you have seen that it is the right one",
               plan->is_from_view ? VIEW_ADVICE
                                  : "VACUUM may have renumbered the rows, its key may have been "
-                                   "reused, or the plan may be another table's");
+                                   "reused, or the plan may be another table's",
+              advice_on_lost_row(plan));
+}
+
+// A date, or a whole number that is Unix time from 2001 to 2096 in seconds or milliseconds.
+static bool is_timestamp(Cell cell) {
+  if (cell.type == SQLITE_TEXT && is_a_time(parse_time(cell.bytes, cell.length))) return true;
+  ParsedNumber parsed = cell_number(cell, MARK_ANY);
+  double seconds = parsed.number < 1e12 ? parsed.number : parsed.number / 1000;
+  return seconds >= 1e9 && seconds < 4e9 && parsed.number == floor(parsed.number);
 }
 
 // The plan's own cells are checked against their values, and hold the replacements once it is
@@ -106,6 +115,7 @@ void compare_row(RowIdentity *identity, int32_t row, sqlite3_stmt *statement) {
   Suspect suspect = {.row = row};
   uint64_t own = own_cells(identity, row);
   int others = 0, differing = 0, absent = 0;
+  bool has_other_time = false;
   for (int i = 0; i < check.count; i++) {
     int column = column_of_check(identity, check.names[i]);
     absent += column == NO_COLUMN;
@@ -116,13 +126,18 @@ void compare_row(RowIdentity *identity, int32_t row, sqlite3_stmt *statement) {
     wanted[place] = check.cells[i];
     suspect.differing |= UINT64_C(1) << place;
     differing++;
+    has_other_time |= is_timestamp(statement_cell(plan->task, statement, place));
   }
 
   // A view has columns of its own making, and a table's may have been dropped or renamed.
   bool is_other_table = !check.is_of_view && check.source != check_of_name(plan->table->name);
   bool shares_no_column = absent == check.count || (is_other_table && absent > 0 && others == 0);
   if (shares_no_column || (others >= 2 && differing == others)) fail_as_another_row(plan, row);
-  suspect.needs_evidence = is_other_table || 2 * differing > identity->columns.count;
+  // In a log, a row that differs only in its time is more likely a later reading than an edit.
+  bool may_be_later_row = has_other_time && plan_rows_can_move(plan);
+  if (may_be_later_row) suspect.discounted = own; // a gap or a sentinel may well come again
+  suspect.needs_evidence =
+      is_other_table || may_be_later_row || 2 * differing > identity->columns.count;
   if (differing > 0) keep_suspect(identity, suspect, wanted);
 }
 

@@ -10,7 +10,8 @@ enum { MAX_COMPARED_COLUMNS = 64 };
 // A row that differs from its check.
 typedef struct {
   int32_t row;
-  uint64_t differing;  // a bit for each compared column
+  uint64_t differing;  // a bit for each compared column that does
+  uint64_t discounted; // and for those whose match is no evidence
   bool needs_evidence; // the cells that do match must be rare enough to single it out
 } Suspect;
 

@@ -28,7 +28,7 @@ typedef struct {
   RowIdentity *identity;
   Task *task;
   int width;
-  bool rows_can_move; // the key is a bare rowid, which VACUUM may change
+  bool rows_can_move;
   HashIndex index;
   Clue *clues;
   ClueLink *links;
@@ -144,9 +144,10 @@ static int64_t search_table(RivalSearch *search) {
 // The share of the other rows that hold all of a suspect's matching cells, if columns are
 // independent.
 static double chance_of_match(RivalSearch *search, int32_t suspect, int64_t rows) {
+  const Suspect *doubted = &search->identity->suspects[suspect];
   double chance = 1;
   for (int place = 0; place < search->width; place++) {
-    if (search->identity->suspects[suspect].differing >> place & 1) continue;
+    if ((doubted->differing | doubted->discounted) >> place & 1) continue;
     chance *= (double)(find_clue(search, wanted_cells(search, suspect), place)->rows - 1) /
               (double)(rows - 1);
   }
@@ -156,10 +157,8 @@ static double chance_of_match(RivalSearch *search, int32_t suspect, int64_t rows
 void judge_suspects(RowIdentity *identity) {
   Plan *plan = identity->plan;
   if (identity->suspect_count == 0 || !task_ok(plan->task)) return;
-  const Source *table = plan->table;
   RivalSearch search = {identity, plan->task, identity->columns.count,
-                        .rows_can_move =
-                            has_bare_rowid(table) && column_list_has(plan->key, table->rowid)};
+                        .rows_can_move = plan_rows_can_move(plan)};
   index_suspects(&search);
   int64_t rows = search_table(&search);
   for (int32_t i = 0; i < identity->suspect_count && task_tick(plan->task, 64); i++) {

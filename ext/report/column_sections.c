@@ -57,7 +57,8 @@ static void write_figures(Page *page, const ColumnEvidence *found) {
   const Evidence *evidence = page->evidence;
   char *note = summary_note(page->task, summary, found->column, dataset_group(&evidence->data, 0),
                             evidence->setting.rule);
-  write_html(page, note && *note ? "</dl><p class=\"note\">Note: @.</p></div>" : "</dl></div>", note);
+  write_html(page, note && *note ? "</dl><p class=\"note\">Note: @.</p></div>" : "</dl></div>",
+             note);
   sqlite3_free(note);
 }
 
@@ -101,7 +102,8 @@ static void write_columns_left_out(Page *page) {
     if (is_listed) continue;
     if (!any) write_html(page, "<h3>Left out</h3>\n<table id=\"left-out\">\n");
     any = true;
-    write_html(page, "<tr><th>@</th><td class=\"words\">@</td></tr>\n", data->source.columns[i].name,
+    write_html(page, "<tr><th>@</th><td class=\"words\">@</td></tr>\n",
+               data->source.columns[i].name,
                listed->is_named ? "not asked for" : data->left_out[i]);
   }
   if (any) write_html(page, "</table>\n");

@@ -181,9 +181,9 @@ static void rank_columns(Evidence *evidence) {
 }
 
 bool gather_evidence(Evidence *evidence) {
-  static void (*const steps[])(Evidence *) = {summarize_evidence, examine_by_rule,    examine_series,
-                                              choose_model_rows,  examine_in_context, examine_rare_rows,
-                                              rank_columns};
+  static void (*const steps[])(Evidence *) = {
+      summarize_evidence, examine_by_rule,   examine_series, choose_model_rows,
+      examine_in_context, examine_rare_rows, rank_columns};
   read_source(evidence);
   for (int i = 0; i < COUNT_OF(steps) && task_ok(evidence->task); i++) steps[i](evidence);
   return task_ok(evidence->task);

@@ -157,10 +157,11 @@ static void write_scope(Page *page) {
                evidence->setting.rule->name, label_of_number(evidence->setting.k).text);
   }
   if (evidence->sampled_rows && evidence->data.roles[ROLE_PREDICTORS].count > 1) {
-    write_html(page,
-               "<p class=\"aside\">Every row was checked for errors and gaps. Surprising values and "
-               "rare rows were sought in a sample of @.</p>\n",
-               counted(evidence->model_rows.count, "row").text);
+    write_html(
+        page,
+        "<p class=\"aside\">Every row was checked for errors and gaps. Surprising values and "
+        "rare rows were sought in a sample of @.</p>\n",
+        counted(evidence->model_rows.count, "row").text);
   }
   if (evidence->series_rows.begin > 0) {
     write_html(page, "<p class=\"aside\">The series cover the latest @.</p>\n",

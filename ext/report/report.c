@@ -1,4 +1,5 @@
-// outlier_report(source [, columns [, options]]): one HTML page on a table, with nothing outside it.
+// outlier_report(source [, columns [, options]]): one HTML page on a table, with nothing outside
+// it.
 #include "report/report.h"
 
 #include "report/page.h"
@@ -44,13 +45,10 @@ static void write_page(Page *page, const char *source) {
 }
 
 static void make_report(sqlite3_context *context, int count, sqlite3_value **arguments) {
-  static const Option options[] = {SOURCE_ARGUMENT,
-                                   {.name = "arg_columns"},
-                                   {"rule", .choice = rule_choice},
-                                   {.name = "k"},
-                                   {.name = "order_by"},
-                                   {.name = "key_column"},
-                                   READING_OPTIONS};
+  static const Option options[] = {
+      SOURCE_ARGUMENT, {.name = "arg_columns"}, {"rule", .choice = rule_choice},
+      {.name = "k"},   {.name = "order_by"},    {.name = "key_column"},
+      READING_OPTIONS};
   Task task = function_task(function_of(context));
   Arguments given = {options, COUNT_OF(options), {0}};
   arguments_keep(&task, &given, 0, arguments[0]);
@@ -59,7 +57,8 @@ static void make_report(sqlite3_context *context, int count, sqlite3_value **arg
   const Rule *rule = chosen_rule(argument_choice(&task, &given, "rule"));
   Evidence evidence = {.task = &task,
                        .arguments = &given,
-                       .setting = read_rule_setting(&task, rule, argument(&given, "k"), NULL, NULL)};
+                       .setting =
+                           read_rule_setting(&task, rule, argument(&given, "k"), NULL, NULL)};
   if (task_ok(&task) && gather_evidence(&evidence)) {
     Page page = {&task, sqlite3_str_new(task_db(&task)), &evidence};
     write_page(&page, read_text(&task, arguments[0]));

@@ -99,9 +99,10 @@ void write_repair_sql(Page *page) {
                      "offer SQL that lists these cells.</p></section>\n");
     return;
   }
-  write_html(page, "<p>These queries change nothing. To repair cells, save a result with <code>CREATE "
-                   "TABLE plan AS</code>, delete the rows to be left alone, and give it to "
-                   "<code>outlier_apply</code>.</p>\n<pre>");
+  write_html(page,
+             "<p>These queries change nothing. To repair cells, save a result with <code>CREATE "
+             "TABLE plan AS</code>, delete the rows to be left alone, and give it to "
+             "<code>outlier_apply</code>.</p>\n<pre>");
   if (has.errors) write_query_of_errors(page);
   if (has.spikes) {
     write_query(page, (Query){"Readings out of line", "outlier_series", true, "", "is_outlier"});

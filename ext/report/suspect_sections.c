@@ -23,7 +23,8 @@ static void write_rest_of_row(Page *page, const Column *shown, int32_t row) {
 
 static void write_card(Page *page, const ColumnEvidence *found, const Suspect *suspect,
                        const char *style, const char *reason) {
-  write_html(page, "<div class=\"card @\"><p><span class=\"row\">@</span> <b>@</b> is <mark>@</mark>",
+  write_html(page,
+             "<div class=\"card @\"><p><span class=\"row\">@</span> <b>@</b> is <mark>@</mark>",
              style, row_label(page, suspect->row).text, found->column->name,
              stored_label(found->column, suspect->row).text);
   if (!isnan(suspect->expected)) {
@@ -68,7 +69,8 @@ static void write_cards(Page *page, Doubt first, Doubt last, int most) {
   }
   int64_t all = count_suspects(evidence, first, last, INT64_MAX);
   if (all == shown) return;
-  write_html(page, "<p class=\"aside\">These are @ of @. The <a href=\"#sql\">SQL</a> lists all.</p>\n",
+  write_html(page,
+             "<p class=\"aside\">These are @ of @. The <a href=\"#sql\">SQL</a> lists all.</p>\n",
              count_label(shown).text, count_label(all).text);
 }
 

@@ -115,6 +115,12 @@ static void compute_cells(Task *task, const Arguments *arguments, TableResult *b
   CellQuery query = read_cell_query(task, arguments);
   DatasetRequest request = prepare_cell_query(task, arguments, &query);
   if (!cell_listing_read(task, &request, result)) return;
+  const ColumnSet *listed = &result->listing.data.roles[ROLE_LISTED];
+  if (query.has_stored_fit && !listed->is_named && listed->count > 1) {
+    task_fail(task, "using_fit is of one column, and '*' takes %d; name those that it suits",
+              listed->count);
+    return;
+  }
   if (query.window.is_in_time) query.window.size *= dataset_time_per_second(&result->listing.data);
   find_cells(task, &query, result);
 }

@@ -7,7 +7,9 @@ const char *rule_choice(int index) {
   return rule ? rule->name : NULL;
 }
 
-const Rule *chosen_rule(int choice) { return choice == NO_CHOICE ? auto_rule() : rule_by_number(choice); }
+const Rule *chosen_rule(int choice) {
+  return choice == NO_CHOICE ? auto_rule() : rule_by_number(choice);
+}
 
 RuleSetting rule_setting_of(Task *task, const Arguments *arguments) {
   const Rule *rule = chosen_rule(argument_choice(task, arguments, "arg_rule"));

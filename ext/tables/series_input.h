@@ -22,8 +22,8 @@ INTERNAL double read_cycle(Task *task, const Dataset *data, const Arguments *arg
 INTERNAL SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
                                     double *memory);
 
-// The verdict on value x at position i. The score is k at the upper fence and -k at the lower, so it
-// counts standard deviations.
+// The verdict on value x at position i. The score is k at the upper fence and -k at the lower, so
+// it counts standard deviations.
 INTERNAL FoundCell judge_against_baseline(double x, SeriesFences fences, int64_t i, double k);
 
 #endif
