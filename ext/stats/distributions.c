@@ -37,7 +37,8 @@ static double beta_fraction(double a, double b, double x) {
 }
 
 // P(|T| > t) = I_x(degrees / 2, 1/2) at x = degrees / (degrees + t^2).
-static double student_tails(double t, double degrees) {
+double student_p(double t, double degrees) {
+  if (isnan(t)) return NAN;
   double a = degrees / 2;
   double odds = t * t / degrees;
   double x = 1 / (1 + odds);
@@ -47,11 +48,24 @@ static double student_tails(double t, double degrees) {
   return 1 - factor * beta_fraction(0.5, a, complement);
 }
 
+// Newton's method. The p is convex in t, so the steps rise from 0 and never overshoot.
+double student_critical_value(double p, double degrees) {
+  double peak_density = gamma_half_ratio(degrees / 2) / (SQRT_PI * sqrt(degrees));
+  double t = 0;
+  for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
+    double density = peak_density * exp(-(degrees + 1) / 2 * log1p(t * t / degrees));
+    double step = (student_p(t, degrees) - p) / (2 * density);
+    t += step;
+    if (step <= QUANTILE_TOLERANCE * t) break;
+  }
+  return t;
+}
+
 double bonferroni_p(double t, double degrees, double tests) {
   if (isnan(t)) return NAN;
   // The normal p is cheaper and smaller than Student's, so if it reaches the cap, both do.
   if (tests * erfc(fabs(t) / sqrt(2)) >= 1) return 1;
-  return min_real(tests * student_tails(t, degrees), 1);
+  return min_real(tests * student_p(t, degrees), 1);
 }
 
 // (x/2)^a exp(-x/2) / Gamma(a + 1) at a = degrees / 2: the first term of the series below.

@@ -4,6 +4,12 @@
 
 #include "base/host.h"
 
+// The two-sided p of Student's t: P(|T| > |t|).
+INTERNAL double student_p(double t, double degrees);
+
+// The t > 0 whose two-sided p is `p`. For a p that is not tiny, as in a confidence interval.
+INTERNAL double student_critical_value(double p, double degrees);
+
 // The two-sided p of Student's t, multiplied by the number of tests, and at most 1.
 INTERNAL double bonferroni_p(double t, double degrees, double tests);
 

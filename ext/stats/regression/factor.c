@@ -8,11 +8,6 @@ enum { FACTOR_LANES = 4 };
 // A block's column with a smaller sum of squares counts as zero: its reflection would overflow.
 static const double NEGLIGIBLE_SQUARES = 0x1p-900;
 
-// A block is stored column after column, in the order of R's columns.
-static double *block_column(double *block, int column) {
-  return block + (ptrdiff_t)column * FACTOR_BLOCK;
-}
-
 static inline double block_dot(const double *a, const double *b, int rows) {
   double sums[FACTOR_LANES] = {0};
   int i = 0;
@@ -30,7 +25,7 @@ static void absorb_block(Factor factor, double *block, int rows, int first_colum
   assert(rows <= FACTOR_BLOCK);
   for (int j = first_column; j <= factor.width; j++) {
     double *r = factor_row(factor, j);
-    const double *restrict pivot = block_column(block, j);
+    const double *restrict pivot = factor_block_column(block, j);
     double squares = block_dot(pivot, pivot, rows);
     if (squares < NEGLIGIBLE_SQUARES) continue;
 
@@ -40,13 +35,17 @@ static void absorb_block(Factor factor, double *block, int rows, int first_colum
     double growth = squares * inverse_sum; // norm - r[j], without cancellation
     r[j] += growth;
     for (int k = j + 1; k <= factor.width; k++) {
-      double *restrict column = block_column(block, k);
+      double *restrict column = factor_block_column(block, k);
       double dot = block_dot(pivot, column, rows);
       double multiple = (r[k] + dot * inverse_sum) * inverse_norm;
       r[k] += (dot - r[k] * growth) * inverse_norm;
       for (int i = 0; i < rows; i++) column[i] -= multiple * pivot[i];
     }
   }
+}
+
+void factor_add_block(Factor factor, double *block, int rows) {
+  absorb_block(factor, block, rows, 0);
 }
 
 void factor_begin(Factor factor, const double *shift_row) {
@@ -93,10 +92,10 @@ void factor_add_rows(Task *task, Factor factor, const double *rows, int64_t coun
     }
     if (!task_tick(task, (int64_t)size * width * width)) return;
 
-    double *intercept = block_column(workspace, 0);
+    double *intercept = factor_block_column(workspace, 0);
     for (int i = 0; i < size; i++) intercept[i] = 1;
     for (int place = 0; place < width; place++) {
-      double *column = block_column(workspace, factor_column(width, place));
+      double *column = factor_block_column(workspace, factor_column(width, place));
       load_column(factor, place, complete, size, column);
     }
     absorb_block(factor, workspace, size, 0);
@@ -107,13 +106,13 @@ void factor_add_rows(Task *task, Factor factor, const double *rows, int64_t coun
 void factor_merge(Factor into, Factor other, double *workspace) {
   assert(into.width == other.width);
   int size = into.width + 1;
-  double *intercept = block_column(workspace, 0);
+  double *intercept = factor_block_column(workspace, 0);
   for (int row = 0; row < size; row++) intercept[row] = factor_row(other, row)[0];
   for (int place = 0; place < into.width; place++) {
     if (other.scale[place] < into.scale[place]) rescale_column(into, place, other.scale[place]);
     int column = factor_column(into.width, place);
     double ratio = into.scale[place] / other.scale[place];
-    double *out = block_column(workspace, column);
+    double *out = factor_block_column(workspace, column);
     for (int row = 0; row < size; row++) out[row] = factor_row(other, row)[column] * ratio;
   }
   absorb_block(into, workspace, size, 0);
@@ -122,7 +121,7 @@ void factor_merge(Factor into, Factor other, double *workspace) {
 void factor_drop(Factor factor, int column, double *workspace) {
   double *r = factor_row(factor, column);
   for (int k = column; k <= factor.width; k++) {
-    block_column(workspace, k)[0] = r[k];
+    factor_block_column(workspace, k)[0] = r[k];
     r[k] = 0;
   }
   absorb_block(factor, workspace, 1, column + 1);

@@ -50,6 +50,15 @@ static inline bool mark_if_incomplete(double *row, int width) {
 INTERNAL void factor_add_rows(Task *task, Factor factor, const double *rows, int64_t count,
                               double *workspace);
 
+// A block is a workspace that holds rows column after column, in the order of R's columns.
+static inline double *factor_block_column(double *block, int column) {
+  return block + (ptrdiff_t)column * FACTOR_BLOCK;
+}
+
+// Adds rows that the caller has shifted, scaled and multiplied by the square roots of their
+// weights. The block is overwritten.
+INTERNAL void factor_add_block(Factor factor, double *block, int rows);
+
 // Adds the rows of `other` to `into`. Both began with the same shift.
 INTERNAL void factor_merge(Factor into, Factor other, double *workspace);
 

@@ -9,15 +9,6 @@ static const double FULL_LEVERAGE = 1e-12;
 // Residuals whose norm is below this share of the norm of y are rounding errors.
 static const double PERFECT_FIT = 1e-13;
 
-// Predictors count from 1, as in a row, so the entries are [1] to [predictor].
-static inline double *whitener_row(const OlsModel *model, int predictor) {
-  return model->whitener + (ptrdiff_t)predictor * (predictor - 1) / 2 - 1;
-}
-
-static inline bool predictor_is_kept(const OlsModel *model, int predictor) {
-  return whitener_row(model, predictor)[predictor] != 0;
-}
-
 // A column's sum of squares about its mean. The first row of R holds the mean's part.
 static double centered_squares(Factor factor, int column) {
   double squares = 0;
@@ -29,11 +20,11 @@ static double centered_squares(Factor factor, int column) {
 
 // Row j of R^-T, by forward substitution.
 static void whiten_predictor(const OlsModel *model, Factor factor, int j) {
-  double *out = whitener_row(model, j);
+  double *out = ols_whitener_row(model, j);
   double inverse_diagonal = 1 / factor_row(factor, j)[j];
   for (int i = 1; i < j; i++) {
     double multiple = factor_row(factor, i)[j] * inverse_diagonal;
-    for (int k = 1; k <= i; k++) out[k] -= multiple * whitener_row(model, i)[k];
+    for (int k = 1; k <= i; k++) out[k] -= multiple * ols_whitener_row(model, i)[k];
   }
   out[j] = inverse_diagonal;
 }
@@ -57,7 +48,7 @@ static int choose_predictors(const OlsModel *model, Factor factor, double *works
 static void solve_slopes(const OlsModel *model, Factor factor) {
   int width = model->width;
   for (int j = width - 1; j > 0; j--) {
-    if (!predictor_is_kept(model, j)) continue;
+    if (!ols_keeps(model, j)) continue;
     const double *r = factor_row(factor, j);
     double rest = r[width];
     for (int k = j + 1; k < width; k++) rest -= r[k] * model->slope[k];
@@ -93,61 +84,50 @@ void ols_solve(const OlsModel *model, Factor factor, int64_t n, int64_t missing,
   model->totals[OLS_TSS] = tss;
 }
 
-static inline double ols_deviation(const OlsModel *model, const double *row, int place) {
-  double scale = model->scale[place];
-  return (row[place] * scale - model->shift[place] * scale) - model->mean[place];
-}
-
-// Returns a row's leverage, 1/n + |z|^2. Fills z with its whitened predictors, and `explained` with
-// the deviation of y that they predict.
-static inline double project_row(const OlsModel *model, const double *row, double *z,
-                                 double *explained) {
+// Also fills z with the row's whitened predictors.
+static inline Projection project_row(const OlsModel *model, const double *row, double *z) {
   double deviations[MAX_MODEL_COLUMNS + 1];
-  double leverage = 1 / model->totals[OLS_N];
-  double sum = 0;
+  Projection projection = {.variance = 1 / model->totals[OLS_N]};
   for (int j = 1; j < model->width; j++) {
-    deviations[j] = predictor_is_kept(model, j) ? ols_deviation(model, row, j) : 0;
-    sum += model->slope[j] * deviations[j];
-    const double *whitener = whitener_row(model, j);
-    double whitened = 0;
-    for (int k = 1; k <= j; k++) whitened += whitener[k] * deviations[k];
-    z[j] = whitened;
-    leverage += whitened * whitened;
+    deviations[j] = ols_keeps(model, j) ? ols_deviation(model, row[j], j) : 0;
+    projection.explained += model->slope[j] * deviations[j];
+    z[j] = ols_whiten(model, deviations, j);
+    projection.variance += z[j] * z[j];
   }
-  *explained = sum;
-  return fabs(leverage - 1) <= FULL_LEVERAGE ? 1 : leverage;
+  return projection;
 }
 
-static inline double residual_degrees(const OlsModel *model) {
-  return model->totals[OLS_N] - model->totals[OLS_RANK];
+static inline double leverage_of(Projection projection, double weight) {
+  double leverage = weight * projection.variance;
+  return fabs(leverage - 1) <= FULL_LEVERAGE ? 1 : leverage;
 }
 
 // The residual variance of the fit without a row, divided by that of the fit with it. `share` is
 // the part of the RSS that leaves with the row, e^2 / ((1 - h) RSS). The result is 0 where the
 // other rows fit perfectly but for rounding.
 static inline double variance_ratio_without(const OlsModel *model, double share, double leverage) {
-  double degrees = residual_degrees(model);
+  double degrees = ols_degrees(model);
   if (degrees < 2) return NAN;
   if ((1 - share) * (1 - leverage) < 16 * DBL_EPSILON) return 0;
   return (1 - share) * degrees / (degrees - 1);
 }
 
-double ols_measure(const OlsModel *model, const double *row, Measure measure) {
-  double z[MAX_MODEL_COLUMNS + 1];
-  double explained;
-  double leverage = project_row(model, row, z, &explained);
+double ols_measure_projected(const OlsModel *model, Projection projection, double y, double weight,
+                             Measure measure) {
+  double explained = projection.explained;
+  double leverage = leverage_of(projection, weight);
   if (measure == MEASURE_LEVERAGE) return leverage;
   if (measure == MEASURE_FITTED) {
     return (model->shift[0] * model->scale[0] + (model->mean[0] + explained)) / model->scale[0];
   }
-  double residual = ols_deviation(model, row, 0) - explained;
+  double residual = ols_deviation(model, y, 0) - explained;
   double rss = model->totals[OLS_RSS];
   if (measure == MEASURE_RESIDUAL) return residual / model->scale[0];
   if (!(leverage < 1 && rss > 0)) return NAN;
 
-  double degrees = residual_degrees(model);
+  double degrees = ols_degrees(model);
   double rank = model->totals[OLS_RANK];
-  double share = residual * residual / ((1 - leverage) * rss);
+  double share = weight * residual * residual / ((1 - leverage) * rss);
   if (measure == MEASURE_RSTANDARD) return copysign(sqrt(share * degrees), residual);
   if (measure == MEASURE_COOKS_D) return share * degrees * leverage / ((1 - leverage) * rank);
 
@@ -159,17 +139,22 @@ double ols_measure(const OlsModel *model, const double *row, Measure measure) {
   return bonferroni_p(rstudent, degrees - 1, model->totals[OLS_N]);
 }
 
+double ols_measure(const OlsModel *model, const double *row, Measure measure) {
+  double z[MAX_MODEL_COLUMNS + 1];
+  return ols_measure_projected(model, project_row(model, row, z), row[0], 1, measure);
+}
+
 double ols_cutoff(const OlsModel *model, Measure measure) {
   double rank_share = model->totals[OLS_RANK] / model->totals[OLS_N];
   if (measure == MEASURE_LEVERAGE) return 2 * rank_share;
   if (measure == MEASURE_DFFITS) return 2 * sqrt(rank_share);
   assert(measure == MEASURE_COOKS_D);
-  double degrees = residual_degrees(model);
+  double degrees = ols_degrees(model);
   return degrees > 2 ? 4 / (degrees - 2) : NAN;
 }
 
 static double scaled_sigma(const OlsModel *model) {
-  return sqrt(model->totals[OLS_RSS] / residual_degrees(model));
+  return sqrt(model->totals[OLS_RSS] / ols_degrees(model));
 }
 
 double ols_sigma(const OlsModel *model) { return scaled_sigma(model) / model->scale[0]; }
@@ -179,9 +164,9 @@ double ols_r2(const OlsModel *model) { return 1 - model->totals[OLS_RSS] / model
 double ols_log_determinant(const OlsModel *model) {
   double sum = 0;
   for (int j = 1; j < model->width; j++) {
-    if (!predictor_is_kept(model, j)) continue;
+    if (!ols_keeps(model, j)) continue;
     // The predictor's variance, given those before it, is (R_jj / scale)^2 / (n - 1).
-    double log_inverse_diagonal = log(whitener_row(model, j)[j]) + log(model->scale[j]);
+    double log_inverse_diagonal = log(ols_whitener_row(model, j)[j]) + log(model->scale[j]);
     sum -= 2 * log_inverse_diagonal + log(model->totals[OLS_N] - 1);
   }
   return sum;
@@ -191,7 +176,7 @@ double ols_log_determinant(const OlsModel *model) {
 static const double ORIGIN[MAX_MODEL_COLUMNS + 1] = {0};
 
 static double unscale_slope(const OlsModel *model, int predictor, double slope) {
-  if (!predictor_is_kept(model, predictor)) return NAN;
+  if (!ols_keeps(model, predictor)) return NAN;
   return slope / model->scale[0] * model->scale[predictor];
 }
 
@@ -199,7 +184,7 @@ static double unscale_slope(const OlsModel *model, int predictor, double slope) 
 static double slope_unit_error(const OlsModel *model, int predictor) {
   double squares = 0;
   for (int j = predictor; j < model->width; j++) {
-    squares += whitener_row(model, j)[predictor] * whitener_row(model, j)[predictor];
+    squares += ols_whitener_row(model, j)[predictor] * ols_whitener_row(model, j)[predictor];
   }
   return sqrt(squares);
 }
@@ -216,20 +201,20 @@ void ols_std_errors(const OlsModel *model, double *out) {
   }
 }
 
-// dfbetas_j = [(X'X)^-1 x]_j / sqrt((X'X)^-1_jj) * rstudent / sqrt(1 - h)
-void ols_dfbetas(const OlsModel *model, const double *row, double *out) {
+// dfbetas_j = [(X'WX)^-1 x]_j / sqrt((X'WX)^-1_jj) * rstudent * sqrt(w) / sqrt(1 - h)
+void ols_dfbetas(const OlsModel *model, const double *row, double weight, double *out) {
   double z[MAX_MODEL_COLUMNS + 1];
   double origin_z[MAX_MODEL_COLUMNS + 1];
-  double explained;
-  double leverage = project_row(model, row, z, &explained);
-  double origin_leverage = project_row(model, ORIGIN, origin_z, &explained);
-  double multiplier = ols_measure(model, row, MEASURE_RSTUDENT) / sqrt(1 - leverage);
+  Projection projection = project_row(model, row, z);
+  Projection origin = project_row(model, ORIGIN, origin_z);
+  double rstudent = ols_measure_projected(model, projection, row[0], weight, MEASURE_RSTUDENT);
+  double multiplier = rstudent * sqrt(weight) / sqrt(1 - leverage_of(projection, weight));
   double intercept_change = 1 / model->totals[OLS_N];
   for (int j = 1; j < model->width; j++) {
     intercept_change += z[j] * origin_z[j];
     double change = 0;
-    for (int k = j; k < model->width; k++) change += whitener_row(model, k)[j] * z[k];
+    for (int k = j; k < model->width; k++) change += ols_whitener_row(model, k)[j] * z[k];
     out[j] = multiplier * change / slope_unit_error(model, j);
   }
-  out[0] = multiplier * intercept_change / sqrt(origin_leverage);
+  out[0] = multiplier * intercept_change / sqrt(origin.variance);
 }

@@ -1,0 +1,47 @@
+// The design matrix of some rows, with the response, and its weighted least-squares fit.
+// The numeric columns are read where they lie, and the indicators are held by stratum.
+#ifndef OUTLIER_STATS_REGRESSION_DESIGN_H
+#define OUTLIER_STATS_REGRESSION_DESIGN_H
+
+#include "stats/regression/ols.h"
+#include "stats/regression/strata.h"
+
+typedef struct {
+  const double *values; // by row
+  int place;
+  double scale; // a power of 2 that keeps the squares of the values in range
+} NumericColumn;
+
+// Starts zeroed, and serves one set of rows after another.
+typedef struct {
+  Task *task;
+  int width;
+  GroupRows rows;
+  int numeric_count;
+  NumericColumn numeric[MAX_PLACES]; // the response, then the numeric predictors
+  Strata strata;
+
+  // The results of design_factor() and design_solve().
+  Factor factor;
+  OlsModel model;
+
+  double *block;
+  Factor within;           // of the numeric columns' deviations from their stratum's means
+  double *stratum_weights; // [strata.count]
+  double *stratum_means;   // [numeric_count][strata.count], shifted and scaled
+  double *memory;          // holds all of these
+  int64_t capacity;
+} Design;
+
+// Takes one or more of data->rows, with every scale 1. Returns task_ok().
+INTERNAL bool design_select(Design *design, const RegressionData *data, GroupRows rows);
+INTERNAL void design_end(Design *design);
+
+// Fills design->factor. `root_weights` holds the square root of each row's weight, by position in
+// the rows, or is NULL if all are 1.
+INTERNAL void design_factor(Design *design, const double *root_weights);
+
+// The same, and then fills design->model. Some weight must be above zero. Returns task_ok().
+INTERNAL bool design_solve(Design *design, const double *root_weights);
+
+#endif
