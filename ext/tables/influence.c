@@ -65,7 +65,7 @@ static const Option INFLUENCE_OPTIONS[] = {REGRESSION_OPTIONS};
 
 typedef struct {
   LinearFit **fits;
-  Design design;
+  DesignMatrix design;
 } InfluenceWork;
 
 static void keep_linear_fit(void *context, const RegressionData *data, int32_t group) {
@@ -81,7 +81,7 @@ static void compute_influence(Task *task, const Arguments *arguments, TableResul
   result->fits = task_alloc_zeroed(task, group_count, sizeof(LinearFit *));
   InfluenceWork work = {.fits = result->fits};
   regression_fit_groups(task, &result->regression, keep_linear_fit, &work);
-  design_end(&work.design);
+  design_matrix_end(&work.design);
 }
 
 static void release_influence(TableResult *base) {

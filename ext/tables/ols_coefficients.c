@@ -12,7 +12,7 @@ static const Option OLS_COEFFICIENT_OPTIONS[] = {REGRESSION_OPTIONS};
 
 typedef struct {
   CoefficientTable *table;
-  Design design;
+  DesignMatrix design;
 } OlsCoefficientWork;
 
 static void add_ols_coefficients(void *context, const RegressionData *data, int32_t group) {
@@ -39,7 +39,7 @@ static void compute_ols_coefficients(Task *task, const Arguments *arguments, Tab
   OlsCoefficientWork work = {.table = (CoefficientTable *)result};
   if (!coefficient_table_read(task, (DatasetRequest){.arguments = arguments}, work.table)) return;
   regression_fit_groups(task, &work.table->regression, add_ols_coefficients, &work);
-  design_end(&work.design);
+  design_matrix_end(&work.design);
 }
 
 void define_ols_coefficients(Registry *registry) {

@@ -76,7 +76,7 @@ static void check_weights(Task *task, const Dataset *data, const Column *weights
 
 static void find_variables(Task *task, RegressionResult *result) {
   const Dataset *data = &result->listing.data;
-  Variables *variables = &result->variables;
+  RegressionVariables *variables = &result->variables;
   variables->response = data->roles[RESPONSE_ROLE].columns[0]->values;
   if (data->roles[WEIGHTS_ROLE].count > 0) {
     const Column *weights = data->roles[WEIGHTS_ROLE].columns[0];

@@ -16,7 +16,7 @@
 // The first member of such a function's result.
 typedef struct {
   Listing listing;
-  Variables variables;
+  RegressionVariables variables;
   struct SortedLevels {
     Ranked *in_order; // the `row` of each is the column's own number for the level
     int32_t *by_row;  // a position in that order

@@ -20,7 +20,7 @@ static double robust_residual(const TableResult *base, int64_t row) {
 
 static double robust_score(const TableResult *base, int64_t row) {
   const RobustResiduals *result = (const RobustResiduals *)base;
-  double weight = row_weight(&result->regression.variables, row);
+  double weight = regression_weight(&result->regression.variables, row);
   if (isnan(result->fitted[row]) || weight == 0) return NAN;
   double sigma = result->sigmas[dataset_group_of(&result->regression.listing.data, row)];
   return mm_score(robust_residual(base, row), weight, sigma);

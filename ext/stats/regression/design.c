@@ -3,8 +3,8 @@
 // stratum is as wide as the model, and the cost for each row does not grow with the levels.
 #include "stats/regression/design.h"
 
-static void list_numeric_columns(Design *design, const RegressionData *data) {
-  const Variables *variables = data->variables;
+static void list_numeric_columns(DesignMatrix *design, const RegressionData *data) {
+  const RegressionVariables *variables = data->variables;
   design->numeric[0] = (NumericColumn){.values = variables->response, .place = 0, .scale = 1};
   design->numeric_count = 1;
   for (int i = 0; i < variables->predictor_count; i++) {
@@ -15,7 +15,7 @@ static void list_numeric_columns(Design *design, const RegressionData *data) {
   }
 }
 
-bool design_select(Design *design, const RegressionData *data, GroupRows rows) {
+bool design_matrix_select(DesignMatrix *design, const RegressionData *data, GroupRows rows) {
   assert(rows.count > 0);
   int width = data->terms.width;
   design->task = data->task;
@@ -44,7 +44,7 @@ bool design_select(Design *design, const RegressionData *data, GroupRows rows) {
   return true;
 }
 
-void design_end(Design *design) {
+void design_matrix_end(DesignMatrix *design) {
   strata_end(&design->strata);
   sqlite3_free(design->memory);
 }
@@ -62,7 +62,7 @@ static int32_t heaviest_position(const double *root_weights, int32_t count) {
 }
 
 // The shift is a row that counts in the fit, so that a column that is constant there becomes 0.
-static void begin_design_factor(Design *design, int32_t shift_position) {
+static void begin_design_factor(DesignMatrix *design, int32_t shift_position) {
   Factor factor = design->factor;
   memset(factor.shift, 0, (size_t)factor_doubles(factor.width) * sizeof(double));
   for (int place = 0; place < design->width; place++) factor.scale[place] = 1;
@@ -79,7 +79,7 @@ static void begin_design_factor(Design *design, int32_t shift_position) {
 }
 
 // The shifted and scaled values of numeric column j, in `count` rows from position `first` on.
-static inline void load_numeric_column(const Design *design, int j, int32_t first, int count,
+static inline void load_numeric_column(const DesignMatrix *design, int j, int32_t first, int count,
                                        double *restrict out) {
   const NumericColumn *column = &design->numeric[j];
   double scale = column->scale;
@@ -93,13 +93,14 @@ static inline void load_numeric_column(const Design *design, int j, int32_t firs
   }
 }
 
-static double *means_of_column(const Design *design, int j) {
+static double *means_of_column(const DesignMatrix *design, int j) {
   return design->stratum_means + (ptrdiff_t)j * design->strata.count;
 }
 
 // Adds every row's intercept and numeric columns to a factor that has just these. If there are
 // strata, the columns are centred on their means.
-VECTORIZED static void add_numeric_rows(Design *design, Factor factor, const double *root_weights) {
+VECTORIZED static void add_numeric_rows(DesignMatrix *design, Factor factor,
+                                        const double *root_weights) {
   assert(factor.width == design->numeric_count);
   int width = factor.width;
   for (int32_t first = 0; first < design->rows.count; first += FACTOR_BLOCK) {
@@ -121,7 +122,7 @@ VECTORIZED static void add_numeric_rows(Design *design, Factor factor, const dou
   }
 }
 
-static void find_stratum_means(Design *design, const double *root_weights) {
+static void find_stratum_means(DesignMatrix *design, const double *root_weights) {
   int32_t strata = design->strata.count;
   double *totals = design->stratum_weights;
   memset(totals, 0, (size_t)strata * sizeof(double));
@@ -152,12 +153,12 @@ static void find_stratum_means(Design *design, const double *root_weights) {
 }
 
 // The block's column for a place in a row of the whole model.
-static double *block_column_at(const Design *design, int place) {
+static double *block_column_at(const DesignMatrix *design, int place) {
   return factor_block_column(design->block, factor_column(design->width, place));
 }
 
 // Adds one row for each stratum: its means, with the weight of all its rows.
-static void add_stratum_means(Design *design) {
+static void add_stratum_means(DesignMatrix *design) {
   const Strata *strata = &design->strata;
   int width = design->width;
   for (int32_t first = 0; first < strata->count; first += FACTOR_BLOCK) {
@@ -189,7 +190,7 @@ static void add_stratum_means(Design *design) {
 
 // Adds the deviations within strata, by way of their own narrow factor. Their means are 0, so the
 // first row of its R, which holds the means, is left out.
-static void add_stratum_deviations(Design *design, const double *root_weights) {
+static void add_stratum_deviations(DesignMatrix *design, const double *root_weights) {
   Factor within = design->within;
   int count = within.width;
   memset(within.shift, 0, (size_t)factor_doubles(count) * sizeof(double));
@@ -205,7 +206,7 @@ static void add_stratum_deviations(Design *design, const double *root_weights) {
   factor_add_block(design->factor, design->block, count);
 }
 
-void design_factor(Design *design, const double *root_weights) {
+void design_matrix_factor(DesignMatrix *design, const double *root_weights) {
   begin_design_factor(design, heaviest_position(root_weights, design->rows.count));
   if (design->strata.count == 0) {
     add_numeric_rows(design, design->factor, root_weights);
@@ -216,8 +217,8 @@ void design_factor(Design *design, const double *root_weights) {
   }
 }
 
-bool design_solve(Design *design, const double *root_weights) {
-  design_factor(design, root_weights);
+bool design_matrix_solve(DesignMatrix *design, const double *root_weights) {
+  design_matrix_factor(design, root_weights);
   if (!task_tick(design->task, (int64_t)design->width * design->width * design->width)) {
     return false;
   }

@@ -21,7 +21,7 @@ typedef struct {
   NumericColumn numeric[MAX_PLACES]; // the response, then the numeric predictors
   Strata strata;
 
-  // The results of design_factor() and design_solve().
+  // The results of design_matrix_factor() and design_matrix_solve().
   Factor factor;
   OlsModel model;
 
@@ -31,17 +31,18 @@ typedef struct {
   double *stratum_means;   // [numeric_count][strata.count], shifted and scaled
   double *memory;          // holds all of these
   int64_t capacity;
-} Design;
+} DesignMatrix;
 
 // Takes one or more of data->rows, with every scale 1. Returns task_ok().
-INTERNAL bool design_select(Design *design, const RegressionData *data, GroupRows rows);
-INTERNAL void design_end(Design *design);
+INTERNAL bool design_matrix_select(DesignMatrix *design, const RegressionData *data,
+                                   GroupRows rows);
+INTERNAL void design_matrix_end(DesignMatrix *design);
 
 // Fills design->factor. `root_weights` holds the square root of each row's weight, by position in
 // the rows, or is NULL if all are 1.
-INTERNAL void design_factor(Design *design, const double *root_weights);
+INTERNAL void design_matrix_factor(DesignMatrix *design, const double *root_weights);
 
 // The same, and then fills design->model. Some weight must be above zero. Returns task_ok().
-INTERNAL bool design_solve(Design *design, const double *root_weights);
+INTERNAL bool design_matrix_solve(DesignMatrix *design, const double *root_weights);
 
 #endif

@@ -17,20 +17,20 @@ VECTORIZED static double scale_of_column(const double *values, GroupRows rows) {
 }
 
 // Fills design->model from some of the group's rows. Returns task_ok().
-static bool solve_weighted_rows(const RegressionData *data, Design *design, GroupRows rows) {
-  if (!design_select(design, data, rows)) return false;
+static bool solve_weighted_rows(const RegressionData *data, DesignMatrix *design, GroupRows rows) {
+  if (!design_matrix_select(design, data, rows)) return false;
   for (int j = 0; j < design->numeric_count && task_tick(data->task, rows.count); j++) {
     design->numeric[j].scale = scale_of_column(design->numeric[j].values, rows);
   }
   const double *weights = data->variables->weights;
-  if (!weights) return design_solve(design, NULL);
+  if (!weights) return design_matrix_solve(design, NULL);
 
   double *roots = task_alloc(data->task, rows.count, sizeof *roots);
   if (!roots) return false;
   for (int32_t i = 0; i < rows.count; i++) {
     roots[i] = sqrt(weights[group_row(rows, i)] / data->mean_weight);
   }
-  bool solved = design_solve(design, roots);
+  bool solved = design_matrix_solve(design, roots);
   sqlite3_free(roots);
   return solved;
 }
@@ -57,7 +57,7 @@ static LinearFit *copy_linear_fit(const RegressionData *data, const OlsModel *mo
   return fit;
 }
 
-static void project_baseline(LinearFit *fit, const Design *design) {
+static void project_baseline(LinearFit *fit, const DesignMatrix *design) {
   const OlsModel *model = &fit->model;
   double deviations[MAX_PLACES];
   for (int place = 1; place < model->width; place++) {
@@ -71,7 +71,7 @@ static void project_baseline(LinearFit *fit, const Design *design) {
   }
 }
 
-LinearFit *linear_fit_new(const RegressionData *data, Design *design) {
+LinearFit *linear_fit_new(const RegressionData *data, DesignMatrix *design) {
   if (data->rows.count == 0 || !solve_weighted_rows(data, design, data->rows)) return NULL;
   LinearFit *fit = copy_linear_fit(data, &design->model);
   if (fit) project_baseline(fit, design);
@@ -80,7 +80,7 @@ LinearFit *linear_fit_new(const RegressionData *data, Design *design) {
 
 // Starts from the baseline, and adds one term for each predictor.
 static inline Projection project_from_baseline(const LinearFit *fit, int64_t row) {
-  const Variables *variables = fit->variables;
+  const RegressionVariables *variables = fit->variables;
   const OlsModel *model = &fit->model;
   int width = model->width;
   Projection projection = {.explained = fit->baseline[0], .variance = 1 / model->totals[OLS_N]};
@@ -150,7 +150,7 @@ static void clear_terms_that_lost_baseline(const RegressionData *data, GroupRows
 }
 
 void linear_fit_without_influential(const LinearFit *fit, const RegressionData *data,
-                                    Design *design, double *out) {
+                                    DesignMatrix *design, double *out) {
   for (int place = 0; place < fit->terms.width; place++) out[place] = NAN;
   int32_t *list = task_alloc(data->task, data->rows.count, sizeof *list);
   if (!list) return;

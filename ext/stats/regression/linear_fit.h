@@ -6,7 +6,7 @@
 
 // One block of memory, for sqlite3_free(). It refers to the variables, and to nothing else.
 typedef struct {
-  const Variables *variables;
+  const RegressionVariables *variables;
   Terms terms;
   OlsModel model; // of the rows with their weights divided by `mean_weight`
   double mean_weight;
@@ -17,7 +17,7 @@ typedef struct {
 } LinearFit;
 
 // Fits the selected group, with `design` as workspace. NULL if it has no rows, and on failure.
-INTERNAL LinearFit *linear_fit_new(const RegressionData *data, Design *design);
+INTERNAL LinearFit *linear_fit_new(const RegressionData *data, DesignMatrix *design);
 
 // A measure of a complete row of the group. A row of weight 0 has only a fitted value and a
 // residual.
@@ -32,6 +32,6 @@ INTERNAL double linear_fit_sigma(const LinearFit *fit);
 // Fills terms.width coefficients, refitted without the rows that Cook's distance flags.
 // `data` still has the fit's group selected.
 INTERNAL void linear_fit_without_influential(const LinearFit *fit, const RegressionData *data,
-                                             Design *design, double *out);
+                                             DesignMatrix *design, double *out);
 
 #endif

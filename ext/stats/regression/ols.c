@@ -97,7 +97,7 @@ static inline Projection project_row(const OlsModel *model, const double *row, d
   return projection;
 }
 
-static inline double leverage_of(Projection projection, double weight) {
+static inline double weighted_leverage(Projection projection, double weight) {
   double leverage = weight * projection.variance;
   return fabs(leverage - 1) <= FULL_LEVERAGE ? 1 : leverage;
 }
@@ -115,7 +115,7 @@ static inline double variance_ratio_without(const OlsModel *model, double share,
 double ols_measure_projected(const OlsModel *model, Projection projection, double y, double weight,
                              Measure measure) {
   double explained = projection.explained;
-  double leverage = leverage_of(projection, weight);
+  double leverage = weighted_leverage(projection, weight);
   if (measure == MEASURE_LEVERAGE) return leverage;
   if (measure == MEASURE_FITTED) {
     return (model->shift[0] * model->scale[0] + (model->mean[0] + explained)) / model->scale[0];
@@ -208,7 +208,7 @@ void ols_dfbetas(const OlsModel *model, const double *row, double weight, double
   Projection projection = project_row(model, row, z);
   Projection origin = project_row(model, ORIGIN, origin_z);
   double rstudent = ols_measure_projected(model, projection, row[0], weight, MEASURE_RSTUDENT);
-  double multiplier = rstudent * sqrt(weight) / sqrt(1 - leverage_of(projection, weight));
+  double multiplier = rstudent * sqrt(weight) / sqrt(1 - weighted_leverage(projection, weight));
   double intercept_change = 1 / model->totals[OLS_N];
   for (int j = 1; j < model->width; j++) {
     intercept_change += z[j] * origin_z[j];

@@ -1,6 +1,6 @@
 #include "stats/regression/terms.h"
 
-void expand_row(const Variables *variables, Terms terms, int64_t row, double *out) {
+void expand_row(const RegressionVariables *variables, Terms terms, int64_t row, double *out) {
   memset(out, 0, (size_t)terms.width * sizeof *out);
   out[0] = variables->response[row];
   for (int i = 0; i < variables->predictor_count; i++) {
@@ -14,7 +14,7 @@ void expand_row(const Variables *variables, Terms terms, int64_t row, double *ou
   }
 }
 
-void regression_data_begin(RegressionData *data, Task *task, const Variables *variables) {
+void regression_data_begin(RegressionData *data, Task *task, const RegressionVariables *variables) {
   *data = (RegressionData){.task = task, .variables = variables};
   data->terms.first_place = data->first_place;
   data->terms.level = data->level;
@@ -22,9 +22,9 @@ void regression_data_begin(RegressionData *data, Task *task, const Variables *va
 
 void regression_data_end(RegressionData *data) { sqlite3_free(data->row_list); }
 
-typedef bool RowTest(const Variables *variables, int64_t row);
+typedef bool RowTest(const RegressionVariables *variables, int64_t row);
 
-static bool row_has_weight(const Variables *variables, int64_t row) {
+static bool row_has_weight(const RegressionVariables *variables, int64_t row) {
   return variables->weights[row] > 0;
 }
 
@@ -70,7 +70,7 @@ static int list_levels(const RegressionData *data, const int32_t *levels, int32_
 }
 
 static void find_terms(RegressionData *data) {
-  const Variables *variables = data->variables;
+  const RegressionVariables *variables = data->variables;
   int room = MAX_MODEL_COLUMNS; // for indicators
   for (int i = 0; i < variables->predictor_count; i++) room -= !variables->predictors[i].levels;
 

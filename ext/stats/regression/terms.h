@@ -24,10 +24,10 @@ typedef struct {
   const double *weights; // NULL if all are 1; none is negative
   int predictor_count;
   Predictor predictors[MAX_MODEL_COLUMNS];
-} Variables;
+} RegressionVariables;
 
 // A complete row has a level in each category, and finite numbers elsewhere.
-static inline bool row_is_complete(const Variables *variables, int64_t row) {
+static inline bool row_is_complete(const RegressionVariables *variables, int64_t row) {
   bool complete = fabs(variables->response[row]) <= DBL_MAX;
   if (variables->weights) complete &= variables->weights[row] <= DBL_MAX;
   for (int i = 0; i < variables->predictor_count; i++) {
@@ -41,7 +41,7 @@ static inline bool row_is_complete(const Variables *variables, int64_t row) {
   return complete;
 }
 
-static inline double row_weight(const Variables *variables, int64_t row) {
+static inline double regression_weight(const RegressionVariables *variables, int64_t row) {
   return variables->weights ? variables->weights[row] : 1;
 }
 
@@ -59,7 +59,7 @@ static inline int count_levels_below(const int32_t *sorted, int count, int32_t l
 }
 
 // The place of the indicator that is 1 in a complete row of the group, or 0 for the baseline.
-static inline int indicator_place(const Variables *variables, Terms terms, int predictor,
+static inline int indicator_place(const RegressionVariables *variables, Terms terms, int predictor,
                                   int64_t row) {
   int first = terms.first_place[predictor];
   int count = terms.first_place[predictor + 1] - first;
@@ -69,12 +69,13 @@ static inline int indicator_place(const Variables *variables, Terms terms, int p
 }
 
 // Writes out a complete row of the group as (y, x1, ...), in terms.width places.
-INTERNAL void expand_row(const Variables *variables, Terms terms, int64_t row, double *out);
+INTERNAL void expand_row(const RegressionVariables *variables, Terms terms, int64_t row,
+                         double *out);
 
 // What a regression fits in one group. It serves one group after another, and must not be moved.
 typedef struct {
   Task *task;
-  const Variables *variables;
+  const RegressionVariables *variables;
   Terms terms;        // of the levels that occur in the group's complete rows
   GroupRows rows;     // the complete rows whose weight is above zero
   double mean_weight; // of those rows
@@ -84,7 +85,8 @@ typedef struct {
   int64_t row_capacity;
 } RegressionData;
 
-INTERNAL void regression_data_begin(RegressionData *data, Task *task, const Variables *variables);
+INTERNAL void regression_data_begin(RegressionData *data, Task *task,
+                                    const RegressionVariables *variables);
 INTERNAL void regression_data_end(RegressionData *data);
 
 // Fails if the group has more than MAX_MODEL_COLUMNS terms. Returns task_ok().

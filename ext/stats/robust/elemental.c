@@ -22,7 +22,7 @@ void elemental_begin(ElementalFit *fit, const RobustRows *rows, double *workspac
 
 // Returns a row's residual, and fills `effects` with how each direction changes its fitted value.
 static double probe_row(const ElementalFit *fit, int32_t position, double *restrict effects) {
-  const Design *design = &fit->rows->design;
+  const DesignMatrix *design = &fit->rows->design;
   double residual = fit->rows->response[position] - fit->coefficients[0];
   for (int k = 0; k < fit->free_count; k++) effects[k] = directions_at(fit, 0)[k];
   for (int j = 1; j < design->numeric_count; j++) {

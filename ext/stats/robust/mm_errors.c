@@ -50,8 +50,8 @@ static void whiten_vector(const Sandwich *sandwich, double *vector) {
 // The rows of R have the same cross products as the weighted rows.
 static void whitened_products(const Sandwich *sandwich, double *matrix) {
   int width = sandwich->width;
-  Design *design = &sandwich->rows->design;
-  design_factor(design, robust_rows_apply_priors(sandwich->rows));
+  DesignMatrix *design = &sandwich->rows->design;
+  design_matrix_factor(design, robust_rows_apply_priors(sandwich->rows));
   memset(matrix, 0, (size_t)width * width * sizeof(double));
   for (int row = 0; row < width; row++) {
     const double *r = factor_row(design->factor, row);
@@ -70,7 +70,7 @@ static void whitened_products(const Sandwich *sandwich, double *matrix) {
 // Fills a vector with sum v x, whitened, where rows->root_weights holds v.
 static void whitened_sums(const Sandwich *sandwich, double *vector) {
   RobustRows *rows = sandwich->rows;
-  const Design *design = &rows->design;
+  const DesignMatrix *design = &rows->design;
   const double *multiples = robust_rows_apply_priors(rows);
   memset(vector, 0, (size_t)sandwich->width * sizeof(double));
   for (int32_t i = 0; i < rows->count && task_tick(rows->task, design->numeric_count); i++) {
@@ -197,10 +197,10 @@ static double combination_error(const Sandwich *sandwich, double *combination) {
 // Fills sandwich->whitening, in `memory`. False if the weights leave some term undetermined.
 static bool find_whitening(Sandwich *sandwich, double *memory) {
   RobustRows *rows = sandwich->rows;
-  const Design *design = &rows->design;
+  const DesignMatrix *design = &rows->design;
   double limit = BISQUARE_M_TUNING * sandwich->scale;
   bisquare_root_weights(rows->residuals, rows->count, limit, rows->root_weights);
-  if (!design_solve(&rows->design, robust_rows_apply_priors(rows))) return false;
+  if (!design_matrix_solve(&rows->design, robust_rows_apply_priors(rows))) return false;
   memcpy(memory, design->model.totals, (size_t)ols_doubles(design->width) * sizeof(double));
   sandwich->whitening = ols_view(memory, design->width);
   sandwich->root_total_weight = factor_row(design->factor, 0)[0];

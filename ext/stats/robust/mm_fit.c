@@ -82,7 +82,7 @@ void mm_fit_std_errors(const MmFit *fit, RobustRows *rows, double *out) {
 }
 
 double mm_fit_predict(const MmFit *fit, const RegressionData *data, int64_t row) {
-  const Variables *variables = data->variables;
+  const RegressionVariables *variables = data->variables;
   const StandardForm *form = &fit->form;
   double fitted = fit->coefficients[0];
   double sizes = fabs(fitted); // of the parts of the sum

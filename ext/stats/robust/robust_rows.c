@@ -38,11 +38,11 @@ static double *copied_predictor(const RobustRows *rows, int j) {
 bool robust_rows_select(RobustRows *rows, const RegressionData *data, const StandardForm *form,
                         GroupRows chosen) {
   const double *weights = data->variables->weights;
-  Design *design = &rows->design;
+  DesignMatrix *design = &rows->design;
   rows->task = data->task;
   rows->count = chosen.count;
   rows->rounding = form->rounding;
-  if (!design_select(design, data, chosen)) return false;
+  if (!design_matrix_select(design, data, chosen)) return false;
   if (!allocate_robust_rows(rows, weights != NULL)) return false;
 
   copy_standardized(form, &design->numeric[0], chosen, rows->response);
@@ -60,12 +60,12 @@ bool robust_rows_select(RobustRows *rows, const RegressionData *data, const Stan
 }
 
 void robust_rows_end(RobustRows *rows) {
-  design_end(&rows->design);
+  design_matrix_end(&rows->design);
   sqlite3_free(rows->memory);
 }
 
 void robust_rows_keep_terms(RobustRows *rows, const KeptTerms *kept) {
-  const Design *design = &rows->design;
+  const DesignMatrix *design = &rows->design;
   rows->kept = *kept;
   for (int j = 1; j < design->numeric_count; j++) {
     if (kept->is_kept[design->numeric[j].place]) continue;
@@ -80,7 +80,7 @@ void robust_rows_keep_terms(RobustRows *rows, const KeptTerms *kept) {
 // One row that is far out in two columns would make them look collinear. Weights do not change the
 // true rank, so each row is weighted down to the size of an ordinary one.
 void robust_rows_drop_collinear_terms(RobustRows *rows) {
-  Design *design = &rows->design;
+  DesignMatrix *design = &rows->design;
   double *roots = rows->root_weights;
   for (int32_t i = 0; i < rows->count; i++) roots[i] = 1;
   for (int j = 1; j < design->numeric_count && task_tick(rows->task, rows->count); j++) {
@@ -89,7 +89,7 @@ void robust_rows_drop_collinear_terms(RobustRows *rows) {
   }
   for (int32_t i = 0; i < rows->count; i++) roots[i] = 1 / roots[i];
   memset(rows->raw_residuals, 0, (size_t)rows->count * sizeof(double));
-  if (!design_solve(design, roots)) return;
+  if (!design_matrix_solve(design, roots)) return;
 
   KeptTerms kept = {.rank = (int)design->model.totals[OLS_RANK], .is_kept = {true}};
   for (int place = 1; place < design->width; place++) {
@@ -115,7 +115,7 @@ enum { RESIDUAL_BLOCK = 1024 };
 
 VECTORIZED static void find_residual_block(RobustRows *rows, const double *coefficients,
                                            int32_t first, int count) {
-  const Design *design = &rows->design;
+  const DesignMatrix *design = &rows->design;
   const double *response = rows->response + first;
   double *restrict raw = rows->raw_residuals + first;
   if (design->strata.count > 0) {
@@ -166,9 +166,9 @@ const double *robust_rows_apply_priors(RobustRows *rows) {
 // It fits the residuals, and adds that fit to the coefficients. So rounding errors do not last, and
 // a term whose rows all have weight 0 keeps its coefficient.
 double robust_rows_reweight(RobustRows *rows, double *coefficients, double limit) {
-  Design *design = &rows->design;
+  DesignMatrix *design = &rows->design;
   bisquare_root_weights(rows->residuals, rows->count, limit, rows->root_weights);
-  if (!design_solve(design, robust_rows_apply_priors(rows))) return 0;
+  if (!design_matrix_solve(design, robust_rows_apply_priors(rows))) return 0;
   double root_total_weight = factor_row(design->factor, 0)[0];
   if (!(root_total_weight > 0)) return 0;
 

@@ -17,8 +17,8 @@ typedef struct {
   Task *task;
   int32_t count;
   KeptTerms kept;
-  double rounding; // the standard form's
-  Design design;   // of the copy, with `raw_residuals` as its response
+  double rounding;     // the standard form's
+  DesignMatrix design; // of the copy, with `raw_residuals` as its response
 
   double *response;
   double *root_priors;   // the square roots of the rows' own weights, or NULL if all are 1

@@ -50,7 +50,7 @@ static void standardize_column(StandardForm *form, const RegressionData *data, i
 
 void standard_form_find(StandardForm *form, const RegressionData *data) {
   assert(data->rows.count > 0);
-  const Variables *variables = data->variables;
+  const RegressionVariables *variables = data->variables;
   for (int place = 0; place < data->terms.width; place++) {
     form->center[place] = 0;
     form->scale[place] = 1;
