@@ -39,6 +39,9 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_outlier_cells(&registry);
   define_outlier_gaps(&registry);
   define_ols_influence(&registry);
+  define_ols_coefficients(&registry);
+  define_robust_coefficients(&registry);
+  define_robust_residuals(&registry);
   define_outlier_scores(&registry);
   define_outlier_series(&registry);
   define_outlier_events(&registry);

@@ -59,6 +59,12 @@ const char *const QUERIES[] = {
     "days'",
     "SELECT * FROM outlier_events('cycles', 'ts', 'x, bursts')",
     "SELECT * FROM outlier_events('messy', 'i', 'price') WHERE group_by = 'g' AND cycle = 'none'",
+    "SELECT * FROM ols_influence('t', 'x', 'a, name') WHERE weights = 'g' LIMIT 3",
+    "SELECT * FROM ols_coefficients('t', 'x', 'a, g') WHERE categories = 'g' AND weights = 'b' "
+    "AND group_by = 'name'",
+    "SELECT * FROM robust_coefficients('few', 'x', 'a, name') WHERE weights = 'i'",
+    "SELECT * FROM robust_residuals('few', 'x', 'a') WHERE group_by = 'g' LIMIT 3",
+    "SELECT * FROM robust_coefficients('tall', 'x', 'a')",
     SCORES("mahalanobis"),
     SCORES("mcd") " WHERE row_id = 1",
     SCORES("iforest"),
@@ -116,6 +122,8 @@ static const char TABLES[] =
     "nullif(i * 7919 %% 101 + (i %% 50 = 20) * 900, 7), NULL, "
     "i * i %% 1009, i * i * i %% 10007 FROM s;"
     "UPDATE t SET words = x || ',5';"
+    "CREATE TABLE few AS SELECT * FROM t WHERE i <= 14;"
+    "CREATE VIEW tall AS SELECT t.x + few.i AS x, t.a FROM t, few;"
     "CREATE VIEW v AS SELECT * FROM t;"
     "CREATE TABLE cycles AS SELECT 3600 * (i + 24 * (i > 90)) AS ts, "
     "i %% 4 * 90 + i %% 7 * 40 + x %% 9 + (i = 50) * 900 + (i > 110) * 200 AS x, "
