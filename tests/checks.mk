@@ -90,3 +90,9 @@ bench-interfaces: $(BUILD)/bench-host $(NODE_MODULES)
 
 $(BUILD)/bench-host: tests/bench/host.c $(BUILD)/liboutlier.a
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -o $@ $^ -lsqlite3 -lm
+
+# The picture in the manual.
+docs/report.png: $(LIBRARY)
+	$(SQLITE3) :memory: '.load ./outlier' '.import --csv sql/data/orders.csv orders' \
+	  "SELECT outlier_report('orders')" > build/report.html
+	chromium --headless $(CHROMIUM_FLAGS) --hide-scrollbars --window-size=860,590 --screenshot=$@ build/report.html

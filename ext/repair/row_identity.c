@@ -88,10 +88,10 @@ static uint64_t own_cells(const RowIdentity *identity, int32_t row) {
   return own;
 }
 
-static void keep_suspect(RowIdentity *identity, Suspect suspect, const uint32_t *wanted) {
+static void keep_suspect(RowIdentity *identity, SuspectRow suspect, const uint32_t *wanted) {
   Task *task = identity->plan->task;
   int64_t width = identity->columns.count, count = identity->suspect_count;
-  Suspect *suspects = task_reserve(task, identity->suspects, &identity->suspect_capacity, count + 1,
+  SuspectRow *suspects = task_reserve(task, identity->suspects, &identity->suspect_capacity, count + 1,
                                    sizeof suspect);
   if (suspects) identity->suspects = suspects;
   uint32_t *all_wanted = task_reserve(task, identity->wanted, &identity->wanted_capacity,
@@ -112,7 +112,7 @@ void compare_row(RowIdentity *identity, int32_t row, sqlite3_stmt *statement) {
   for (int i = 0; i < identity->columns.count; i++)
     wanted[i] = check_of_cell(statement_cell(plan->task, statement, i));
 
-  Suspect suspect = {.row = row};
+  SuspectRow suspect = {.row = row};
   uint64_t own = own_cells(identity, row);
   int others = 0, differing = 0, absent = 0;
   bool has_other_time = false;

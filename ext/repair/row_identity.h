@@ -13,7 +13,7 @@ typedef struct {
   uint64_t differing;  // a bit for each compared column that does
   uint64_t discounted; // and for those whose match is no evidence
   bool needs_evidence; // the cells that do match must be rare enough to single it out
-} Suspect;
+} SuspectRow;
 
 // Starts zeroed.
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   int *column_named;  // by entry of `names`
   int *place_of;      // by column of the table: its place in `columns`, or NO_COLUMN
 
-  Suspect *suspects;
+  SuspectRow *suspects;
   uint32_t *wanted; // by suspect, and then by column: what its row should hold
   int64_t suspect_count, suspect_capacity, wanted_capacity;
   bool *is_suspect; // by row

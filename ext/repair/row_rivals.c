@@ -82,7 +82,7 @@ static const uint32_t *wanted_cells(const RivalSearch *search, int64_t suspect) 
 
 static void index_suspects(RivalSearch *search) {
   for (int32_t i = 0; i < search->identity->suspect_count && task_tick(search->task, 64); i++) {
-    const Suspect *suspect = &search->identity->suspects[i];
+    const SuspectRow *suspect = &search->identity->suspects[i];
     const uint32_t *wanted = wanted_cells(search, i);
     for (int place = 0; place < search->width; place++) {
       bool differs = suspect->differing >> place & 1;
@@ -144,7 +144,7 @@ static int64_t search_table(RivalSearch *search) {
 // The share of the other rows that hold all of a suspect's matching cells, if columns are
 // independent.
 static double chance_of_match(RivalSearch *search, int32_t suspect, int64_t rows) {
-  const Suspect *doubted = &search->identity->suspects[suspect];
+  const SuspectRow *doubted = &search->identity->suspects[suspect];
   double chance = 1;
   for (int place = 0; place < search->width; place++) {
     if ((doubted->differing | doubted->discounted) >> place & 1) continue;

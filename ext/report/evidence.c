@@ -7,7 +7,7 @@
 #include "tables/cell_search.h"
 
 // Models of whole rows see about this many cells, which keeps any report within a few seconds.
-enum { MODEL_CELLS = 200000, FEWEST_MODEL_ROWS = 1000 };
+enum { MODEL_CELLS = 200000, FEWEST_SAMPLED_ROWS = 1000 };
 
 void suspects_add(Suspects *list, Suspect suspect) {
   int place = suspects_kept(list);
@@ -116,9 +116,9 @@ static void examine_by_rule(Evidence *evidence) {
 static void choose_model_rows(Evidence *evidence) {
   GroupRows all = dataset_group(&evidence->data, 0);
   int64_t width = max_int(evidence->data.roles[ROLE_PREDICTORS].count, 1);
-  int32_t count = (int32_t)max_int(MODEL_CELLS / width, FEWEST_MODEL_ROWS);
+  int32_t count = (int32_t)max_int(MODEL_CELLS / width, FEWEST_SAMPLED_ROWS);
   evidence->model_rows = all;
-  if (all.count <= count) return;
+  if (all.count <= 2 * count) return; // a sample would save too little
   evidence->sampled_rows = task_alloc(evidence->task, count, sizeof(int32_t));
   for (int64_t i = 0; evidence->sampled_rows && i < count; i++) {
     int64_t begin = i * all.count / count, end = (i + 1) * all.count / count;
@@ -156,8 +156,7 @@ static void examine_in_context(Evidence *evidence) {
   sqlite3_free(found.cells);
 }
 
-// How far the errors move the mean, relative to the size of the values.
-static double harm_to_column(const ColumnEvidence *found) {
+double harm_to_column(const ColumnEvidence *found) {
   if (count_errors(found) == 0) return -1;
   const ColumnSummary *summary = &found->summary;
   double size = fabs(found->clean_mean) + (summary->q3 - summary->q1);

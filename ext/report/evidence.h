@@ -91,6 +91,9 @@ static inline int64_t count_errors(const ColumnEvidence *found) {
          found->suspects[DOUBT_UNREADABLE].count;
 }
 
+// How far the errors move the mean, relative to the size of the values; -1 if there are none.
+INTERNAL double harm_to_column(const ColumnEvidence *found);
+
 static inline bool has_news_in_time(const ColumnEvidence *found) {
   return found->suspects[DOUBT_IN_TIME].count > 0 || found->events.count > 0;
 }

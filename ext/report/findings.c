@@ -2,6 +2,7 @@
 #include "report/page.h"
 
 enum { MOST_COLUMNS_NAMED = 8 };
+static const double NOTABLE_HARM = 0.01;
 
 static void write_verdict(Page *page) {
   const Evidence *evidence = page->evidence;
@@ -57,10 +58,10 @@ static void write_errors_of_column(Page *page, const ColumnEvidence *found) {
     write_html(page, ".");
     subject = " It";
   }
-  Label mean = estimate_label(found, found->summary.mean);
-  Label clean_mean = estimate_label(found, found->clean_mean);
-  if (isfinite(found->clean_mean) && strcmp(mean.text, clean_mean.text) != 0) {
-    write_html(page, " That makes its average @ instead of @.", mean.text, clean_mean.text);
+  if (harm_to_column(found) >= NOTABLE_HARM && isfinite(found->clean_mean)) {
+    write_html(page, " That makes its average @ instead of @.",
+               estimate_label(found, found->summary.mean).text,
+               estimate_label(found, found->clean_mean).text);
   }
   write_html(page, "</li>\n");
 }

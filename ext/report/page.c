@@ -43,24 +43,29 @@ Label stored_label(const Column *column, int32_t row) {
   return label_shortened(cell_label(column_cell(column, row)).text, LONGEST_CELL, terminal_width);
 }
 
-// Enough to tell apart hundredths of the interquartile range, and at least three.
-static int digits_of_estimate(const ColumnSummary *summary, double x) {
-  double digits = ceil(log10(fabs(x) / (summary->q3 - summary->q1))) + 2;
-  if (!isfinite(digits)) digits = 0;
+// Enough to tell apart hundredths of the interquartile range, and at least three. Money that is not
+// whole has its cents.
+static int digits_of_estimate(const ColumnEvidence *found, double x) {
+  double digits = ceil(log10(fabs(x) / (found->summary.q3 - found->summary.q1))) + 2;
+  digits = isfinite(digits) ? max_real(digits, 3) : 3;
   double whole_digits = fabs(x) >= 1 && fabs(x) < 1e15 ? floor(log10(fabs(x))) + 1 : 0;
-  return (int)min_real(max_real(max_real(digits, whole_digits), 3), DBL_DIG);
+  bool has_cents = found->column->notation.unit.kind == UNIT_CURRENCY && digits > whole_digits;
+  return (int)min_real(max_real(digits, whole_digits + 2 * has_cents), DBL_DIG);
 }
 
 Label estimate_label(const ColumnEvidence *found, double x) {
   if (!isfinite(x)) return label_of_number(x);
   const Unit *unit = &found->column->notation.unit;
-  DecimalText number = decimal_text_rounded(x, digits_of_estimate(&found->summary, x));
+  DecimalText number = decimal_text_rounded(x, digits_of_estimate(found, x));
+  const char *point = strchr(number.text, '.');
+  const char *cents = unit->kind == UNIT_CURRENCY && point && strlen(point) == 2 ? "0" : "";
   Label label;
   if (unit->kind == UNIT_CURRENCY && unit_implies_decimal_point(unit) && x >= 0) {
-    sqlite3_snprintf(sizeof label.text, label.text, "%s%s", unit->text, number.text);
+    sqlite3_snprintf(sizeof label.text, label.text, "%s%s%s", unit->text, number.text, cents);
   } else {
     const char *space = unit->kind == UNIT_NONE || unit->kind == UNIT_PERCENT ? "" : " ";
-    sqlite3_snprintf(sizeof label.text, label.text, "%s%s%s", number.text, space, unit->text);
+    sqlite3_snprintf(sizeof label.text, label.text, "%s%s%s%s", number.text, cents, space,
+                     unit->text);
   }
   return label;
 }

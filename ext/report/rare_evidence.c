@@ -3,11 +3,12 @@
 #include "stats/models/model.h"
 #include "stats/models/reasons.h"
 
-static bool row_is_sound(const Evidence *evidence, int column_count, int32_t row) {
+static bool row_is_sound(Evidence *evidence, int column_count, int32_t row) {
   for (int i = 0; i < column_count; i++) {
-    const ColumnEvidence *found = &evidence->columns[i];
+    ColumnEvidence *found = &evidence->columns[i];
     double x = found->column->values[row];
     if (!isfinite(x) || is_flagged_by_rule(found, x)) return false;
+    if (suspect_in_row(&found->suspects[DOUBT_IN_TIME], row)) return false;
   }
   return true;
 }

@@ -23,7 +23,7 @@ static const char REPORT_STYLE[] =
     ".beside dd{float:right}svg{display:block;max-width:100%;height:auto}"
     "table{border-collapse:collapse;font-size:14px}th,.words{text-align:left}"
     "td{text-align:right;overflow-wrap:break-word}th,td{padding:.2em 1em .2em 0;vertical-align:top}"
-    "details{margin:1em 0}summary{cursor:pointer}"
+    "time{display:inline-block}details{margin:1em 0}summary{cursor:pointer}"
     "pre{background:#8882;padding:.7em;font-size:13px;white-space:pre-wrap}";
 
 static void write_page(Page *page, const char *source) {

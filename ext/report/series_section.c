@@ -14,19 +14,21 @@ static void write_event(Page *page, const ColumnEvidence *found, const Event *ev
   Label size = estimate_label(found, event->size);
   switch (event->kind) {
   case EVENT_GAP:
-    write_html(page, "<li>No readings between @ and @.</li>\n", first.text, last.text);
+    write_html(page, "<li>No readings between <time>@</time> and <time>@</time>.</li>\n",
+               first.text, last.text);
     break;
   case EVENT_FLAT:
-    write_html(page, "<li>Stuck at @ for @, from @ to @.</li>\n", size.text,
-               counted(event->row_count, "reading").text, first.text, last.text);
+    write_html(page, "<li>Stuck at @ for @, from <time>@</time> to <time>@</time>.</li>\n",
+               size.text, counted(event->row_count, "reading").text, first.text, last.text);
     break;
   case EVENT_SHIFT:
-    write_html(page, "<li>The level @ by @ at @.</li>\n", event->size > 0 ? "rose" : "fell",
-               estimate_label(found, fabs(event->size)).text, first.text);
+    write_html(page, "<li>The level @ by @ at <time>@</time>.</li>\n",
+               event->size > 0 ? "rose" : "fell", estimate_label(found, fabs(event->size)).text,
+               first.text);
     break;
   case EVENT_RECORD:
-    write_html(page, "<li>Unlike anything just before, from @, reaching @.</li>\n", first.text,
-               size.text);
+    write_html(page, "<li>Unlike anything just before, from <time>@</time>, reaching @.</li>\n",
+               first.text, size.text);
     break;
   }
 }

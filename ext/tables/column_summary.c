@@ -45,7 +45,7 @@ static void describe_sample(ColumnSummary *summary, Sample *sample) {
   summary->max = sample_at(sample, sample->count - 1);
 }
 
-static int64_t count_outliers(Sample *sample, const Fences *fences, int64_t infinities) {
+static int64_t count_outside_fences(Sample *sample, const Fences *fences, int64_t infinities) {
   if (isnan(fences->low)) return 0;
   return infinities + sample_outside(sample, fences->low, fences->high);
 }
@@ -65,8 +65,8 @@ static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, con
   }
   summary.missing = group.count - summary.n - summary.unreadable;
   Fences box = sample.count > 0 ? iqr_fences(&sample, 1.5) : NO_FENCES;
-  summary.outliers = count_outliers(&sample, &summary.fences, infinities);
-  summary.box_outliers = count_outliers(&sample, &box, infinities);
+  summary.outliers = count_outside_fences(&sample, &summary.fences, infinities);
+  summary.box_outliers = count_outside_fences(&sample, &box, infinities);
   return summary;
 }
 

@@ -130,7 +130,10 @@ CASES = [
     plot("plot_index(t, x, 80)", "series", "t x"),
     plot("plot_series(t, x, x - 1, 80)", "series", "t x"),
     plot("plot_series(t, x, 20, 80)", "dated", "t x"),
-    over_four_sums("plot outlier_report", "SELECT outlier_report('model')", 3),
+    *(Case(f"plot outlier_report, ten columns{how}", "log",
+           f"SELECT outlier_report('log', NULL, '{options}')",
+           f"SELECT {', '.join(f'sum(c{i})' for i in range(10))} FROM log")
+      for how, options in [("", "{}"), (", in time", '{"order_by": "t"}')]),
     over_hundred_sums("outlier_summary"),
     over_hundred_sums("outlier_columns"),
     Case("plan outlier_copy, money", "money",

@@ -48,6 +48,16 @@ def mixed(rng: random.Random, rows: int) -> Rows:
                rng.gauss(rng.choice([20, 80]), 8))
 
 
+def log(rng: random.Random, rows: int) -> Rows:
+    """Ten sensors with a daily cycle, and now and then a slip or a gap."""
+    for i in range(rows):
+        cycle = math.sin(i / 1440 * math.tau)
+        cells: list[float | None] = [50 + k * cycle + rng.gauss(0, 2) for k in range(10)]
+        if rng.random() < 0.01:
+            cells[rng.randrange(10)] = rng.choice([None, -999, rng.uniform(2000, 9000)])
+        yield 1_700_000_000 + 60 * i, *cells
+
+
 # name: (columns, rows for a given size). The tables of points have a fifth of the size.
 TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "normal": ("x REAL", lambda r, n: zip(gaussian(r, n))),
@@ -64,6 +74,7 @@ TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "dated": ("t TEXT, x REAL", dated),
     "mixed": ("x REAL, a INTEGER, b REAL", mixed),
     "model": ("y REAL, a REAL, b REAL, c REAL", model_rows),
+    "log": (f"t INTEGER PRIMARY KEY, {numbered(10)}", log),
     "wide": (numbered(100), lambda r, n: points(r, n // 10, 100)),
     "points": (numbered(4), lambda r, n: points(r, n // 5, 4)),
     "points16": (numbered(16), lambda r, n: points(r, n // 5, 16)),

@@ -89,7 +89,7 @@ const char *const QUERIES[] = {
     "SELECT plot_box_text(x, g) FROM t",
     "SELECT plot_histogram(x, 'title', json_object('x_label', 'x', 'x_log', 1)) FROM t",
     "SELECT plot_series(day, x, 0, 150) FROM t WHERE i < 30",
-    "SELECT outlier_report('t', 'x, name')",
+    "SELECT outlier_report('few', 'x, a', '{\"order_by\": \"i\", \"rule\": \"iqr\"}')",
     "SELECT * FROM outlier_columns('messy') WHERE missing_values = '-1, n.d.'",
     "SELECT * FROM outlier_summary('messy') WHERE group_by = 'g'",
     "SELECT * FROM outlier_cells('messy', 'grouped') WHERE order_by = 'day' AND arg_k IN (1, 2)",
