@@ -22,10 +22,11 @@ static bool pragma_gives(Task *task, const char *schema, const char *pragma, con
 }
 
 // dqlite replicates what a write statement commits, and does not expect a SELECT to commit
-// anything. It is known by the name of its VFS.
-static bool is_replicated(sqlite3 *db, const char *schema) {
+// anything. It is known by the VFS of the main database, which a call on an attached table may
+// write to as well.
+static bool is_replicated(sqlite3 *db) {
   sqlite3_vfs *vfs = NULL;
-  sqlite3_file_control(db, schema, SQLITE_FCNTL_VFS_POINTER, &vfs);
+  sqlite3_file_control(db, "main", SQLITE_FCNTL_VFS_POINTER, &vfs);
   return vfs && sqlite3_strglob("dqlite*", vfs->zName) == 0;
 }
 
@@ -57,7 +58,7 @@ void transaction_begin(Task *task, Transaction *transaction, const char *schema,
   if (connection_is_writing(db)) {
     task_fail(task, "another statement is writing; call this from a plain SELECT of its own");
   }
-  if (task_ok(task) && !transaction->is_nested && is_replicated(db, schema)) {
+  if (task_ok(task) && !transaction->is_nested && is_replicated(db)) {
     task_fail(task, "dqlite would not replicate what a SELECT writes on its own; call this between "
                     "BEGIN and COMMIT");
   }
