@@ -41,6 +41,7 @@ INTERNAL void read_table_name(Task *task, sqlite3_value *value, const char *role
 
 // `role` is the argument's name, for messages. A source is closed whether or not it opened.
 INTERNAL bool source_open(Task *task, Source *source, sqlite3_value *value, const char *role);
+// With no `schema`, the name is looked for as SQL would.
 INTERNAL bool source_open_named(Task *task, Source *source, const char *schema, const char *name);
 INTERNAL void source_close(Source *source);
 

@@ -28,28 +28,6 @@ typedef struct {
   ColumnDependents *dependents; // by column; NULL if no foreign key points at the table
 } Application;
 
-static void refuse_key_columns(const Plan *plan) {
-  ColumnList address = source_address(plan->table);
-  for (int64_t entry = 0; entry < plan->count; entry++) {
-    int column = plan->column_of[entry];
-    if (column_list_has(plan->key, column) || column_list_has(address, column) ||
-        plan->table->columns[column].is_rowid) {
-      task_fail(
-          plan->task,
-          "%s identifies the rows, so a change to it could not be undone; take it out of the plan",
-          plan->table->columns[column].name);
-    }
-  }
-}
-
-static void fail_holding(Application *work, int32_t entry, Cell held, Cell expected,
-                         const char *cause) {
-  const Plan *plan = &work->plan;
-  fail_at_row(work->task, &work->table, plan_row_id(plan, plan->row_of[entry]),
-              "holds %s in %s, not %s; %s", cell_text(held).text,
-              work->table.columns[plan->column_of[entry]].name, cell_text(expected).text, cause);
-}
-
 static void check_before_write(Application *work, int32_t entry, Cell held) {
   Plan *plan = &work->plan;
   Cell value = cell_log_at(&plan->values, entry, 0),
@@ -60,14 +38,14 @@ static void check_before_write(Application *work, int32_t entry, Cell held) {
   if (work->undoes && is_applied) return;
   if (work->undoes) {
     work->transaction.may_be_repeat = is_original;
-    fail_holding(work, entry, held, replacement,
-                 is_original ? "the plan is not applied, or is undone already"
-                             : "the cell has changed since the plan was applied");
-  } else if (work->updates.has_earlier[entry]) {
-    fail_holding(work, entry, held, value, "the plan has this cell twice");
+    plan_fail_holding(plan, entry, held, replacement,
+                      is_original ? "the plan is not applied, or is undone already"
+                                  : "the cell has changed since the plan was applied");
+  } else if (has_earlier_entry(&work->updates, entry)) {
+    plan_fail_holding(plan, entry, held, value, CELL_TWICE);
   } else if (is_applied) {
     work->transaction.may_be_repeat = true;
-    fail_holding(work, entry, held, value, "the plan is applied already");
+    plan_fail_holding(plan, entry, held, value, "the plan is applied already");
   } else {
     plan_expect_value(plan, entry, held);
   }
@@ -77,14 +55,14 @@ static void check_after_write(Application *work, int32_t entry, Cell held) {
   Cell written =
       cell_log_at(work->undoes ? &work->plan.values : &work->plan.replacements, entry, 0);
   if (!holds_replacement(held, written)) {
-    fail_holding(work, entry, held, written,
-                 "a trigger, an authorizer or the table itself kept it from being written");
+    plan_fail_holding(&work->plan, entry, held, written, KEPT_FROM_WRITING);
   }
 }
 
 static void check_if_final(Application *work, int32_t entry, Cell held) {
-  const bool *is_overwritten = work->undoes ? work->updates.has_earlier : work->updates.has_later;
-  if (!is_overwritten[entry]) check_after_write(work, entry, held);
+  bool is_overwritten =
+      work->undoes ? has_earlier_entry(&work->updates, entry) : work->updates.has_later[entry];
+  if (!is_overwritten) check_after_write(work, entry, held);
 }
 
 typedef void CellCheck(Application *work, int32_t entry, Cell held);
@@ -182,7 +160,7 @@ static void write_plan(Application *work) {
 static void carry_out_plan(Application *work, sqlite3_value *source) {
   Task *task = work->task;
   int columns = work->table.count + 1;
-  refuse_key_columns(&work->plan);
+  plan_refuse_key_columns(&work->plan);
   plan_row_updates(&work->plan, &work->updates);
   if (!work->undoes) work->forms = read_column_forms(&work->plan, source);
   work->texts = task_alloc(task, columns, sizeof(StyledNumber));

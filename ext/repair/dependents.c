@@ -4,19 +4,26 @@
 #include "repair/row_writes.h"
 #include "sql/statement.h"
 
-// A row for each column of each foreign key in schema ?2, if they are enforced.
+// A row for each column of each foreign key in schema ?2.
 #define FOREIGN_KEY_COLUMNS                                                                        \
   "WITH RECURSIVE links AS (SELECT m.name AS child, f.*, coalesce(f.\"to\", "                      \
   "(SELECT name FROM pragma_table_info(f.\"table\", ?2) WHERE pk = f.seq + 1)) AS target "         \
   "FROM \"%w\".sqlite_master AS m, pragma_foreign_key_list(m.name, ?2) AS f "                      \
-  "WHERE (SELECT * FROM pragma_foreign_keys) AND m.type = 'table')"
+  "WHERE m.type = 'table')"
 
 static void bind_table(Task *task, sqlite3_stmt *statement, const Source *table) {
   statement_bind(task, statement, 1, text_cell(table->name));
   statement_bind(task, statement, 2, text_cell(table->schema));
 }
 
-bool has_child_tables(Task *task, const Source *table) {
+static bool foreign_keys_are_enforced(Task *task) {
+  sqlite3_stmt *setting = statement_prepare(task, "PRAGMA foreign_keys");
+  bool are_enforced = statement_step(task, setting) && sqlite3_column_int(setting, 0);
+  sqlite3_finalize(setting);
+  return are_enforced;
+}
+
+bool is_parent_table(Task *task, const Source *table) {
   sqlite3_stmt *children = statement_prepare(
       task, FOREIGN_KEY_COLUMNS " SELECT 1 FROM links WHERE \"table\" = ?1 COLLATE NOCASE",
       table->schema);
@@ -24,6 +31,10 @@ bool has_child_tables(Task *task, const Source *table) {
   bool has_any = statement_step(task, children);
   sqlite3_finalize(children);
   return has_any;
+}
+
+bool has_child_tables(Task *task, const Source *table) {
+  return foreign_keys_are_enforced(task) && is_parent_table(task, table);
 }
 
 // The harmful foreign keys that point at the table, each with the condition that joins it. An
@@ -51,20 +62,28 @@ static sqlite3_stmt *prepare_harmful_keys(Task *task, const Source *table, RowCh
   return keys;
 }
 
-// The statement gives the name of a table that has such rows.
-sqlite3_stmt *prepare_dependents(Task *task, Source *table, RowChange change, int column) {
+bool append_dependent_table(Task *task, sqlite3_str *sql, const Source *table, RowChange change,
+                            int column) {
   sqlite3_stmt *keys = prepare_harmful_keys(task, table, change, column);
-  sqlite3_str *sql = sqlite3_str_new(NULL);
-  sqlite3_str_appendall(sql, "SELECT CASE");
   bool has_any = false;
   while (statement_step(task, keys)) {
+    if (!has_any) sqlite3_str_appendall(sql, "CASE");
     const char *child = statement_text(task, keys, 0);
     sqlite3_str_appendf(sql, " WHEN EXISTS (SELECT 1 FROM \"%w\".\"%w\" AS c WHERE %s) THEN %Q",
                         table->schema, child, statement_text(task, keys, 1), child);
     has_any = true;
   }
   sqlite3_finalize(keys);
-  sqlite3_str_appendf(sql, " END FROM %s AS s WHERE ", table->sql);
+  sqlite3_str_appendall(sql, has_any ? " END" : "NULL");
+  return has_any;
+}
+
+sqlite3_stmt *prepare_dependents(Task *task, Source *table, RowChange change, int column) {
+  if (!foreign_keys_are_enforced(task)) return NULL;
+  sqlite3_str *sql = sqlite3_str_new(NULL);
+  sqlite3_str_appendall(sql, "SELECT ");
+  bool has_any = append_dependent_table(task, sql, table, change, column);
+  sqlite3_str_appendf(sql, " FROM %s AS s WHERE ", table->sql);
   append_key_match(sql, table, source_address(table));
   if (has_any) return statement_from_string(task, sql);
   sqlite3_free(sqlite3_str_finish(sql));

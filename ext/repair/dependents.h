@@ -7,11 +7,20 @@
 
 typedef enum { DELETING_ROW, SETTING_VALUE, SETTING_NULL } RowChange;
 
-// Whether any foreign key that is in force points at the table.
+// Whether any foreign key points at the table.
+INTERNAL bool is_parent_table(Task *task, const Source *table);
+
+// The same, but false unless the connection enforces foreign keys.
 INTERNAL bool has_child_tables(Task *task, const Source *table);
 
-// A statement for refuse_dependents(), to which a row's address is bound. NULL if there can be
-// none. `column` is ignored for DELETING_ROW.
+// Appends an expression for the name of a table that has dependents of the row `s`, or NULL if it
+// has none. Returns false if no row can have any. `column` is ignored for DELETING_ROW. Foreign
+// keys are taken to be enforced.
+INTERNAL bool append_dependent_table(Task *task, sqlite3_str *sql, const Source *table,
+                                     RowChange change, int column);
+
+// The same as a statement for refuse_dependents(), to which a row's address is bound. NULL if there
+// can be no dependents.
 INTERNAL sqlite3_stmt *prepare_dependents(Task *task, Source *table, RowChange change, int column);
 
 // Fails if the row has any.

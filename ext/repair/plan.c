@@ -158,16 +158,34 @@ bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanU
   return task_ok(task);
 }
 
+void plan_refuse_key_columns(const Plan *plan) {
+  ColumnList address = source_address(plan->table);
+  for (int64_t entry = 0; entry < plan->count; entry++) {
+    int column = plan->column_of[entry];
+    if (column_list_has(plan->key, column) || column_list_has(address, column) ||
+        plan->table->columns[column].is_rowid) {
+      task_fail(
+          plan->task,
+          "%s identifies the rows, so a change to it could not be undone; take it out of the plan",
+          plan->table->columns[column].name);
+    }
+  }
+}
+
+void plan_fail_holding(const Plan *plan, int32_t entry, Cell held, Cell expected,
+                       const char *cause) {
+  fail_at_row(plan->task, plan->table, plan_row_id(plan, plan->row_of[entry]),
+              "holds %s in %s, not %s; %s", cell_text(held).text,
+              plan->table->columns[plan->column_of[entry]].name, cell_text(expected).text, cause);
+}
+
 void plan_expect_value(Plan *plan, int32_t entry, Cell held) {
   Cell value = cell_log_at(&plan->values, entry, 0);
   if (cells_identical(held, value)) return;
-  fail_at_row(plan->task, plan->table, plan_row_id(plan, plan->row_of[entry]),
-              "holds %s in %s, not %s; %s", cell_text(held).text,
-              plan->table->columns[plan->column_of[entry]].name, cell_text(value).text,
-              plan->is_from_view
-                  ? "the cell has changed, or the view changed it; " VIEW_ADVICE
-                  : "the table has changed since the plan was made, or is another table; "
-                    "if the plan is applied, undo it first, and otherwise make it again");
+  plan_fail_holding(plan, entry, held, value,
+                    plan->is_from_view
+                        ? "the cell has changed, or the view changed it; " VIEW_ADVICE
+                        : STALE_PLAN);
 }
 
 void plan_close(Plan *plan) {

@@ -67,6 +67,13 @@ INTERNAL void plan_bind_address(Plan *plan, sqlite3_stmt *statement, int32_t row
 // caller resets the statement.
 INTERNAL bool plan_read_row(Plan *plan, sqlite3_stmt *reader, int32_t row);
 
+// Fails if the plan would change a column by which its rows are found.
+INTERNAL void plan_refuse_key_columns(const Plan *plan);
+
+// Fails with what an entry's cell holds, what it should, and the cause.
+INTERNAL void plan_fail_holding(const Plan *plan, int32_t entry, Cell held, Cell expected,
+                                const char *cause);
+
 // Fails unless an entry's cell holds exactly the plan's `value`.
 INTERNAL void plan_expect_value(Plan *plan, int32_t entry, Cell held);
 
@@ -84,6 +91,9 @@ static inline const char *advice_on_lost_row(const Plan *plan) {
          "delete its rows";
 }
 
+#define STALE_PLAN "the table has changed since the plan was made, or is another table; if the plan is applied, " "undo it first, and otherwise make it again"
+#define KEPT_FROM_WRITING "a trigger, an authorizer or the table itself kept it from being written"
+#define CELL_TWICE "the plan has this cell twice"
 #define VIEW_ADVICE                                                                                \
   "a plan made from a view applies to its table only if the view passes on the key and the cells " \
   "unchanged and under their own names, as in SELECT rowid, x FROM t"

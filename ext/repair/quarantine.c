@@ -17,7 +17,7 @@ static void check_planned_values(Plan *plan) {
     bool is_found = plan_read_row(plan, statements->reader, update->row);
     for (int32_t cell = 0; is_found && cell < update->entries.count; cell++) {
       int32_t entry = group_row(update->entries, cell);
-      if (!updates.has_earlier[entry])
+      if (!has_earlier_entry(&updates, entry))
         plan_expect_value(plan, entry, statement_cell(plan->task, statements->reader, cell));
     }
     sqlite3_reset(statements->reader);

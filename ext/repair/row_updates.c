@@ -11,9 +11,10 @@ static void split_row(const Plan *plan, int32_t row, int32_t *latest, RowUpdates
     int32_t entry = group_row(entries, i), position = entries.begin + i;
     int32_t earlier = latest[plan->column_of[entry]];
     latest[plan->column_of[entry]] = position;
+    out->earlier[entry] = NO_ENTRY;
     if (earlier >= entries.begin) {
-      out->has_earlier[entry] = true;
-      out->has_later[group_row(entries, earlier - entries.begin)] = true;
+      out->earlier[entry] = group_row(entries, earlier - entries.begin);
+      out->has_later[out->earlier[entry]] = true;
     }
     if (!update || earlier >= update->entries.begin) {
       update = &out->updates[entry];
@@ -27,7 +28,7 @@ void plan_row_updates(const Plan *plan, RowUpdates *out) {
   Task *task = plan->task;
   int columns = plan->table->count + 1;
   out->updates = task_alloc_zeroed(task, plan->count, sizeof(RowUpdate));
-  out->has_earlier = task_alloc_zeroed(task, plan->count, sizeof(bool));
+  out->earlier = task_alloc(task, plan->count, sizeof(int32_t));
   out->has_later = task_alloc_zeroed(task, plan->count, sizeof(bool));
   int32_t *latest = task_alloc(task, columns, sizeof(int32_t));
   if (!latest) return;
@@ -39,8 +40,16 @@ void plan_row_updates(const Plan *plan, RowUpdates *out) {
   sqlite3_free(latest);
 }
 
+Cell list_updated_columns(const Plan *plan, const RowUpdate *update, ColumnList *columns) {
+  columns->count = update->entries.count;
+  for (int i = 0; i < columns->count; i++)
+    columns->columns[i] = plan->column_of[group_row(update->entries, i)];
+  return (Cell){SQLITE_BLOB, columns->count * (int)sizeof(int),
+                .bytes = (const char *)columns->columns};
+}
+
 void row_updates_end(RowUpdates *updates) {
   sqlite3_free(updates->updates);
-  sqlite3_free(updates->has_earlier);
+  sqlite3_free(updates->earlier);
   sqlite3_free(updates->has_later);
 }

@@ -14,11 +14,19 @@ typedef struct {
 typedef struct {
   RowUpdate *updates; // in the order of their first entries
   int32_t count;
-  bool *has_earlier,
-      *has_later; // by entry: whether the plan has the same cell before it, and after
+  int32_t *earlier; // by entry: the one before it for the same cell, or NO_ENTRY
+  bool *has_later;  // by entry: whether the plan has the same cell after it
 } RowUpdates;
 
 INTERNAL void plan_row_updates(const Plan *plan, RowUpdates *out);
 INTERNAL void row_updates_end(RowUpdates *updates);
+
+static inline bool has_earlier_entry(const RowUpdates *updates, int32_t entry) {
+  return updates->earlier[entry] != NO_ENTRY;
+}
+
+// Fills `columns`, which has room for all of the table's, with those that an update sets. Returns
+// the list's bytes as a BLOB, by which a CellSet can know it again.
+INTERNAL Cell list_updated_columns(const Plan *plan, const RowUpdate *update, ColumnList *columns);
 
 #endif

@@ -81,13 +81,18 @@ void transaction_begin(Task *task, Transaction *transaction, const char *schema,
   sqlite3_reset(first_write);
 }
 
-void transaction_begin_on(Task *task, Transaction *transaction, Source *table,
-                          sqlite3_value *name) {
-  if (!source_open(task, table, name, "source")) return;
+bool open_table_to_repair(Task *task, Source *table, sqlite3_value *name) {
+  if (!source_open(task, table, name, "source")) return false;
   if (table->is_view)
     task_fail(task, "%s is a view; give the table that holds its rows", table->name);
   if (source_address(table).count == 0)
     task_fail(task, "%s has no rowid or primary key to find its rows by; give it one", table->name);
+  return task_ok(task);
+}
+
+void transaction_begin_on(Task *task, Transaction *transaction, Source *table,
+                          sqlite3_value *name) {
+  if (!open_table_to_repair(task, table, name)) return;
   const SourceColumn *column = table->columns;
   while (column->is_generated && column + 1 < table->columns + table->count) column++;
   sqlite3_stmt *empty_write =

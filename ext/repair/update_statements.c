@@ -17,14 +17,9 @@ UpdateStatements *statements_for(Plan *plan, UpdateCache *cache, const RowUpdate
   ColumnList *columns = &cache->columns;
   if (!columns->columns) columns->columns = task_alloc(task, plan->table->count + 1, sizeof(int));
   if (!task_ok(task)) return NULL;
-  columns->count = update->entries.count;
-  for (int i = 0; i < columns->count; i++)
-    columns->columns[i] = plan->column_of[group_row(update->entries, i)];
-
   if (cache->column_lists.count == KEPT_STATEMENTS) forget_statements(cache);
   cache->column_lists.width = 1;
-  Cell list = {SQLITE_BLOB, columns->count * (int)sizeof(int),
-               .bytes = (const char *)columns->columns};
+  Cell list = list_updated_columns(plan, update, columns);
   int32_t entry = cell_set_add(task, &cache->column_lists, &list);
   if (entry == NO_ENTRY) return NULL;
   UpdateStatements *statements = &cache->kept[entry];
