@@ -8,5 +8,6 @@ INTERNAL void define_apply_and_undo(Registry *registry);
 INTERNAL void define_outlier_quarantine(Registry *registry);
 INTERNAL void define_outlier_restore(Registry *registry);
 INTERNAL void define_outlier_copy(Registry *registry);
+INTERNAL void define_outlier_sql(Registry *registry);
 
 #endif
