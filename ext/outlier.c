@@ -49,6 +49,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_outlier_quarantine(&registry);
   define_outlier_restore(&registry);
   define_outlier_copy(&registry);
+  define_outlier_sql(&registry);
   define_outlier_report(&registry);
   int rc = registry.task.rc;
   if (error && registry.task.message) *error = sqlite3_mprintf("%s", registry.task.message);
