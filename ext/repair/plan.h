@@ -91,7 +91,9 @@ static inline const char *advice_on_lost_row(const Plan *plan) {
          "delete its rows";
 }
 
-#define STALE_PLAN "the table has changed since the plan was made, or is another table; if the plan is applied, " "undo it first, and otherwise make it again"
+#define STALE_PLAN                                                                                 \
+  "the table has changed since the plan was made, or is another table; if the plan is applied, "   \
+  "undo it first, and otherwise make it again"
 #define KEPT_FROM_WRITING "a trigger, an authorizer or the table itself kept it from being written"
 #define CELL_TWICE "the plan has this cell twice"
 #define VIEW_ADVICE                                                                                \

@@ -91,8 +91,8 @@ static uint64_t own_cells(const RowIdentity *identity, int32_t row) {
 static void keep_suspect(RowIdentity *identity, SuspectRow suspect, const uint32_t *wanted) {
   Task *task = identity->plan->task;
   int64_t width = identity->columns.count, count = identity->suspect_count;
-  SuspectRow *suspects = task_reserve(task, identity->suspects, &identity->suspect_capacity, count + 1,
-                                   sizeof suspect);
+  SuspectRow *suspects = task_reserve(task, identity->suspects, &identity->suspect_capacity,
+                                      count + 1, sizeof suspect);
   if (suspects) identity->suspects = suspects;
   uint32_t *all_wanted = task_reserve(task, identity->wanted, &identity->wanted_capacity,
                                       (count + 1) * width, sizeof *wanted);

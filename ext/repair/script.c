@@ -118,7 +118,8 @@ static void plan_as_sql(sqlite3_context *context, int count, sqlite3_value **arg
   script.literals = literal_writer_begin(&task, script.sql);
   open_table_to_repair(&task, &script.table, arguments[0]);
   sqlite3_stmt *snapshot = hold_snapshot(&task, &script.table);
-  if (plan_open(&task, &script.plan, &script.table, arguments[1], PLAN_OF_REPAIRS))
+  if (plan_open(&task, &script.plan, &script.table, arguments[1],
+                script.undoes ? PLAN_TO_UNDO : PLAN_OF_REPAIRS))
     append_script(&script, arguments[0]);
   if (sqlite3_str_errcode(script.sql) == SQLITE_TOOBIG)
     task_fail(&task, "the SQL would be longer than SQLite's limit on a text; split the plan");

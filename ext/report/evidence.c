@@ -128,7 +128,15 @@ static void choose_model_rows(Evidence *evidence) {
   evidence->model_rows = (GroupRows){.rows = evidence->sampled_rows, .count = count};
 }
 
-// Lists what the rule 'context' does, less the cells that are doubted for another reason.
+bool row_has_outlier(const Evidence *evidence, int32_t row) {
+  for (int i = 0; i < evidence->column_count; i++) {
+    const ColumnEvidence *found = &evidence->columns[i];
+    if (is_flagged_by_rule(found, found->column->values[row])) return true;
+  }
+  return false;
+}
+
+// Lists what the rule 'context' does, less the rows that are doubted for another reason.
 static void examine_in_context(Evidence *evidence) {
   Task *task = evidence->task;
   if (evidence->data.roles[ROLE_PREDICTORS].count < 2) return;
@@ -147,8 +155,7 @@ static void examine_in_context(Evidence *evidence) {
   for (int64_t i = 0; i < found.listing.base.count && task_tick(task, KEPT_SUSPECTS); i++) {
     const FoundCell *cell = &found.cells[i];
     ColumnEvidence *column = &evidence->columns[cell->column];
-    double x = column->column->values[cell->row];
-    if (isnan(x) || is_flagged_by_rule(column, x)) continue;
+    if (cell->finding == FOUND_UNREADABLE || row_has_outlier(evidence, cell->row)) continue;
     if (suspect_in_row(&column->suspects[DOUBT_IN_TIME], cell->row)) continue;
     Suspect suspect = {cell->row, fabs(cell->score), expected_of_cell(cell)};
     suspects_add(&column->suspects[DOUBT_IN_ROW], suspect);

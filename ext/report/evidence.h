@@ -86,6 +86,8 @@ static inline bool is_flagged_by_rule(const ColumnEvidence *found, double x) {
   return found->summary.outliers > 0 && side_is_outlier(fences_side(&found->summary.fences, x));
 }
 
+INTERNAL bool row_has_outlier(const Evidence *evidence, int32_t row);
+
 static inline int64_t count_errors(const ColumnEvidence *found) {
   return found->suspects[DOUBT_OUTLIER].count + found->suspects[DOUBT_SENTINEL].count +
          found->suspects[DOUBT_UNREADABLE].count;

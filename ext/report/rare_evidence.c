@@ -6,11 +6,10 @@
 static bool row_is_sound(Evidence *evidence, int column_count, int32_t row) {
   for (int i = 0; i < column_count; i++) {
     ColumnEvidence *found = &evidence->columns[i];
-    double x = found->column->values[row];
-    if (!isfinite(x) || is_flagged_by_rule(found, x)) return false;
+    if (!isfinite(found->column->values[row])) return false;
     if (suspect_in_row(&found->suspects[DOUBT_IN_TIME], row)) return false;
   }
-  return true;
+  return !row_has_outlier(evidence, row);
 }
 
 // The arrays here are by row of the dataset, as the reasons need them.
