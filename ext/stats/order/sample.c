@@ -68,7 +68,7 @@ int64_t sample_count_below(Sample *sample, double x) {
 Span sample_ranks_between(Sample *sample, double low, double high) {
   int64_t begin = sample_count_below(sample, low);
   int64_t end = sample_count_below(sample, next_above(high));
-  return (Span){(int32_t)begin, (int32_t)end};
+  return (Span){begin, end};
 }
 
 // The value `weight` of the way from one position to the next, rounded as R rounds it. Positions

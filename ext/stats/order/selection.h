@@ -7,10 +7,10 @@
 
 // The indexes or ranks from `begin` up to, but not including, `end`.
 typedef struct {
-  int32_t begin, end;
+  int64_t begin, end;
 } Span;
 
-static inline int32_t span_size(Span span) { return span.end - span.begin; }
+static inline int64_t span_size(Span span) { return span.end - span.begin; }
 
 // The doubles next to x, with which "at most x" can be asked as "below", and the reverse.
 static inline double next_above(double x) { return nextafter(x, INFINITY); }
@@ -19,7 +19,7 @@ static inline double next_below(double x) { return nextafter(x, -INFINITY); }
 typedef struct {
   Task *task;
   double *values;
-  int32_t count;
+  int64_t count;
   int settled_count;
   Span settled[160]; // ascending spans whose values are in their sorted places
 } Selection;

@@ -10,8 +10,8 @@ void subsample_omit(Subsample *subsample, Span ranks) {
   while (first < subsample->omission_count && omissions[first].end <= ranks.begin) first++;
   int last = first;
   for (; last < subsample->omission_count && omissions[last].begin < ranks.end; last++) {
-    ranks.begin = (int32_t)min_int(ranks.begin, omissions[last].begin);
-    ranks.end = (int32_t)max_int(ranks.end, omissions[last].end);
+    ranks.begin = min_int(ranks.begin, omissions[last].begin);
+    ranks.end = max_int(ranks.end, omissions[last].end);
     subsample->count += span_size(omissions[last]);
   }
 
@@ -49,6 +49,6 @@ double tail_last_within(Tail tail, double x) {
 
 Span tail_ranks_beyond(Tail tail, double x) {
   Sample *sample = tail.values->sample;
-  if (tail.sign < 0) return (Span){0, (int32_t)sample_count_below(sample, -x)};
-  return (Span){(int32_t)sample_count_below(sample, next_above(x)), (int32_t)sample->count};
+  if (tail.sign < 0) return (Span){0, sample_count_below(sample, -x)};
+  return (Span){sample_count_below(sample, next_above(x)), sample->count};
 }

@@ -19,7 +19,7 @@ static void omit_dominant(Bulk *bulk) {
   Subsample *values = &bulk->values;
   double median = subsample_at(values, values->count / 2);
   Span ties = sample_ranks_between(values->sample, median, median);
-  if (span_size(ties) < 2 || 2 * (int64_t)span_size(ties) <= values->count) return;
+  if (span_size(ties) < 2 || 2 * span_size(ties) <= values->count) return;
   bulk->dominant = median;
   bulk->dominant_count = span_size(ties);
   subsample_omit(values, ties);

@@ -10,7 +10,7 @@ static void count_outliers(Fit *fit, Sample *sample) {
 
 static double quantile_of_ranks(Sample *sample, Span ranks, double p) {
   double position = 1 + (double)(span_size(ranks) - 1) * p;
-  return sample_at_position(sample, ranks.begin + position);
+  return sample_at_position(sample, (double)ranks.begin + position);
 }
 
 // `ranks` are those of the values from `low` to `high`.
@@ -26,7 +26,7 @@ static void describe_values(Fit *fit, Sample *sample, Span ranks, double low, do
 }
 
 static void describe_all(Fit *fit, Sample *sample) {
-  describe_values(fit, sample, (Span){0, (int32_t)sample->count}, -DBL_MAX, DBL_MAX);
+  describe_values(fit, sample, (Span){0, sample->count}, -DBL_MAX, DBL_MAX);
 }
 
 // The bound that leaves out one side's nearest sentinel, and all beyond it.
