@@ -21,6 +21,32 @@ void moments_merge(Moments *into, const Moments *other) {
   into->squares = wide_add(into->squares, other->squares);
 }
 
+// With d = old shift - new shift, the sum grows by n d, and the squares by d (old sum + new sum).
+static void moments_reshift(Moments *moments, double shift) {
+  if (scale_for(shift) < moments->scale) moments_rescale(moments, scale_for(shift));
+  Wide d = exact_sum(moments->shift * moments->scale, -shift * moments->scale);
+  Wide sum = wide_add(moments->sum, wide_multiply(d, (Wide){moments->count, 0}));
+  moments->squares = wide_add(moments->squares, wide_multiply(d, wide_add(moments->sum, sum)));
+  moments->sum = sum;
+  moments->shift = shift;
+}
+
+void moments_combine(Moments *into, Moments other) {
+  if (other.count == 0) return;
+  if (into->count == 0) {
+    *into = other;
+    return;
+  }
+  moments_reshift(&other, into->shift);
+  moments_merge(into, &other);
+}
+
+void moments_add_copies(Moments *moments, double x, int64_t copies) {
+  Moments run = moments_begin(x);
+  run.count = (double)copies;
+  moments_combine(moments, run);
+}
+
 enum { MOMENT_LANES = 8, MOMENT_BLOCK = 512 };
 
 // Independent wide sums, laid out so that the compiler can add to all with vector instructions.

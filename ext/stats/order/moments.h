@@ -44,6 +44,12 @@ static inline void moments_add(Moments *moments, double x) {
 // The two have the same shift.
 INTERNAL void moments_merge(Moments *into, const Moments *other);
 
+// The two may have any shifts, and either may be empty.
+INTERNAL void moments_combine(Moments *into, Moments other);
+
+// Adds x, which is finite, `copies` times. If `moments` is empty, x becomes its shift.
+INTERNAL void moments_add_copies(Moments *moments, double x, int64_t copies);
+
 // The values are finite, and the shift is one of them.
 INTERNAL Moments moments_of(Task *task, const double *values, int64_t count, double shift);
 

@@ -20,6 +20,7 @@ static void sample_begin(Sample *sample, Task *task, int64_t count, Frame *frame
   sample->task = task;
   sample->count = count;
   sample->frame = frame;
+  sample->weighted = NULL;
   sample->run = (SortedRun){0};
   sample->has_mean_sd = false;
 }
@@ -31,6 +32,11 @@ void sample_of_array(Sample *sample, Task *task, double *values, int64_t count) 
 
 void sample_of_frame(Sample *sample, Frame *frame) {
   sample_begin(sample, frame->task, frame_count(frame), frame);
+}
+
+void sample_of_weighted(Sample *sample, Task *task, const WeightedValues *weighted) {
+  sample_begin(sample, task, weighted_total(weighted), NULL);
+  sample->weighted = weighted;
 }
 
 void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
@@ -54,6 +60,7 @@ static bool frame_is_ordered(Sample *sample) {
 }
 
 double sample_find(Sample *sample, int64_t rank) {
+  if (sample->weighted) return weighted_at(sample->weighted, rank);
   if (!sample->frame) return find_in_array(sample, rank);
   if (!frame_is_ordered(sample)) return NAN;
   ordered_set_find_run(&sample->frame->ordered, rank, &sample->run);
@@ -61,6 +68,7 @@ double sample_find(Sample *sample, int64_t rank) {
 }
 
 int64_t sample_count_below(Sample *sample, double x) {
+  if (sample->weighted) return weighted_count_below(sample->weighted, x);
   if (!sample->frame) return selection_count_below(&sample->selection, x);
   return frame_is_ordered(sample) ? ordered_set_count_below(&sample->frame->ordered, x) : 0;
 }
@@ -163,8 +171,14 @@ double sample_mad(Sample *sample, double median) {
   return next == farthest ? next : farthest / 2 + next / 2;
 }
 
+static MeanSd weighted_mean_sd(const WeightedValues *weighted, double low, double high) {
+  Moments moments = weighted_moments(weighted, low, high);
+  return moments_mean_sd(&moments);
+}
+
 static MeanSd compute_mean_sd(Sample *sample) {
   if (sample->count == 0) return (MeanSd){NAN, NAN};
+  if (sample->weighted) return weighted_mean_sd(sample->weighted, -DBL_MAX, DBL_MAX);
   if (sample->frame) return frame_mean_sd(sample->frame, -DBL_MAX, DBL_MAX);
   const double *values = sample->selection.values;
   Moments moments = moments_of(sample->task, values, sample->count, values[0]);
@@ -179,6 +193,7 @@ MeanSd sample_mean_sd(Sample *sample) {
 
 MeanSd sample_mean_sd_between(Sample *sample, double low, double high) {
   if (low == -DBL_MAX && high == DBL_MAX) return sample_mean_sd(sample);
+  if (sample->weighted) return weighted_mean_sd(sample->weighted, low, high);
   if (sample->frame) return frame_mean_sd(sample->frame, low, high);
   Moments moments = moments_begin(0);
   for (int64_t i = 0; i < sample->count && task_tick(sample->task, 4); i++) {
@@ -191,7 +206,7 @@ MeanSd sample_mean_sd_between(Sample *sample, double low, double high) {
 }
 
 int64_t sample_outside(Sample *sample, double low, double high) {
-  assert(!sample->frame);
+  assert(!sample->frame && !sample->weighted);
   const double *values = sample->selection.values;
   int64_t outside = 0;
   for (int64_t i = 0; i < sample->count; i++) outside += (values[i] < low) | (values[i] > high);
@@ -206,6 +221,11 @@ static RangeSum sample_sum(Sample *sample, double low, double high, double scale
 }
 
 int64_t sample_within(Sample *sample, double low, double high, double *mean) {
+  if (sample->weighted) {
+    Moments moments = weighted_moments(sample->weighted, low, high);
+    *mean = moments_mean_sd(&moments).mean;
+    return (int64_t)moments.count;
+  }
   double scale = 1;
   RangeSum range = sample_sum(sample, low, high, scale);
   // A sum near overflow is taken again on a smaller scale.
@@ -233,6 +253,7 @@ static double *copy_in_order(Sample *sample) {
 }
 
 const double *sample_sorted(Sample *sample, double **copy) {
+  assert(!sample->weighted);
   *copy = sample->frame ? copy_in_order(sample) : NULL;
   const double *sorted = sample->frame ? *copy : sort_in_place(sample);
   return task_tick(sample->task, sample->count) ? sorted : NULL;

@@ -1,4 +1,5 @@
-// Finite values to take statistics of: an array, or a sliding frame as it now stands.
+// Finite values to take statistics of: an array, a sliding frame as it now stands, or the weighted
+// values of a sketch.
 // Every statistic is written once against this, whichever way the values arrived.
 // Except for sample_mean_sd(), they need at least one value.
 #ifndef OUTLIER_STATS_ORDER_SAMPLE_H
@@ -6,6 +7,7 @@
 
 #include "stats/order/frame.h"
 #include "stats/order/selection.h"
+#include "stats/order/weighted.h"
 
 enum { DEFAULT_QUANTILE_TYPE = 7 };
 
@@ -21,7 +23,10 @@ INTERNAL double *scratch_room(Task *task, Scratch *scratch, int64_t count);
 typedef struct {
   Task *task;
   int64_t count;
-  Frame *frame;   // NULL for an array
+  // At most one of these two is set; neither is for an array.
+  Frame *frame;
+  const WeightedValues *weighted;
+
   SortedRun run;  // sorted values around the rank last found, which answer nearby ranks
   MeanSd mean_sd; // cached, if `has_mean_sd`
   bool has_mean_sd;
@@ -38,6 +43,9 @@ INTERNAL void sample_of_array(Sample *sample, Task *task, double *values, int64_
 INTERNAL void sample_of_column(Sample *sample, Task *task, const double *column, int64_t rows,
                                Scratch *scratch);
 INTERNAL void sample_of_frame(Sample *sample, Frame *frame);
+
+// The sample borrows the values. It cannot serve sample_outside() or sample_sorted().
+INTERNAL void sample_of_weighted(Sample *sample, Task *task, const WeightedValues *weighted);
 
 // The slow path of sample_at().
 INTERNAL double sample_find(Sample *sample, int64_t rank);
