@@ -29,6 +29,15 @@ void put_unsigned(ByteWriter *writer, uint64_t value, int size) {
   if (added) unsigned_to_bytes(value, added, size);
 }
 
+void put_varint(ByteWriter *writer, uint64_t value) {
+  unsigned char *added = extend_bytes(writer, varint_bytes(value));
+  if (!added) return;
+  for (; value >= VARINT_MORE; value >>= VARINT_BITS) {
+    *added++ = (unsigned char)(VARINT_MORE + value % VARINT_MORE);
+  }
+  *added = (unsigned char)value;
+}
+
 void put_doubles(ByteWriter *writer, const double *values, int64_t count) {
   unsigned char *added = extend_bytes(writer, count * DOUBLE_BYTES);
   for (int64_t i = 0; added && i < count; i++) {

@@ -19,6 +19,18 @@ INTERNAL void put_unsigned(ByteWriter *writer, uint64_t value, int size); // `si
 INTERNAL void put_double(ByteWriter *writer, double x);
 INTERNAL void put_doubles(ByteWriter *writer, const double *values, int64_t count);
 
+// A varint holds seven bits in each byte, the lowest first. A byte's high bit is set if more
+// follow.
+enum { VARINT_BITS = 7, VARINT_MORE = 1 << VARINT_BITS };
+
+static inline int varint_bytes(uint64_t value) {
+  int bytes = 1;
+  for (; value >= VARINT_MORE; value >>= VARINT_BITS) bytes++;
+  return bytes;
+}
+
+INTERNAL void put_varint(ByteWriter *writer, uint64_t value);
+
 // Starts as (ByteReader){.next = bytes, .left = length}, and borrows the bytes.
 typedef struct {
   const unsigned char *next;
@@ -79,6 +91,20 @@ static inline void take_doubles(ByteReader *reader, double *out, int64_t count) 
 static inline bool reader_require(ByteReader *reader, bool condition) {
   if (!condition) reader->failed = true;
   return !reader->failed;
+}
+
+// Fails the reader for a varint of more than 64 bits.
+static inline uint64_t take_varint(ByteReader *reader) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < 64; shift += VARINT_BITS) {
+    uint64_t byte = take_unsigned(reader, 1);
+    uint64_t bits = byte % VARINT_MORE;
+    if (bits > UINT64_MAX >> shift) break;
+    value |= bits << shift;
+    if (byte < VARINT_MORE) return value;
+  }
+  reader->failed = true;
+  return 0;
 }
 
 // These two fail the reader for a value out of bounds, and then give `least`.

@@ -11,6 +11,8 @@ INTERNAL void define_fit_json(Registry *registry);
 INTERNAL void define_regression_aggregates(Registry *registry);
 INTERNAL void define_regression_scalars(Registry *registry);
 INTERNAL void define_model_aggregates(Registry *registry);
+INTERNAL void define_sketch_aggregates(Registry *registry);
+INTERNAL void define_sketch_fit(Registry *registry);
 INTERNAL void define_plot_functions(Registry *registry);
 
 #endif

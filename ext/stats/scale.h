@@ -21,4 +21,9 @@ static inline double scale_for(double x) {
   return scale;
 }
 
+// True if `scale` is one that scale_for() gives, and x is finite and within its limit.
+static inline bool scale_serves(double scale, double x) {
+  return scale == 1 / scale_for(scale) && fabs(x * scale) <= SCALED_LIMIT;
+}
+
 #endif

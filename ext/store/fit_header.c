@@ -20,13 +20,19 @@ static int fit_format_version(Cell cell) {
   return (unsigned char)cell.bytes[FIT_MAGIC_BYTES];
 }
 
+bool refuse_later_format(Task *task, sqlite3_value *value, const char *noun) {
+  int version = fit_format_version(cell_of(task, value));
+  if (version <= FIT_VERSION) return false;
+  task_fail(task, "the %s has format version %d, and this release reads up to %d; upgrade it", noun,
+            version, FIT_VERSION);
+  return true;
+}
+
 void refuse_fit(Task *task, sqlite3_value *value, const char *place, const char *makers) {
   Cell cell = cell_of(task, value);
-  if (cell.type == SQLITE_NULL) return;
-  int version = fit_format_version(cell);
-  if (version > FIT_VERSION) {
-    task_fail(task, "the fit has format version %d, and this release reads up to %d; upgrade it",
-              version, FIT_VERSION);
+  if (cell.type == SQLITE_NULL || refuse_later_format(task, value, "fit")) return;
+  if (kind_is_sketch(open_fit(value).kind)) {
+    task_fail(task, "%s must be a fit, not a sketch; make one with sketch_fit(sketch)", place);
   } else {
     task_fail(task, "%s must be a whole fit from %s, not %s", place, makers, cell_text(cell).text);
   }

@@ -1,4 +1,4 @@
-// The eight bytes that start every stored fit, and say what kind of body follows.
+// The eight bytes that start every stored fit or sketch, and say what kind of body follows.
 // docs/fit-format.md is the specification. Users keep these bytes, so a kind's layout never
 // changes: a new layout is a new kind, with a file of its own here.
 #ifndef OUTLIER_STORE_FIT_HEADER_H
@@ -10,7 +10,18 @@
 enum { FIT_MAGIC_BYTES = 4, FIT_HEADER_BYTES = 8, FIT_VERSION = 1 };
 
 // These numbers are stored.
-typedef enum { FIT_NONE = 0, FIT_OF_RULE = 1, FIT_OF_OLS = 2, FIT_OF_METHOD = 3 } FitKind;
+typedef enum {
+  FIT_NONE = 0,
+  FIT_OF_RULE = 1,
+  FIT_OF_OLS = 2,
+  FIT_OF_METHOD = 3,
+  FIT_COLUMN_SKETCH = 4,
+  FIT_OLS_SKETCH = 5
+} FitKind;
+
+static inline bool kind_is_sketch(int kind) {
+  return kind == FIT_COLUMN_SKETCH || kind == FIT_OLS_SKETCH;
+}
 
 // A value whose header was read. The body is borrowed from the value, and is not yet checked.
 typedef struct {
@@ -35,6 +46,9 @@ static inline StoredFit open_fit(sqlite3_value *value) {
 
 // A writer that holds the header, with room for a body of the length expected.
 INTERNAL ByteWriter begin_fit(Task *task, FitKind kind, int detail, int64_t body_bytes);
+
+// Fails, and returns true, if `value` has the header of a later format. `noun` is what to call it.
+INTERNAL bool refuse_later_format(Task *task, sqlite3_value *value, const char *noun);
 
 // Fails because `value` is not a whole fit from `makers`, unless it is NULL. `place` is where the
 // user gave it, such as FIRST_ARGUMENT or the name of an option.

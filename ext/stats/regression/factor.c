@@ -63,6 +63,19 @@ static void rescale_column(Factor factor, int place, double scale) {
   factor.scale[place] = scale;
 }
 
+// A new shift adds a multiple of the intercept's column, of which R has only the first entry.
+void factor_reshift(Factor factor, const double *shift_row) {
+  double *first_row = factor_row(factor, 0);
+  for (int place = 0; place < factor.width; place++) {
+    double shift = shift_row[place];
+    if (scale_for(shift) < factor.scale[place]) rescale_column(factor, place, scale_for(shift));
+    double scale = factor.scale[place];
+    double change = factor.shift[place] * scale - shift * scale;
+    first_row[factor_column(factor.width, place)] += change * first_row[0];
+    factor.shift[place] = shift;
+  }
+}
+
 // Shifts and scales one value of each row. A value too large for the scale starts it over with a
 // smaller one.
 static void load_column(Factor factor, int place, const double *const *rows, int count,

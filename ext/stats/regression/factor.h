@@ -62,6 +62,9 @@ INTERNAL void factor_add_block(Factor factor, double *block, int rows);
 // Adds the rows of `other` to `into`. Both began with the same shift.
 INTERNAL void factor_merge(Factor into, Factor other, double *workspace);
 
+// Changes the shift, so that factors that began apart can be merged.
+INTERNAL void factor_reshift(Factor factor, const double *shift_row);
+
 // Takes a predictor out of the model. Its row of R becomes zero, and what that row held of later
 // columns moves into the rows below.
 INTERNAL void factor_drop(Factor factor, int column, double *workspace);

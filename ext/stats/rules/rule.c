@@ -6,14 +6,14 @@ enum { AUTO_RULE_NUMBER = 7 };
 
 // Stored fits name a rule by its place here, so new rows go last.
 static const Rule RULES[] = {
-    {"iqr", 1.5, 0, DBL_MAX, "at least 0", iqr_fences},
-    {"sigma", 3, 0, DBL_MAX, "at least 0", sigma_fences},
-    {"mad", 3, 0, DBL_MAX, "at least 0", mad_fences},
-    {"quantile", 0.05, 0, 0.5, "from 0 to 0.5", quantile_fences},
-    {"hinge", 1.5, 0, DBL_MAX, "at least 0", hinge_fences},
-    {"adjbox", 1.5, 0, DBL_MAX, "at least 0", adjbox_fences},
-    {"gesd", 0.05, DBL_MIN, 1 - DBL_EPSILON / 2, "above 0 and below 1", gesd_fences},
-    [AUTO_RULE_NUMBER] = {"auto", 1, 0, DBL_MAX, "at least 0", auto_fences},
+    {"iqr", 1.5, 0, DBL_MAX, "at least 0", iqr_fences, false},
+    {"sigma", 3, 0, DBL_MAX, "at least 0", sigma_fences, false},
+    {"mad", 3, 0, DBL_MAX, "at least 0", mad_fences, false},
+    {"quantile", 0.05, 0, 0.5, "from 0 to 0.5", quantile_fences, false},
+    {"hinge", 1.5, 0, DBL_MAX, "at least 0", hinge_fences, false},
+    {"adjbox", 1.5, 0, DBL_MAX, "at least 0", adjbox_fences, true},
+    {"gesd", 0.05, DBL_MIN, 1 - DBL_EPSILON / 2, "above 0 and below 1", gesd_fences, true},
+    [AUTO_RULE_NUMBER] = {"auto", 1, 0, DBL_MAX, "at least 0", auto_fences, false},
 };
 
 const Rule *rule_by_number(int number) { return number < COUNT_OF(RULES) ? &RULES[number] : NULL; }

@@ -20,6 +20,7 @@ typedef struct {
   double default_k, least_k, greatest_k;
   const char *k_range;                        // the range of k in words, for messages
   Fences (*fences)(Sample *sample, double k); // given at least one value
+  bool needs_every_value;                     // so a sketch cannot serve it
 } Rule;
 
 // A rule as the user set it up. A bound that is not NaN overrides its fence.
