@@ -31,6 +31,8 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_regression_aggregates(&registry);
   define_regression_scalars(&registry);
   define_model_aggregates(&registry);
+  define_sketch_aggregates(&registry);
+  define_sketch_fit(&registry);
   define_plot_functions(&registry);
   define_row_reader(&registry);
   define_group_reader(&registry);
