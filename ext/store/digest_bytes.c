@@ -71,7 +71,8 @@ void result_column_sketch(sqlite3_context *context, Task *task, const Digest *di
   while (SKETCH_FRAME_BYTES + bytes > MAX_COLUMN_SKETCH_BYTES) {
     resolution = lower_resolution(resolution, digest->n);
     digest_end(&compressed);
-    compressed = digest_compressed(task, digest, resolution);
+    compressed = digest_copy(task, digest);
+    digest_compress(task, &compressed, resolution);
     chosen = &compressed;
     bytes = digest_bytes(chosen);
   }
@@ -107,12 +108,9 @@ static void take_centroids(ByteReader *body, Digest *digest) {
 }
 
 static void take_inner_moments(ByteReader *body, Digest *digest) {
-  Span inner = digest_inner(digest);
-  if (body->failed || span_size(inner) == 0) return;
+  if (body->failed || span_size(digest_inner(digest)) == 0) return;
   Moments *moments = &digest->inner;
-  for (int64_t i = inner.begin; i < inner.end; i++) {
-    moments->count += (double)digest->centroids[i].weight;
-  }
+  moments->count = (double)span_size(digest_inner_ranks(digest));
   moments->shift = take_double(body);
   moments->scale = take_double(body);
   reader_require(body, scale_serves(moments->scale, moments->shift));

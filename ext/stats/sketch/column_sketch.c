@@ -7,6 +7,11 @@ void column_sketch_end(ColumnSketch *sketch) {
   for (int i = 0; i < sketch->part_count; i++) digest_end(&sketch->parts[i]);
 }
 
+static void compress_if_large(Task *task, Digest *digest) {
+  if (digest->count > (int64_t)2 * SKETCH_RESOLUTION)
+    digest_compress(task, digest, SKETCH_RESOLUTION);
+}
+
 static void merge_last_parts(Task *task, ColumnSketch *sketch) {
   assert(sketch->part_count >= 2);
   Digest *last = &sketch->parts[--sketch->part_count];
@@ -14,12 +19,8 @@ static void merge_last_parts(Task *task, ColumnSketch *sketch) {
   Digest merged = digest_merged(task, before, last);
   digest_end(before);
   digest_end(last);
-  if (merged.count > (int64_t)2 * SKETCH_RESOLUTION) {
-    *before = digest_compressed(task, &merged, SKETCH_RESOLUTION);
-    digest_end(&merged);
-  } else {
-    *before = merged;
-  }
+  compress_if_large(task, &merged);
+  *before = merged;
 }
 
 static bool last_parts_are_alike(const ColumnSketch *sketch) {
@@ -43,7 +44,8 @@ static void digest_batch(Task *task, ColumnSketch *sketch) {
   sketch->batch_count = 0;
   radix_sort_doubles(task, sketch->batch, count);
   if (!task_ok(task)) return;
-  Digest digest = digest_of_sorted(task, sketch->batch, count, SKETCH_RESOLUTION);
+  Digest digest = digest_of_sorted(task, sketch->batch, count);
+  compress_if_large(task, &digest);
   column_sketch_add_digest(task, sketch, digest);
 }
 

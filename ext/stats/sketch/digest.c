@@ -1,24 +1,7 @@
 #include "stats/sketch/digest.h"
 
 #include "stats/order/double_key.h"
-
-// What one joined centroid may take.
-typedef struct {
-  int64_t weight;
-  uint64_t keys; // from its first member to its last
-} JoinLimit;
-
-static JoinLimit join_limit(int64_t n, int64_t resolution) {
-  return (JoinLimit){n / resolution, UINT64_MAX / (uint64_t)resolution};
-}
-
-static inline bool may_join(JoinLimit limit, double first, double last, int64_t weight) {
-  return weight <= limit.weight && key_of_double(last) - key_of_double(first) <= limit.keys;
-}
-
-static inline Centroid joined_centroid(double first, double last, int64_t weight) {
-  return (Centroid){double_of_key(roundest_key(key_of_double(first), key_of_double(last))), weight};
-}
+#include "stats/rules/nines.h"
 
 // A digest of n values with no centroids yet. Its centroids are NULL on failure.
 static Digest digest_with_room(Task *task, int64_t n, int64_t room) {
@@ -31,66 +14,29 @@ static inline void append_centroid(Digest *digest, Centroid centroid) {
   digest->centroids[digest->count++] = centroid;
 }
 
-static int64_t count_sorted_distinct(const double *values, int64_t count) {
-  int64_t distinct = 1;
-  for (int64_t i = 1; i < count; i++) distinct += values[i] != values[i - 1];
-  return distinct;
+static int64_t weight_of_centroids(const Digest *digest, Span indexes) {
+  int64_t weight = 0;
+  for (int64_t i = indexes.begin; i < indexes.end; i++) weight += digest->centroids[i].weight;
+  return weight;
 }
 
-// Where the run of equal values that starts `indexes` ends, and where the one that ends it begins.
-static inline int64_t end_of_first_run(const double *values, Span indexes) {
-  int64_t end = indexes.begin + 1;
-  while (end < indexes.end && values[end] == values[indexes.begin]) end++;
-  return end;
+Span digest_inner_ranks(const Digest *digest) {
+  Span inner = digest_inner(digest);
+  int64_t below = weight_of_centroids(digest, (Span){0, inner.begin});
+  int64_t above = weight_of_centroids(digest, (Span){inner.end, digest->count});
+  return (Span){below, digest->n - above};
 }
 
-static inline int64_t begin_of_last_run(const double *values, Span indexes) {
-  int64_t begin = indexes.end - 1;
-  while (begin > indexes.begin && values[begin - 1] == values[indexes.end - 1]) begin--;
-  return begin;
-}
-
-static Span between_tails(const double *values, int64_t count) {
-  Span inner = {0, count};
-  for (int i = 0; i < DIGEST_TAIL && span_size(inner) > 0; i++) {
-    inner.begin = end_of_first_run(values, inner);
-    if (span_size(inner) > 0) inner.end = begin_of_last_run(values, inner);
-  }
-  return inner;
-}
-
-// Where the centroid that starts `indexes` ends. It takes whole runs of equal values.
-static inline int64_t end_of_sorted_centroid(const double *values, Span indexes, JoinLimit limit) {
-  int64_t first = indexes.begin;
-  int64_t end = min_int(first + limit.weight, indexes.end);
-  for (; end > first; end--) {
-    bool ends_run = end == indexes.end || values[end] != values[end - 1];
-    if (ends_run && may_join(limit, values[first], values[end - 1], end - first)) return end;
-  }
-  return end_of_first_run(values, indexes);
-}
-
-static void append_sorted(Digest *digest, const double *values, Span indexes, JoinLimit limit) {
-  while (span_size(indexes) > 0) {
-    int64_t first = indexes.begin;
-    int64_t end = end_of_sorted_centroid(values, indexes, limit);
-    append_centroid(digest, joined_centroid(values[first], values[end - 1], end - first));
-    indexes.begin = end;
-  }
-}
-
-Digest digest_of_sorted(Task *task, const double *values, int64_t count, int64_t resolution) {
-  assert(count > 0);
-  int64_t distinct = count_sorted_distinct(values, count);
-  Digest digest = digest_with_room(task, count, distinct);
+Digest digest_of_sorted(Task *task, const double *values, int64_t count) {
+  Digest digest = digest_with_room(task, count, count);
   if (!digest.centroids) return digest;
-
-  const JoinLimit exact = {0};
-  JoinLimit limit = distinct > resolution ? join_limit(count, resolution) : exact;
-  Span inner = between_tails(values, count);
-  append_sorted(&digest, values, (Span){0, inner.begin}, exact);
-  append_sorted(&digest, values, inner, limit);
-  append_sorted(&digest, values, (Span){inner.end, count}, exact);
+  int64_t run_begin = 0;
+  for (int64_t end = 1; end <= count; end++) {
+    if (end < count && values[end] == values[run_begin]) continue;
+    append_centroid(&digest, (Centroid){values[run_begin], end - run_begin});
+    run_begin = end;
+  }
+  Span inner = digest_inner_ranks(&digest);
   if (span_size(inner) > 0) {
     digest.inner = moments_of(task, values + inner.begin, span_size(inner), values[inner.begin]);
   }
@@ -149,28 +95,68 @@ Digest digest_merged(Task *task, const Digest *a, const Digest *b) {
   return merged;
 }
 
-static void append_joined(Digest *digest, const Centroid *from, Span indexes, JoinLimit limit) {
-  int64_t next = indexes.begin;
-  while (next < indexes.end) {
-    Centroid first = from[next++];
-    int64_t weight = first.weight;
-    while (next < indexes.end &&
-           may_join(limit, first.value, from[next].value, weight + from[next].weight)) {
-      weight += from[next++].weight;
-    }
-    append_centroid(digest, joined_centroid(first.value, from[next - 1].value, weight));
-  }
+// What one joined centroid may take.
+typedef struct {
+  int64_t weight;
+  uint64_t keys;         // from its first member to its last
+  double no_nines_below; // from the value last looked at up to this
+} JoinLimit;
+
+// is_nines() for values that never descend, most of which it can pass without a look.
+static inline bool meets_nines(JoinLimit *limit, double x) {
+  if (x < limit->no_nines_below) return false;
+  limit->no_nines_below = last_before_nines(x);
+  return is_nines(x);
 }
 
-Digest digest_compressed(Task *task, const Digest *digest, int64_t resolution) {
-  Digest compressed = digest_with_room(task, digest->n, digest->count);
-  if (!compressed.centroids) return compressed;
-  Span inner = digest_inner(digest);
-  append_centroids(&compressed, digest, (Span){0, inner.begin});
-  append_joined(&compressed, digest->centroids, inner, join_limit(digest->n, resolution));
-  append_centroids(&compressed, digest, (Span){inner.end, digest->count});
-  compressed.inner = digest->inner;
-  return compressed;
+// Where the members of the joined centroid that starts `indexes` end. Sets their weight.
+static inline int64_t end_of_members(const Centroid *from, Span indexes, JoinLimit *limit,
+                                     int64_t *weight) {
+  Centroid first = from[indexes.begin];
+  int64_t end = indexes.begin + 1;
+  *weight = first.weight;
+  if (meets_nines(limit, first.value)) return end;
+  for (; end < indexes.end; end++) {
+    Centroid next = from[end];
+    if (*weight + next.weight > limit->weight || meets_nines(limit, next.value)) break;
+    if (key_of_double(next.value) - key_of_double(first.value) > limit->keys) break;
+    *weight += next.weight;
+  }
+  return end;
+}
+
+// The roundest number from `first` to `last`, unless that would make up nines that no row has.
+static inline double joined_value(double first, double last) {
+  if (first == last) return first;
+  double roundest = double_of_key(roundest_key(key_of_double(first), key_of_double(last)));
+  return is_nines(roundest) ? next_above(roundest) : roundest;
+}
+
+void digest_compress(Task *task, Digest *digest, int64_t resolution) {
+  JoinLimit limit = {digest->n / resolution, UINT64_MAX / (uint64_t)resolution, -INFINITY};
+  const Digest before = *digest;
+  Span inner = digest_inner(&before);
+  task_tick(task, span_size(inner));
+
+  // Joined centroids overwrite those that were read already.
+  digest->count = inner.begin;
+  while (span_size(inner) > 0) {
+    int64_t weight;
+    int64_t end = end_of_members(before.centroids, inner, &limit, &weight);
+    double value =
+        joined_value(before.centroids[inner.begin].value, before.centroids[end - 1].value);
+    append_centroid(digest, (Centroid){value, weight});
+    inner.begin = end;
+  }
+  append_centroids(digest, &before, (Span){inner.end, before.count});
+}
+
+Digest digest_copy(Task *task, const Digest *digest) {
+  Digest copy = digest_with_room(task, digest->n, digest->count);
+  if (!copy.centroids) return copy;
+  append_centroids(&copy, digest, (Span){0, digest->count});
+  copy.inner = digest->inner;
+  return copy;
 }
 
 WeightedValues digest_values(Task *task, const Digest *digest) {

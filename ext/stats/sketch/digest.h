@@ -6,7 +6,7 @@
 // range, which is a node of the tree of a q-digest (Shrivastava and others). So weight only ever
 // moves to a rounder number, and the weight that has crossed any point lies on at most 64 centroids
 // to either side, however many merges there were. Whole numbers stay whole, and a value that is
-// heavier than the limit stays where it is.
+// heavier than the limit stays where it is. So do nines such as -999, which may stand for missing.
 //
 // The DIGEST_TAIL least and greatest distinct values are the tails, and are never joined. The
 // moments of the values between the tails are kept apart, so that a mean can leave out a remote
@@ -43,16 +43,18 @@ static inline Span digest_inner(const Digest *digest) {
   return (Span){begin, max_int(begin, digest->count - DIGEST_TAIL)};
 }
 
-// The three functions that make a digest give an empty one on failure. At a `resolution` of r, a
-// joined centroid takes at most 1/r of the weight, and spans at most 1/r of all doubles, so that it
-// never bridges a gap in scale. Then at most 3r centroids lie between the tails.
+// The ranks of the values between the tails.
+INTERNAL Span digest_inner_ranks(const Digest *digest);
 
-// Of at least one finite value, in order. It is exact if at most `resolution` are distinct.
-INTERNAL Digest digest_of_sorted(Task *task, const double *values, int64_t count,
-                                 int64_t resolution);
-
+// These three lose nothing. They give an empty digest on failure. `values` are finite.
+INTERNAL Digest digest_of_sorted(Task *task, const double *values, int64_t count);
 INTERNAL Digest digest_merged(Task *task, const Digest *a, const Digest *b);
-INTERNAL Digest digest_compressed(Task *task, const Digest *digest, int64_t resolution);
+INTERNAL Digest digest_copy(Task *task, const Digest *digest);
+
+// At a `resolution` of r, a joined centroid takes at most 1/r of the weight. It also spans at most
+// 1/r of all doubles, so that it bridges no gap in scale. That leaves at most 3r centroids between
+// the tails, and two more for each kind of nines.
+INTERNAL void digest_compress(Task *task, Digest *digest, int64_t resolution);
 
 // The digest is not empty. End the result with digest_values_end(), after a failure too.
 INTERNAL WeightedValues digest_values(Task *task, const Digest *digest);
