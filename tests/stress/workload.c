@@ -21,6 +21,11 @@
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries span lines
 const char *const QUERIES[] = {
     "SELECT auto_fit(CASE WHEN rowid % 5 THEN x ELSE -999 END) OVER (ROWS 9 PRECEDING) FROM t",
+    "SELECT sketch_fit(sketch_merge(s)) FROM (SELECT column_sketch(words) AS s FROM t GROUP BY g)",
+    "SELECT sketch_fit(sketch_merge(s)) FROM (SELECT ols_sketch(x, a, b) AS s FROM t GROUP BY g)",
+    "SELECT sketch_fit(column_sketch(x), 'tukey') FROM t",
+    "SELECT sketch_merge(s) FROM (SELECT column_sketch(1) AS s UNION ALL SELECT ols_sketch(1, 2))",
+    "SELECT column_sketch(t.i / 7.0 + 1.0 / u.i) FROM t, t AS u WHERE t.i < 70 AND u.i < 70",
     "SELECT to_number(words), try_number(name, ','), outlier_version() FROM t LIMIT 3",
     "SELECT to_number('5 kg')",
     "SELECT quantile(words, 0.3, 5), median(x), iqr(x), mad(x), sigma(x), " ALL_RULES("") " FROM t",
