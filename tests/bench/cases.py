@@ -79,6 +79,8 @@ CASES = [
     aggregate("mad_high(x)", "normal", 1.5, "mad"),
     *(aggregate("mad_high(x)", table, 1.5) for table in SHAPES),
     *(aggregate(f"{call}(x)", "normal", None) for call in ["iqr_fit", "adjbox_low", "gesd_low"]),
+    *(aggregate("column_sketch(x)", table, 2) for table in ["normal", *SHAPES]),
+    over_four_sums("aggregate ols_sketch", "SELECT ols_sketch(y, a, b, c) FROM model", 1.25),
     over_sum("scalar is_outlier", "normal",
              f"SELECT count(*) FROM normal WHERE is_outlier({FIT}, x)", 3.5, "outliers"),
     over_sum("scalar impute", "normal", f"SELECT sum(impute({FIT}, x, 'cap')) FROM normal", None),
