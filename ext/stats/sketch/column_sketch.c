@@ -46,7 +46,9 @@ static void digest_batch(Task *task, ColumnSketch *sketch) {
   if (!task_ok(task)) return;
   Digest digest = digest_of_sorted(task, sketch->batch, count);
   compress_if_large(task, &digest);
-  column_sketch_add_digest(task, sketch, digest);
+  // The digest has room for the whole batch, so a copy is kept instead.
+  column_sketch_add_digest(task, sketch, digest_copy(task, &digest));
+  digest_end(&digest);
 }
 
 bool column_sketch_make_room(Task *task, ColumnSketch *sketch) {
