@@ -1,4 +1,4 @@
-"""How near merged sketches come to the rows: the worst error over all ranks, and auto's verdicts."""
+"""How near merged sketches come to the rows: the worst error in rank, and auto's verdicts."""
 
 import argparse
 import json
@@ -130,7 +130,7 @@ def report_ranks(rng: random.Random, rows: int) -> None:
 
 
 def report_verdicts(rng: random.Random, rows: int) -> None:
-    print(f"\nauto, from 64 parts of {rows:,} rows: outliers in one table, and verdicts that differ")
+    print(f"\nauto, from 64 parts of {rows:,} rows: outliers as one table, verdicts that differ")
     for (name, draw), (fault, spoil) in product(COLUMNS.items(), FAULTS.items()):
         values = [spoil(draw(rng), rng.random()) for _ in range(rows)]
         column = Sketcher(values)

@@ -118,7 +118,8 @@ def _query_files(
         if executor is None:
             executor = stack.enter_context(ProcessPoolExecutor())
         try:
-            for path in map(os.fspath, paths):
+            for given in paths:
+                path = os.fspath(given)
                 # Absolute, since a worker may have another working directory.
                 uri = Path(path).absolute().as_uri() + "?mode=ro"
                 task_id = uuid.uuid4().hex
