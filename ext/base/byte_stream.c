@@ -31,11 +31,7 @@ void put_unsigned(ByteWriter *writer, uint64_t value, int size) {
 
 void put_varint(ByteWriter *writer, uint64_t value) {
   unsigned char *added = extend_bytes(writer, varint_bytes(value));
-  if (!added) return;
-  for (; value >= VARINT_MORE; value >>= VARINT_BITS) {
-    *added++ = (unsigned char)(VARINT_MORE + value % VARINT_MORE);
-  }
-  *added = (unsigned char)value;
+  if (added) varint_to_bytes(added, value);
 }
 
 void put_doubles(ByteWriter *writer, const double *values, int64_t count) {

@@ -29,6 +29,15 @@ static inline int varint_bytes(uint64_t value) {
   return bytes;
 }
 
+// Returns the end of what it wrote.
+static inline unsigned char *varint_to_bytes(unsigned char *out, uint64_t value) {
+  for (; value >= VARINT_MORE; value >>= VARINT_BITS) {
+    *out++ = (unsigned char)(VARINT_MORE + value % VARINT_MORE);
+  }
+  *out++ = (unsigned char)value;
+  return out;
+}
+
 INTERNAL void put_varint(ByteWriter *writer, uint64_t value);
 
 // Starts as (ByteReader){.next = bytes, .left = length}, and borrows the bytes.

@@ -1,5 +1,7 @@
 #include "sql/cell_log.h"
 
+#include "base/byte_stream.h"
+
 enum { LONGEST_LOG_HEADER = 11 };
 
 // Starts an entry, and returns where its payload goes; NULL on failure.
@@ -30,13 +32,8 @@ void cell_log_add_tag_slowly(Task *task, CellLog *log, int tag) { begin_entry(ta
 static uint64_t to_zigzag(uint64_t step) { return step << 1 ^ (0 - (step >> 63)); }
 static uint64_t from_zigzag(uint64_t code) { return code >> 1 ^ (0 - (code & 1)); }
 
-static unsigned char *put_varint(unsigned char *out, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) *out++ = (unsigned char)(value | 0x80);
-  *out++ = (unsigned char)value;
-  return out;
-}
-
-static uint64_t take_varint(const unsigned char **in) {
+// Unlike take_varint() it checks nothing, since the log wrote these bytes itself.
+static uint64_t next_logged_varint(const unsigned char **in) {
   uint64_t value = 0;
   for (int shift = 0;; shift += 7) {
     unsigned char byte = *(*in)++;
@@ -57,10 +54,10 @@ void cell_log_add(Task *task, CellLog *log, Cell cell) {
     out = (unsigned char *)memcpy(out, &cell.real, sizeof(double)) + sizeof(double);
   } else if (cell.type == SQLITE_INTEGER) {
     uint64_t step = (uint64_t)cell.integer - log->last_integer;
-    out = put_varint(out, to_zigzag(step));
+    out = varint_to_bytes(out, to_zigzag(step));
     log->last_integer += step;
   } else if (cell.type != SQLITE_NULL) {
-    out = put_varint(out, (uint64_t)cell.length);
+    out = varint_to_bytes(out, (uint64_t)cell.length);
     out = (unsigned char *)memcpy(out, cell.bytes, (size_t)cell.length) + cell.length;
   }
   int64_t payload = out - (log->bytes + log->used);
@@ -92,11 +89,11 @@ static inline Cell read_entry(CellLog *log, LogPlace *place, double number) {
   } else if (tag >= LOG_PATTERN) {
     cell = digit_pattern_spell(&log->patterns, tag - LOG_PATTERN, number);
   } else if (tag == LOG_INTEGER) {
-    place->integer += from_zigzag(take_varint(&in));
+    place->integer += from_zigzag(next_logged_varint(&in));
     cell = integer_cell((int64_t)place->integer);
   } else if (tag == LOG_TEXT || tag == LOG_BLOB) {
     cell.type = tag == LOG_TEXT ? SQLITE_TEXT : SQLITE_BLOB;
-    cell.length = (int)take_varint(&in);
+    cell.length = (int)next_logged_varint(&in);
     cell.bytes = (const char *)in;
     in += cell.length;
   } else if (tag == LOG_REAL) {
