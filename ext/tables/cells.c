@@ -8,8 +8,8 @@
 #include "text/times.h"
 
 // 'context' judges a cell by its row, and so is no rule for the functions of one column.
-static const Rule CONTEXT_RULE = {"context", CONTEXT_DEFAULT_K, 0, DBL_MAX, "at least 0", NULL};
-static const Rule CONTEXT_RULE = {"context", 4, 0, DBL_MAX, "at least 0", NULL, true};
+static const Rule CONTEXT_RULE = {"context", CONTEXT_DEFAULT_K, 0, DBL_MAX, "at least 0", NULL,
+                                  true};
 
 // The rules of one column, and then 'context'.
 static const char *cells_rule_choice(int index) {

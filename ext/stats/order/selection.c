@@ -111,8 +111,7 @@ static Span partition_span(Task *task, double *values, Span span, bool play_safe
   double pivot = part[chosen];
   // A pivot equal to the value before the span is the span's least, so all its ties settle at once.
   if (span.begin > 0 && part[-1] == pivot) {
-    int32_t ties = pivot == INFINITY ? count : gather_below(part, count, next_above(pivot));
-    int64_t ties = gather_below(part, count, next_above(pivot));
+    int64_t ties = pivot == INFINITY ? count : gather_below(part, count, next_above(pivot));
     return (Span){span.begin, span.begin + ties};
   }
   swap_doubles(&part[chosen], &part[count - 1]);
