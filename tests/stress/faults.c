@@ -48,8 +48,9 @@ static long sweep(const char *sql, int rows) {
   uint64_t right, answer, before = contents(db);
   int right_rc = run_query(db, sql, &right);
   uint64_t after = contents(db);
+  uint64_t now = after;
   for (long n = 1;; n++) {
-    if (before != after) {
+    if (now != before) {
       sqlite3_close(db);
       db = open_workload(rows);
     }
@@ -64,7 +65,7 @@ static long sweep(const char *sql, int rows) {
     expect(sqlite3_get_autocommit(db) && !sqlite3_next_stmt(db, NULL), "something was left open",
            sql);
     if (before != after) {
-      uint64_t now = contents(db);
+      now = contents(db);
       expect(now == after || (stopped && now == before), "half of the writes were kept", sql);
     }
     if (struck) continue;

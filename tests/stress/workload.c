@@ -92,6 +92,9 @@ const char *const QUERIES[] = {
     "SELECT plot_scatter(a, x, i = 20) FROM t UNION ALL SELECT plot_index(name, x, 50) FROM t "
     "WHERE i < 30)",
     "SELECT plot_box_text(x, g) FROM t",
+    "SELECT row_check FROM outlier_cells('narrow', 'x')",
+    "SELECT count(*) FROM outlier_cells('t', 'x') AS c WHERE key_column = 'words' AND (c.row_id, "
+    "1) IN (SELECT 1, 1)",
     "SELECT plot_histogram(x, 'title', json_object('x_label', 'x', 'x_log', 1)) FROM t",
     "SELECT plot_series(day, x, 0, 150) FROM t WHERE i < 30",
     "SELECT outlier_report('few', 'x, a', '{\"order_by\": \"i\", \"rule\": \"iqr\"}')",
@@ -133,6 +136,7 @@ static const char TABLES[] =
     "CREATE TABLE few AS SELECT * FROM t WHERE i <= 14;"
     "CREATE VIEW tall AS SELECT t.x + few.i AS x, t.a FROM t, few;"
     "CREATE VIEW v AS SELECT * FROM t;"
+    "CREATE VIEW narrow AS SELECT rowid, x FROM main.t;"
     "CREATE TABLE cycles AS SELECT 3600 * (i + 24 * (i > 90)) AS ts, "
     "i %% 4 * 90 + i %% 7 * 40 + x %% 9 + (i = 50) * 900 + (i > 110) * 200 AS x, "
     "(i %% 11 = 0) * (100 + b %% 50) AS bursts FROM t;"
