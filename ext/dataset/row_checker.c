@@ -88,7 +88,7 @@ Cell row_check_at(Task *task, RowChecker *checker, const Dataset *data, WantedRo
     recall_check(checker, key);
   }
   if (checker->table_lookup) {
-    look_up_check(task, checker->table_lookup, key, 1, cells + checker->own_count);
+    look_up_check(task, checker->table_lookup, key, data->key.count, cells + checker->own_count);
   }
   row_check_write(&checker->check, &checker->text);
   return text_cell(checker->text.text);

@@ -3,28 +3,7 @@
 #define OUTLIER_PLOT_AXIS_H
 
 #include "plot/text.h"
-
-// The least and the greatest of the finite values seen so far.
-typedef struct {
-  double low, high;
-} Extent;
-
-#define NO_EXTENT ((Extent){INFINITY, -INFINITY})
-
-static inline void extent_include(Extent *extent, double x) {
-  if (!isfinite(x)) return;
-  extent->low = min_real(x, extent->low);
-  extent->high = max_real(x, extent->high);
-}
-static inline bool extent_is_empty(Extent extent) { return extent.low > extent.high; }
-
-// Half of high - low. The whole could overflow, so lengths on an axis are worked out in halves.
-static inline double extent_half_span(Extent extent) { return extent.high / 2 - extent.low / 2; }
-
-// The nearest value to x within the extent.
-static inline double extent_clamp(Extent extent, double x) {
-  return min_real(max_real(x, extent.low), extent.high);
-}
+#include "stats/extent.h"
 
 enum { AXIS_SECONDS_PER_DAY = 86400 };
 

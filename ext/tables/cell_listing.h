@@ -74,4 +74,16 @@ static inline int replacement_places(const Column *column, double decimals) {
 INTERNAL void replace_by_number(FoundCell *cell, double x, int places, double least,
                                 double greatest);
 
+// How far rounding can move the difference of two times. A comparison with a length of time allows
+// for it, so that 0.6 and 0.8 are within 0.2 of each other.
+static inline double rounding_between(double earlier, double later) {
+  double rounding = 2 * DBL_EPSILON * max_real(fabs(earlier), fabs(later));
+  return isfinite(rounding) ? rounding : 0;
+}
+
+// Whether the option max_gap, which is NaN if it is not set, leaves a gap unfilled.
+static inline bool exceeds_max_gap(double earlier, double later, double max_gap) {
+  return later - earlier > max_gap + rounding_between(earlier, later);
+}
+
 #endif

@@ -23,14 +23,6 @@ void cell_replacer_open_group(CellReplacer *replacer, int column_number, int32_t
   replacer->has_mode = false;
 }
 
-double rounding_of_times(const CellReplacer *replacer) {
-  if (replacer->group.count == 0) return 0;
-  double first = time_in_group(replacer, 0);
-  double last = time_in_group(replacer, replacer->group.count - 1);
-  double rounding = 2 * DBL_EPSILON * max_real(fabs(first), fabs(last));
-  return isfinite(rounding) ? rounding : 0;
-}
-
 void fit_group_by_auto(CellReplacer *replacer) {
   sample_of_group(&replacer->sample, replacer->task, replacer->column, replacer->group,
                   &replacer->scratch);

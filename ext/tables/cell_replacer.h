@@ -50,10 +50,6 @@ static inline double time_in_group(const CellReplacer *replacer, int64_t positio
   return replacer->data->times[group_row(replacer->group, position)];
 }
 
-// How far rounding can move the difference of two of the group's times. A comparison with a length
-// of time allows for it, so that 0.6 and 0.8 are within 0.2 of each other.
-INTERNAL double rounding_of_times(const CellReplacer *replacer);
-
 // Fits `auto` to the whole group, for statistics where no rule of one column judges the cells.
 INTERNAL void fit_group_by_auto(CellReplacer *replacer);
 

@@ -113,9 +113,12 @@ static void search_windows(CellSearch *search) {
   Task *task = replacer->task;
   Window window = replacer->query->window;
   bool looks_back = window.kind == WINDOW_LOOKBACK;
-  double rounding = window.is_in_time ? rounding_of_times(replacer) : 0;
-  double reach = window.size + rounding;
   int32_t count = replacer->group.count;
+  double rounding = 0;
+  if (window.is_in_time && count > 0) {
+    rounding = rounding_between(time_in_group(replacer, 0), time_in_group(replacer, count - 1));
+  }
+  double reach = window.size + rounding;
   int32_t begin = 0, end = 0; // the positions in the frame
   int32_t warm_up_start = 0;
   Frame frame;

@@ -20,20 +20,20 @@ static int32_t next_with_value(const CellReplacer *replacer, int32_t start) {
   return position;
 }
 
-// The time between the values at the positions `before` and `after`. Where one of these is beyond
-// the end of the group, the missing cell at `position` stands in for it.
-static double length_of_gap(const CellReplacer *replacer, int32_t before, int32_t position,
-                            int32_t after) {
+// The gap lies between the values at the positions `before` and `after`. Where one of these is
+// beyond the end of the group, the missing cell at `position` stands in for it.
+static bool gap_is_too_long(const CellReplacer *replacer, int32_t before, int32_t position,
+                            int32_t after, double max_gap) {
+  if (isnan(max_gap)) return false; // and there may be no times
   double start = time_in_group(replacer, before >= 0 ? before : position);
   double end = time_in_group(replacer, after < replacer->group.count ? after : position);
-  return end - start;
+  return exceeds_max_gap(start, end, max_gap);
 }
 
 // `max_gap` is NaN if there is no limit.
 static void list_gaps_of_group(CellReplacer *replacer, double max_gap) {
   How how = replacer->query->how_missing;
   if (how.kind->basis == FROM_STATISTICS) fit_group_by_auto(replacer);
-  if (!isnan(max_gap)) max_gap += rounding_of_times(replacer);
   int32_t before = -1, after = -1; // the positions of the nearest values
   for (int32_t i = 0; i < replacer->group.count && task_tick(replacer->task, 2); i++) {
     double x = value_in_group(replacer, i);
@@ -47,7 +47,7 @@ static void list_gaps_of_group(CellReplacer *replacer, double max_gap) {
                        .high = NAN};
     FoundCell *cell = list_cell(replacer->task, replacer->result, found);
     if (after < i) after = next_with_value(replacer, i);
-    bool is_too_long = !isnan(max_gap) && length_of_gap(replacer, before, i, after) > max_gap;
+    bool is_too_long = gap_is_too_long(replacer, before, i, after, max_gap);
     if (cell && !is_too_long) choose_replacement(replacer, cell, how, SIDE_UNKNOWN);
   }
 }

@@ -54,8 +54,8 @@ static const ResultColumn SERIES_COLUMNS[] = {
     {"period", get_series_field, .variant = SERIES_PERIOD},
 };
 
-// Leaves a missing cell as it is if the values on either side are more than `max_gap` apart, beyond
-// the rounding of their times. Where one side has no value, the cell itself stands in for it.
+// Leaves a missing cell as it is if the values on either side are more than `max_gap` apart.
+// Where one side has no value, the cell itself stands in for it.
 static void leave_long_gaps(SeriesRows rows, double max_gap, FoundCell *cells) {
   for (int64_t begin = 0, end = 0; begin < rows.count; begin = end + 1) {
     end = begin;
@@ -63,8 +63,7 @@ static void leave_long_gaps(SeriesRows rows, double max_gap, FoundCell *cells) {
     for (int64_t i = begin; i < end; i++) {
       double from = rows.times[begin > 0 ? begin - 1 : i];
       double to = rows.times[end < rows.count ? end : i];
-      double rounding = 2 * DBL_EPSILON * max_real(fabs(from), fabs(to));
-      if (to - from > max_gap + rounding) cells[i].replacement_type = REPLACE_BY_ITSELF;
+      if (exceeds_max_gap(from, to, max_gap)) cells[i].replacement_type = REPLACE_BY_ITSELF;
     }
   }
 }

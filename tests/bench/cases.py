@@ -50,7 +50,8 @@ def cells(rule: str, table: str, limit: float | None, job: str | None = None,
 
 def over_hundred_sums(function: str) -> Case:
     floor = f"SELECT {', '.join(f'sum(c{i})' for i in range(100))} FROM wide"
-    return Case(f"table {function}, 100 columns", "wide", f"SELECT * FROM {function}('wide')", floor)
+    sql = f"SELECT * FROM {function}('wide')"
+    return Case(f"table {function}, 100 columns", "wide", sql, floor)
 
 
 def over_four_sums(name: str, sql: str, limit: float | None, job: str | None = None) -> Case:

@@ -13,7 +13,8 @@ from datasets import ROOT, connect, database
 from methods import METHODS
 from timing import best_times
 
-RULES = ["iqr", "sigma", "mad", "quantile", "hinge", "adjbox", "gesd"]
+RULES = ["auto", "iqr", "sigma", "mad", "quantile", "hinge", "adjbox", "gesd"]
+STORED = ["mahalanobis", "mcd", "iforest", "kmeans", "knn"]
 MEASURES = ["residual", "cooks_d", "dffits", "rstandard", "rstudent"]
 FIT, MODEL = "(SELECT iqr_fit(x) FROM mixed)", "(SELECT ols_fit(x, a, b) FROM mixed)"
 ONE, THREE = "SELECT sum(x) FROM mixed", "SELECT sum(x), sum(a), sum(b) FROM mixed"
@@ -38,12 +39,21 @@ QUERIES: Queries = {
                   for name in ["low", "high", "fit", "outlier", "outliers"]], ONE),
     **aggregates(["ols_fit(x, a, b)", "leverage(a, b)", "cooks_d(x, a, b)", "dffits(x, a, b)",
                   "plot_scatter(a, x, b > 99)", "plot_series(b, x, a, 500)"], THREE),
-    **aggregates(["plot_box(x)", "plot_box_text(x)", "plot_index(rowid, x, 500)"], ONE),
+    **aggregates(["plot_box(x)", "plot_box_text(x)", "plot_index(rowid, x, 500)",
+                  "plot_histogram(x)", "column_sketch(x)", "sketch_fit(column_sketch(x))"], ONE),
+    **aggregates(["ols_sketch(x, a, b)", *(f"{method}_fit(x, a, b)" for method in STORED)], THREE),
     **scalars(["to_number(x)", "try_number(x)", f"is_outlier({FIT}, x)", f"outlier_score({FIT}, x)",
                f"impute({FIT}, x, 'cap')", f"impute_missing({FIT}, x, 'median')"], ONE),
     **scalars([f"ols_predict({MODEL}, a, b)", f"ols_leverage({MODEL}, a, b)",
                *(f"ols_{name}({MODEL}, x, a, b)" for name in MEASURES)], THREE),
     **tables({"outlier_summary('mixed')": "n", "outlier_cells('mixed', '*')": "row_id",
+              "outlier_columns('mixed')": "n_distinct", "outlier_gaps('mixed', '*')": "replacement",
+              "outlier_cells('mixed', '*', 'context')": "row_id",
+              "outlier_series('mixed', 'rowid', 'x')": "side",
+              "outlier_events('mixed', 'rowid', 'x')": "kind",
+              "ols_coefficients('mixed', 'x', 'a, b')": "estimate",
+              "robust_coefficients('mixed', 'x', 'a, b')": "estimate",
+              "robust_residuals('mixed', 'x', 'a, b')": "score",
               "ols_influence('mixed', 'x', 'a, b')": "cooks_d",
               **{f"outlier_scores('mixed', '*', '{name}')": "score" for name in METHODS}}),
     "fit_json": (f"SELECT fit_json({FIT})", ONE),
@@ -51,6 +61,8 @@ QUERIES: Queries = {
     "outlier_report": ("SELECT length(outlier_report('mixed'))", THREE),
     "outlier_apply, outlier_undo": (
         "SELECT outlier_apply('mixed', 'mixed_plan'), outlier_undo('mixed', 'mixed_plan')", ONE),
+    "outlier_sql": ("SELECT length(outlier_sql('mixed', 'mixed_plan'))", ONE),
+    "outlier_copy": ("BEGIN; SELECT outlier_copy('mixed', 'copy', 'mixed_plan'); ROLLBACK", THREE),
     "outlier_quarantine": (
         "BEGIN; SELECT outlier_quarantine('mixed', 'mixed_plan', 'odd'); ROLLBACK", ONE),
 }

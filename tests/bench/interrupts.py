@@ -18,6 +18,11 @@ QUERIES = [
     "SELECT count(*) FROM outlier_cells('grouped', 'x', 'adjbox') "
     "WHERE order_by = 'x' AND window_radius = 100000",
     "SELECT sum(cooks_d) FROM ols_influence('model', 'y', '*')",
+    "SELECT * FROM robust_coefficients('model', 'y', '*')",
+    "SELECT count(*) FROM outlier_cells('model', '*', 'context')",
+    "SELECT count(*) FROM outlier_series('model', 'a', 'y')",
+    "SELECT count(*) FROM outlier_events('model', 'a', 'y')",
+    "SELECT sketch_fit(column_sketch(x)) FROM normal",
     "SELECT plot_scatter(a, y) FROM model",
     "SELECT outlier_report('model')",
 ]

@@ -48,14 +48,14 @@ static void transform_fences_back(Transform transform, int64_t count, SeriesFenc
 }
 
 // Where all good readings have one sign, so has every expected value.
-static ValueRange range_by_sign(Series series, SeriesFences fences) {
-  ValueRange range = EMPTY_RANGE;
+static Extent range_by_sign(Series series, SeriesFences fences) {
+  Extent range = NO_EXTENT;
   for (int64_t i = 0; i < series.count; i++) {
     double value = series.values[i];
-    if (value >= fences.low[i] && value <= fences.high[i]) range = extend_range(range, value);
+    if (value >= fences.low[i] && value <= fences.high[i]) range = extent_with(range, value);
   }
-  if (range.low >= 0 && range.high >= 0) return (ValueRange){0, INFINITY};
-  return (ValueRange){-INFINITY, range.low < 0 && range.high <= 0 ? 0 : INFINITY};
+  if (range.low >= 0 && range.high >= 0) return (Extent){0, INFINITY};
+  return (Extent){-INFINITY, range.low < 0 && range.high <= 0 ? 0 : INFINITY};
 }
 
 // One row of SeriesFences.
@@ -80,7 +80,7 @@ static double in_callers_unit(const Readings *readings, double x) {
 // as the last reading's. `judged` is the end of `fences`, so each is read before it is overwritten.
 static void spread_over_rows(Task *task, SeriesRows rows, const Readings *readings,
                              GapFiller *filler, SeriesFences judged, SeriesFences fences) {
-  ValueRange range = range_by_sign(readings->series, judged);
+  Extent range = range_by_sign(readings->series, judged);
   RowFences latest = fences_of_row(judged, 0);
   int64_t next = 0;
   for (int64_t row = 0; row < rows.count && task_tick(task, 4); row++) {

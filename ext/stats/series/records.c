@@ -20,12 +20,12 @@ enum { SHORTEST_PAST = 24 };
 // record's is above 1. The statistic starts at row `first`.
 static void score_records(Task *task, const double *statistic, int64_t first, int64_t count,
                           double least_margin, double *excess) {
-  ValueRange blocks[PAST_BLOCKS];
-  for (int block = 0; block < PAST_BLOCKS; block++) blocks[block] = EMPTY_RANGE;
+  Extent blocks[PAST_BLOCKS];
+  for (int block = 0; block < PAST_BLOCKS; block++) blocks[block] = NO_EXTENT;
   for (int64_t begin = first; begin < count; begin += PAST_BLOCK_ROWS) {
     if (!task_tick(task, PAST_BLOCK_ROWS)) return;
-    ValueRange past = EMPTY_RANGE, latest = EMPTY_RANGE;
-    for (int block = 0; block < PAST_BLOCKS; block++) past = join_ranges(past, blocks[block]);
+    Extent past = NO_EXTENT, latest = NO_EXTENT;
+    for (int block = 0; block < PAST_BLOCKS; block++) past = extent_join(past, blocks[block]);
     for (int64_t i = begin; i < min_int(count, begin + PAST_BLOCK_ROWS); i++) {
       double beyond = max_real(statistic[i] - past.high, past.low - statistic[i]);
       if (beyond > 0 && i >= first + SHORTEST_PAST) {
@@ -33,8 +33,8 @@ static void score_records(Task *task, const double *statistic, int64_t first, in
         double margin = max_real(share * (past.high - past.low), least_margin);
         excess[i] = max_real(excess[i], beyond / margin);
       }
-      past = extend_range(past, statistic[i]);
-      latest = extend_range(latest, statistic[i]);
+      past = extent_with(past, statistic[i]);
+      latest = extent_with(latest, statistic[i]);
     }
     blocks[(begin - first) / PAST_BLOCK_ROWS % PAST_BLOCKS] = latest;
   }

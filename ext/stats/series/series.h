@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/task.h"
+#include "stats/extent.h"
 
 enum { SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400, SECONDS_PER_YEAR = 31557600 };
 
@@ -60,21 +61,6 @@ static inline int64_t sampled_row(int64_t begin, int64_t stride, int64_t count) 
 
 static inline double clamp_real(double x, double low, double high) {
   return min_real(max_real(x, low), high);
-}
-
-// The least and the greatest of some values.
-typedef struct {
-  double low, high;
-} ValueRange;
-
-#define EMPTY_RANGE ((ValueRange){INFINITY, -INFINITY})
-
-static inline ValueRange join_ranges(ValueRange a, ValueRange b) {
-  return (ValueRange){min_real(a.low, b.low), max_real(a.high, b.high)};
-}
-
-static inline ValueRange extend_range(ValueRange range, double x) {
-  return join_ranges(range, (ValueRange){x, x});
 }
 
 // Sums for the correlation of each error with the one before it. It starts zeroed.

@@ -29,10 +29,10 @@ static bool is_unforeseen(const Decomposition *parts, int64_t row) {
 // Covers the rows from well before the first of some switches to well after the last.
 static void cover_switches(Series series, const int64_t *rows, int64_t *covered,
                            SeriesFences fences) {
-  ValueRange levels = EMPTY_RANGE;
+  Extent levels = NO_EXTENT;
   for (int s = 0; s < FEWEST_SWITCHES; s++) {
-    levels = extend_range(levels, series.values[rows[s] - 1]);
-    levels = extend_range(levels, series.values[rows[s]]);
+    levels = extent_with(levels, series.values[rows[s] - 1]);
+    levels = extent_with(levels, series.values[rows[s]]);
   }
   double margin = (levels.high - levels.low) * (0.5 + SWITCH_HEADROOM);
   int64_t begin = max_int(*covered, rows[0] - SWITCHING_ROWS / 2);
