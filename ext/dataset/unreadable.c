@@ -1,6 +1,8 @@
 #include "dataset/unreadable.h"
 
 #include "dataset/column_reader.h"
+#include "dataset/steps.h"
+#include "text/times.h"
 
 #define MARK_REMEDY                                                                                \
   "set the option decimal_mark = '.' if the file writes one and a half as 1.5, or decimal_mark = " \
@@ -81,6 +83,14 @@ void refuse_unreadable(Task *task, const Dataset *data, const Column *column) {
   int64_t row = first_problem_row(column, (GroupRows){.count = (int32_t)data->rows});
   Cell cell = column_cell(column, row);
   CellProblem problem = problem_of_cell(column, cell, row);
+  const char *remedy = problem.remedy;
+  if (!column->notation.mark_is_unknown && data->rows > HEADER_ROWS &&
+      !is_mostly_numbers(task, data, column)) {
+    bool is_time = cell.type == SQLITE_TEXT && is_a_time(parse_time(cell.bytes, cell.length));
+    remedy =
+        is_time ? "the column holds times, so turn them into numbers in a view, as with julianday()"
+                : "nor is most of the column, so name another";
+  }
   task_fail(task, "%s (column %s, row %s) %s; %s", cell_text(cell).text, column->name,
-            dataset_row_name(data, row).text, problem.cause, problem.remedy);
+            dataset_row_name(data, row).text, problem.cause, remedy);
 }

@@ -32,7 +32,7 @@ Axis axis_over(Extent data, AxisKind kind, double start, double end) {
 }
 
 void axis_start_at_zero(Axis *axis) {
-  axis->extent.low = axis->kind.is_log ? log10(0.5) : 0;
+  axis->extent.low = axis->kind.is_log ? log10(0.6) : 0;
   axis->scale = (axis->end - axis->start) / extent_half_span(axis->extent);
 }
 

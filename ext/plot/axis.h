@@ -53,7 +53,7 @@ typedef struct {
 // An axis that shows an extent of coordinates with a margin, from the position `start` to `end`.
 INTERNAL Axis axis_over(Extent data, AxisKind kind, double start, double end);
 
-// Starts an axis of counts at 0 or, if it is a log axis, at a half.
+// Starts an axis of counts at 0 or, if it is a log axis, somewhat below 1.
 INTERNAL void axis_start_at_zero(Axis *axis);
 
 // The coordinate is not NaN. What lies beyond the axis, such as an infinity, is put on its end.

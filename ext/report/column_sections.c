@@ -2,7 +2,7 @@
 #include "plot/plots.h"
 #include "report/page.h"
 
-enum { EXAMPLE_GAPS = 3, BOX_MARKS = 100, SMALL_HISTOGRAM_HEIGHT = 130 };
+enum { EXAMPLE_GAPS = 3, SMALL_HISTOGRAM_HEIGHT = 130 };
 
 static void write_gaps_of_column(Page *page, const Column *column) {
   int64_t rows = page->evidence->data.rows, missing = column->tally.missing;
@@ -46,8 +46,8 @@ static void write_figures(Page *page, const ColumnEvidence *found) {
                  {"greatest", summary->max},
                  {"mean", summary->mean},
                  {"standard deviation", summary->sd},
-                 {"lower fence", summary->fences.low},
-                 {"upper fence", summary->fences.high}};
+                 {"flagged below", summary->fences.low},
+                 {"flagged above", summary->fences.high}};
   write_html(page, "<div><dl><div><dt>values</dt><dd>@</dd></div>", count_label(summary->n).text);
   for (int i = 0; i < COUNT_OF(figures); i++) {
     if (isnan(figures[i].value)) continue;
@@ -62,8 +62,8 @@ static void write_figures(Page *page, const ColumnEvidence *found) {
   sqlite3_free(note);
 }
 
-// Far outliers would squeeze all else into one bar, so they get a box plot instead.
-static void write_pictures(Page *page, const ColumnEvidence *found) {
+// Far outliers would squeeze all else into one bar, so they are left out.
+static void write_histogram(Page *page, const ColumnEvidence *found) {
   const double widest_range = 20; // in interquartile ranges
   const ColumnSummary *summary = &found->summary;
   const Column *column = found->column;
@@ -71,23 +71,18 @@ static void write_pictures(Page *page, const ColumnEvidence *found) {
   bool flags = summary->outliers > 0;
   bool is_squeezed =
       flags && summary->max - summary->min > widest_range * (summary->q3 - summary->q1);
-  PlotOptions options = {.outlier_budget = BOX_MARKS};
-  write_html(page, "<div>");
-  if (is_squeezed) {
-    plot_boxes(page->task, page->html, &(BoxData){"", column->values, rows}, 1, &options);
-    options.title = (Label){"Without the outliers"};
-  }
+  PlotOptions options = {0};
+  if (is_squeezed) options.title = (Label){"Without the outliers"};
   options.x_label = label_of(column->name, (int64_t)strlen(column->name));
   options.y_label = (Label){"rows"};
   HistogramData bars = {column->values, rows, flags ? summary->fences : NO_FENCES, is_squeezed,
                         SMALL_HISTOGRAM_HEIGHT};
   plot_histogram(page->task, page->html, &bars, &options);
-  write_html(page, "</div>");
 }
 
 static void write_one_column(Page *page, const ColumnEvidence *found) {
   write_html(page, "<div class=\"panel\"><h3>@</h3>\n<div class=\"beside\">", found->column->name);
-  write_pictures(page, found);
+  write_histogram(page, found);
   write_figures(page, found);
   write_html(page, "</div></div>\n");
 }

@@ -59,7 +59,7 @@ static void summarize_evidence(Evidence *evidence) {
   ColumnSummary *summaries = summarize_columns(task, &evidence->data, &evidence->setting);
   evidence->columns = task_alloc_zeroed(task, listed->count, sizeof(ColumnEvidence));
   if (evidence->columns) evidence->column_count = listed->count;
-  for (int i = 0; i < evidence->column_count; i++) {
+  for (int i = 0; evidence->columns && i < listed->count; i++) {
     ColumnEvidence *found = &evidence->columns[i];
     found->column = listed->columns[i];
     found->summary = summaries[i];
@@ -187,10 +187,12 @@ static void rank_columns(Evidence *evidence) {
 }
 
 bool gather_evidence(Evidence *evidence) {
-  static void (*const steps[])(Evidence *) = {
-      summarize_evidence, examine_by_rule,   examine_series, choose_model_rows,
-      examine_in_context, examine_rare_rows, rank_columns};
-  read_source(evidence);
+  static void (*const steps[])(Evidence *) = {examine_by_rule,   examine_series,
+                                              choose_model_rows, examine_in_context,
+                                              examine_rare_rows, rank_columns};
+  if (!read_source(evidence)) return false;
+  summarize_evidence(evidence);
+  if (!evidence->columns) return false;
   for (int i = 0; i < COUNT_OF(steps) && task_ok(evidence->task); i++) steps[i](evidence);
   return task_ok(evidence->task);
 }

@@ -6,25 +6,32 @@ static const double NOTABLE_HARM = 0.01;
 
 static void write_verdict(Page *page) {
   const Evidence *evidence = page->evidence;
-  int64_t errors = 0;
+  int64_t errors = 0, spikes = 0;
   int harmed = 0;
   for (int i = 0; i < evidence->column_count; i++) {
     errors += count_errors(&evidence->columns[i]);
+    spikes += evidence->columns[i].suspects[DOUBT_IN_TIME].count;
     harmed += count_errors(&evidence->columns[i]) > 0;
   }
   Label rows = counted(evidence->data.rows, "row");
   Label columns = counted(evidence->column_count, "column");
   write_html(page, "<p class=\"verdict\">");
+  if (spikes > 0) {
+    write_html(page, "@ @ out of line for the time. ", counted(spikes, "reading").text,
+               spikes == 1 ? "is" : "are");
+  }
   if (evidence->data.rows == 0) {
     write_html(page, "There are no rows to check.");
   } else if (evidence->column_count == 0) {
     write_html(page, "There are @, but no measurements to check.", rows.text);
   } else if (errors == 0) {
-    write_html(page, "No clear errors in @ and @ of numbers.", rows.text, columns.text);
+    write_html(page, "No @ errors in @ and @ of numbers.", spikes > 0 ? "other" : "clear",
+               rows.text, columns.text);
   } else {
-    write_html(page, "@ @ wrong, in @ of the @ of numbers. The table has @.",
-               counted(errors, "cell").text, errors == 1 ? "looks" : "look",
-               count_label(harmed).text, columns.text, rows.text);
+    write_html(page, "@ @ wrong, in @. The table has @ and @ of numbers.",
+               counted(errors, spikes > 0 ? "other cell" : "cell").text,
+               errors == 1 ? "looks" : "look", counted(harmed, "column").text, rows.text,
+               columns.text);
   }
   write_html(page, "</p>\n");
 }
@@ -68,9 +75,9 @@ static void write_errors_of_column(Page *page, const ColumnEvidence *found) {
 
 static void write_event_counts(Page *page, const EventList *events) {
   static const char *const nouns[] = {[EVENT_GAP] = "outage",
-                                      [EVENT_FLAT] = "stuck value",
+                                      [EVENT_FLAT] = "flat spell",
                                       [EVENT_SHIFT] = "level shift",
-                                      [EVENT_RECORD] = "new extreme"};
+                                      [EVENT_RECORD] = "unusual move"};
   int64_t counts[COUNT_OF(nouns)] = {0};
   int kinds = 0;
   for (int64_t i = 0; i < events->count; i++) kinds += counts[events->items[i].kind]++ == 0;
@@ -147,7 +154,7 @@ static void write_finding_on_surprises(Page *page) {
     write_html(page, "<a href=\"#rare\">@</a> @ unlike the others. ", counted(rows, "row").text,
                rows == 1 ? "is" : "are");
   }
-  write_html(page, "Sound data has a few of these too.</li>\n");
+  write_html(page, "Sound data has some of these too.</li>\n");
 }
 
 static void write_scope(Page *page) {

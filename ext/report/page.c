@@ -43,29 +43,36 @@ Label stored_label(const Column *column, int32_t row) {
   return label_shortened(cell_label(column_cell(column, row)).text, LONGEST_CELL, terminal_width);
 }
 
-// Enough to tell apart hundredths of the interquartile range, and at least three. Money that is not
-// whole has its cents.
-static int digits_of_estimate(const ColumnEvidence *found, double x) {
-  double digits = ceil(log10(fabs(x) / (found->summary.q3 - found->summary.q1))) + 2;
-  digits = isfinite(digits) ? max_real(digits, 3) : 3;
-  double whole_digits = fabs(x) >= 1 && fabs(x) < 1e15 ? floor(log10(fabs(x))) + 1 : 0;
-  bool has_cents = found->column->notation.unit.kind == UNIT_CURRENCY && digits > whole_digits;
-  return (int)min_real(max_real(digits, whole_digits + 2 * has_cents), DBL_DIG);
+// Rounds to hundredths of the interquartile range, but to no fewer than three digits. Money that is
+// not whole has its cents, and large numbers have their thousands grouped.
+static Label estimate_digits(const ColumnEvidence *found, double x) {
+  double needed = ceil(log10(fabs(x) / (found->summary.q3 - found->summary.q1))) + 2;
+  int digits = isfinite(needed) ? (int)min_real(max_real(needed, 3), DBL_DIG) : 3;
+  int whole_digits = fabs(x) >= 1 && fabs(x) < 1e15 ? (int)log10(fabs(x)) + 1 : 0;
+  Label label;
+  if (whole_digits >= 5 && digits <= whole_digits) {
+    double step = decimal_value(1, whole_digits - digits);
+    label = count_label((int64_t)(round(x / step) * step));
+  } else if (found->column->notation.unit.kind == UNIT_CURRENCY && whole_digits > 0 &&
+             digits > whole_digits) {
+    sqlite3_snprintf(sizeof label.text, label.text, "%.2f", x);
+  } else {
+    DecimalText text = decimal_text_rounded(x, (int)max_int(digits, whole_digits));
+    label = label_of(text.text, (int64_t)strlen(text.text));
+  }
+  return label;
 }
 
 Label estimate_label(const ColumnEvidence *found, double x) {
   if (!isfinite(x)) return label_of_number(x);
   const Unit *unit = &found->column->notation.unit;
-  DecimalText number = decimal_text_rounded(x, digits_of_estimate(found, x));
-  const char *point = strchr(number.text, '.');
-  const char *cents = unit->kind == UNIT_CURRENCY && point && strlen(point) == 2 ? "0" : "";
+  Label number = estimate_digits(found, x);
   Label label;
   if (unit->kind == UNIT_CURRENCY && unit_implies_decimal_point(unit) && x >= 0) {
-    sqlite3_snprintf(sizeof label.text, label.text, "%s%s%s", unit->text, number.text, cents);
+    sqlite3_snprintf(sizeof label.text, label.text, "%s%s", unit->text, number.text);
   } else {
     const char *space = unit->kind == UNIT_NONE || unit->kind == UNIT_PERCENT ? "" : " ";
-    sqlite3_snprintf(sizeof label.text, label.text, "%s%s%s%s", number.text, cents, space,
-                     unit->text);
+    sqlite3_snprintf(sizeof label.text, label.text, "%s%s%s", number.text, space, unit->text);
   }
   return label;
 }

@@ -18,7 +18,7 @@ static void write_event(Page *page, const ColumnEvidence *found, const Event *ev
                first.text, last.text);
     break;
   case EVENT_FLAT:
-    write_html(page, "<li>Stuck at @ for @, from <time>@</time> to <time>@</time>.</li>\n",
+    write_html(page, "<li>Stayed at @ for @, from <time>@</time> to <time>@</time>.</li>\n",
                size.text, counted(event->row_count, "reading").text, first.text, last.text);
     break;
   case EVENT_SHIFT:
@@ -27,7 +27,8 @@ static void write_event(Page *page, const ColumnEvidence *found, const Event *ev
                first.text);
     break;
   case EVENT_RECORD:
-    write_html(page, "<li>Unlike anything just before, from <time>@</time>, reaching @.</li>\n",
+    write_html(page,
+               "<li>An unusual jump or level from <time>@</time>, with a reading of @.</li>\n",
                first.text, size.text);
     break;
   }

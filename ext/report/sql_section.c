@@ -69,16 +69,18 @@ static void write_query_of_errors(Page *page) {
     sqlite3_snprintf(sizeof rule, rule, ", %Q, %s", setting->rule->name,
                      cell_text(real_cell(setting->k)).text);
   }
-  write_query(page, (Query){"The errors", "outlier_cells", false, rule, "how = 'model'"});
+  write_query(page,
+              (Query){"The errors. A code for a missing value becomes NULL, and other text stays.",
+                      "outlier_cells", false, rule, "how = 'model'"});
 }
 
 // What kinds of thing the page shows.
 typedef struct {
-  bool errors, spikes, events, surprises, gaps;
+  bool errors, spikes, events, surprises, rare_rows, gaps;
 } Contents;
 
 static Contents contents_of(const Evidence *evidence) {
-  Contents has = {0};
+  Contents has = {.rare_rows = evidence->rare_rows.count > 0};
   for (int i = 0; i < evidence->column_count; i++) {
     const ColumnEvidence *found = &evidence->columns[i];
     has.errors |= count_errors(found) > 0;
@@ -92,7 +94,8 @@ static Contents contents_of(const Evidence *evidence) {
 
 void write_repair_sql(Page *page) {
   Contents has = contents_of(page->evidence);
-  if (!has.errors && !has.spikes && !has.events && !has.surprises && !has.gaps) return;
+  if (!has.errors && !has.spikes && !has.events && !has.surprises && !has.rare_rows && !has.gaps)
+    return;
   write_html(page, "<section id=\"sql\"><h2>SQL</h2>\n");
   if (page->evidence->data.key.count == 0) {
     write_html(page, "<p>The source has no key. Give the report the option key_column, and it will "
@@ -105,11 +108,17 @@ void write_repair_sql(Page *page) {
              "<code>outlier_apply</code>.</p>\n<pre>");
   if (has.errors) write_query_of_errors(page);
   if (has.spikes) {
-    write_query(page, (Query){"Readings out of line", "outlier_series", true, "", "is_outlier"});
+    write_query(page, (Query){"Readings out of line, errors included", "outlier_series", true, "",
+                              "is_outlier"});
   }
   if (has.events) write_query(page, (Query){"Events", "outlier_events", true, "", NULL});
   if (has.surprises) {
-    write_query(page, (Query){"Surprising values", "outlier_cells", false, ", 'context'", NULL});
+    write_query(page, (Query){"Surprising values, errors included", "outlier_cells", false,
+                              ", 'context'", NULL});
+  }
+  if (has.rare_rows) {
+    write_query(page, (Query){"Rare rows, those with errors included", "outlier_scores", false,
+                              ", 'knn'", "is_outlier"});
   }
   if (has.gaps) write_query(page, (Query){"The gaps", "outlier_gaps", false, "", NULL});
   write_html(page, "</pre></section>\n");

@@ -38,6 +38,9 @@ enum { FEWEST_WITH_SHAPE = 20 };
 // centre to its end.
 #define CONTINUOUS_STEP 0.15
 
+// Values that run on across zero, as temperatures do, may go this many such steps further.
+#define STEPS_PAST_ZERO 3.0
+
 // A lone value that is this many times smaller than the next is in other units.
 #define UNIT_RATIO 50.0
 
@@ -151,8 +154,7 @@ static bool ends_in_smaller_unit(const Flank *flank) {
 }
 
 // Draws in the fence of a flank that faces zero, and whose values are therefore negative. Values
-// pass if they are of the bulk's order of
-// magnitude, or if they continue it, across zero too.
+// pass if they are of the bulk's order of magnitude, or if they continue it, across zero too.
 static double fence_toward_zero(const Flank *flank, double fence) {
   const Bulk *bulk = flank->bulk;
   double edge = zero_belongs(flank) ? 0 : flank->end;
@@ -165,6 +167,7 @@ static double fence_toward_zero(const Flank *flank, double fence) {
   double step = flank->width * max_real(allowance_for_few(FEW_FOR_STEP, bulk), ROUNDING_NOISE);
   if (!bulk->zero_is_shared) step += CONTINUOUS_STEP * (flank->end - flank->center);
   edge = follow_tail(flank->tail, edge, step, fence);
+  if (edge > 0) step *= STEPS_PAST_ZERO;
   fence = min_real(fence, max_real(edge + step, by_scale));
 
   // Amounts and counts that stop at a shared zero get a fence of exactly 0.
