@@ -3,6 +3,9 @@
 #include "stats/models/model.h"
 #include "stats/models/reasons.h"
 
+// The edge of any cloud has rows just past the cutoff, which are not worth a reader's time.
+static const double CLEAR_MARGIN = 1.5;
+
 static bool row_is_sound(Evidence *evidence, int column_count, int32_t row) {
   for (int i = 0; i < column_count; i++) {
     ColumnEvidence *found = &evidence->columns[i];
@@ -40,7 +43,8 @@ static void score_sound_rows(Evidence *evidence, CompleteRows data) {
     for (int32_t i = 0; i < data.rows.count && task_tick(task, 2); i++) {
       int32_t row = group_row(data.rows, i);
       is_rare[row] = scoring.scores[i] > model.cutoff;
-      if (is_rare[row]) suspects_add(&evidence->rare_rows, (Suspect){row, scoring.scores[i], NAN});
+      if (scoring.scores[i] <= CLEAR_MARGIN * model.cutoff) continue;
+      suspects_add(&evidence->rare_rows, (Suspect){row, scoring.scores[i], NAN});
     }
     if (evidence->rare_rows.count > 0) explain_rare_rows(evidence, data, is_rare);
   }

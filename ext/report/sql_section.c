@@ -117,8 +117,8 @@ void write_repair_sql(Page *page) {
                               ", 'context'", NULL});
   }
   if (has.rare_rows) {
-    write_query(page, (Query){"Rare rows, those with errors included", "outlier_scores", false,
-                              ", 'knn'", "is_outlier"});
+    write_query(page, (Query){"Rare rows, with the less rare and those that have errors",
+                              "outlier_scores", false, ", 'knn'", "is_outlier"});
   }
   if (has.gaps) write_query(page, (Query){"The gaps", "outlier_gaps", false, "", NULL});
   write_html(page, "</pre></section>\n");

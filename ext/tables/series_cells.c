@@ -6,7 +6,8 @@
 
 static const Option SERIES_OPTIONS[] = {
     SERIES_ARGUMENTS,
-    {"arg_k", "k", .number = {NULL, DBL_MIN, DBL_MAX, "a number above 0", SERIES_DEFAULT_K}},
+    {"arg_k", "k",
+     .number = {NULL, DBL_MIN, DBL_MAX, "a number above 0", .fallback = SERIES_DEFAULT_K}},
     DATASET_OPTIONS,
     CYCLE_OPTION,
     {.name = "max_gap"},

@@ -2,7 +2,9 @@
 
 import math
 import random
+import shutil
 import sqlite3
+import subprocess
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -104,3 +106,11 @@ def database(rows: int, tables: set[str]) -> Path:
                 db.execute("CREATE INDEX tiny_by_group ON tiny(g, x)")
     db.close()
     return path
+
+
+def run_r_script(name: str, *arguments: str | Path) -> bool:
+    """Runs a script of this folder. False if R or a package that it needs is not installed."""
+    command = ["Rscript", Path(__file__).with_name(name), *arguments]
+    if not shutil.which("Rscript"):
+        return False
+    return subprocess.run(list(map(str, command)), capture_output=True).returncode == 0

@@ -2,18 +2,15 @@
 
 import argparse
 import random
-import shutil
 import sqlite3
 import statistics
-import subprocess
 import time
 import warnings
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
-from datasets import ROOT, connect, numbered
+from datasets import ROOT, connect, numbered, run_r_script
 from peers import NotInstalled, need
 from timing import best_times
 
@@ -140,8 +137,7 @@ def print_context_accuracy(tables: dict[str, Table]) -> None:
 
 def public_tables() -> dict[str, Table]:
     path = ROOT / "build" / "imputation.db"
-    script = ["Rscript", str(Path(__file__).with_suffix(".R")), str(path)]
-    if not shutil.which("Rscript") or subprocess.run(script, capture_output=True).returncode:
+    if not run_r_script("imputation.R", path):
         print("Skipped the public data, because not installed: R with MASS, mlbench and RSQLite")
         return {}
     with closing(sqlite3.connect(path)) as db:

@@ -1,18 +1,15 @@
 """outlier_scores beside scikit-learn and PyOD: speed, false alarms and ROC AUC."""
 
 import argparse
-import shutil
 import sqlite3
 import statistics
-import subprocess
 import time
 import warnings
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from datasets import ROOT, connect, database
+from datasets import ROOT, connect, database, run_r_script
 from peers import NotInstalled, need
 from timing import best_times
 
@@ -137,8 +134,7 @@ def print_accuracy_row(title: str, scorers: list[Callable[[int], Any]],
 
 def print_accuracy() -> None:
     path = ROOT / "build" / "labelled.db"
-    script = ["Rscript", str(Path(__file__).with_name("labelled.R")), str(path)]
-    if not shutil.which("Rscript") or subprocess.run(script, capture_output=True).returncode:
+    if not run_r_script("labelled.R", path):
         print("Skipped the labelled data, because not installed: R with mlbench and RSQLite")
         return
     db = connect(path)

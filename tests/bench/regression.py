@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from datasets import ROOT, connect, database
-from ratios import peak_bytes, run
-from timing import best_times
+from ratios import run
+from timing import best_times, peak_bytes
 
 LEVELS = 50
 GROUP_ROWS = 100
@@ -73,7 +73,7 @@ def against_floor(rows: int, only: str) -> None:
             limit = LIMITS.get(function) if shape == PLAIN else None
             verdict = "OVER" if limit and seconds / floor > limit else ""
             print(f"{name:44}{seconds * 1000:9.1f}{seconds / floor:7.2f}{limit or '':>7}"
-                  f"{verdict:>5}{peak_bytes(db, sql) / rows:6.0f}", flush=True)
+                  f"{verdict:>5}{peak_bytes(lambda: run(db, sql)) / rows:6.0f}", flush=True)
 
 
 def time_in_r(rscript: str, fit: str, db: sqlite3.Connection, table: str) -> float | None:

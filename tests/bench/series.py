@@ -7,17 +7,14 @@ an outlier's remainder, from a robust MSTL, is three interquartile ranges past a
 import argparse
 import math
 import random
-import shutil
 import sqlite3
 import statistics
-import subprocess
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from datasets import ROOT, connect
+from datasets import ROOT, connect, run_r_script
 from peers import NotInstalled, need
 from timing import best_times
 
@@ -87,8 +84,7 @@ def print_speed(rows: int) -> None:
 
 
 def run_r(command: str) -> sqlite3.Connection:
-    script = ["Rscript", str(Path(__file__).with_name("series.R")), command, str(R_DATABASE)]
-    if not shutil.which("Rscript") or subprocess.run(script, capture_output=True).returncode:
+    if not run_r_script("series.R", command, R_DATABASE):
         raise NotInstalled
     return sqlite3.connect(R_DATABASE)
 

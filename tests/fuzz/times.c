@@ -21,12 +21,14 @@ static void compare_with_sqlite(double seconds) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries span lines
   static const char *const queries[] = {
       "DELETE FROM t",
       "INSERT INTO t VALUES (?2, 1), ('2024-01-01', 2), (substr(?2, 2), 3), ('13/02/2024', 90)",
       "SELECT count(*) <= 4 FROM outlier_cells('t', 'x', 'mad') "
       "WHERE order_by = 'at' AND window_radius = 2",
       "SELECT count(*) = 2 FROM outlier_columns('t')", NULL};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   const double first_of_year_1000 = -30610224000;
   ParsedTime time = parse_time((const char *)data, (int64_t)size);
   if (time.day_first >= first_of_year_1000 && time.day_first < 253402300800) {
