@@ -8,13 +8,13 @@ BUILD ?= build/default
 PREFIX ?= /usr/local
 
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
-ifneq ($(findstring mingw,$(TARGET)),)
+ifneq ($(findstring mingw,$(TARGET))$(findstring windows,$(TARGET)),)
 SUFFIX := dll
 LIBRARY_FLAGS := -shared -static-libgcc
 EXPORT := __declspec(dllexport)
-else ifneq ($(findstring darwin,$(TARGET)),)
+else ifneq ($(findstring darwin,$(TARGET))$(findstring macos,$(TARGET)),)
 SUFFIX := dylib
-LIBRARY_FLAGS := -dynamiclib
+LIBRARY_FLAGS := -dynamiclib -Wl,-install_name,@rpath/outlier.dylib
 else
 SUFFIX := so
 # SQLite unloads a library whose start-up fails, but keeps the functions that it had added.
@@ -31,7 +31,10 @@ LOADABLE_FLAGS := -fPIC -fvisibility=hidden $(CODE_FLAGS) '-DOUTLIER_API=$(EXPOR
 SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c ext/stats/*/*.c))
 HEADERS := $(sort $(wildcard ext/*.h ext/*/*.h ext/stats/*/*.h))
 AMALGAMATION := build/amalgamation
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+# `make dist` compiles the amalgamation instead.
+COMPILED := $(SOURCES)
+OBJECTS := $(COMPILED:%.c=$(BUILD)/%.o)
+VERSION := $(shell sed -n 's/.*OUTLIER_VERSION "\(.*\)"/\1/p' ext/outlier.h)
 
 .PHONY: all deps demo amalgamation install clean
 .DELETE_ON_ERROR:
@@ -39,17 +42,30 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 all: $(LIBRARY)
 
 $(LIBRARY): $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(LIBRARY_FLAGS) -o $@ $(OBJECTS) -lm
+	@echo "$(CC) -o $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(LIBRARY_FLAGS) -o $@ $(OBJECTS) $(LDLIBS) -lm
 
 # Everything waits for `deps` if it was asked for, even under -j.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-$(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
+# A sqlite3ext.h that defines SQLITE_OMIT_LOAD_EXTENSION, as Apple's is reported to, would send our
+# calls to the system's SQLite and not to the one that loaded us. So we compile with a copy that
+# lacks the definition.
+EXTENSION_HEADER := $(BUILD)/include/sqlite3ext.h
+$(EXTENSION_HEADER): | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo '#include <sqlite3ext.h>' > $(@D)/locate.c
+	@$(CC) $(CPPFLAGS) -E -MD -MP -MT $@ -MF $@.d -o $(@D)/locate.i $(@D)/locate.c
+	@header=$$(sed -n 's/^#.*"\(.*sqlite3ext\.h\)".*/\1/p' $(@D)/locate.i | head -n 1) && \
+	  sed '/define[[:space:]]*SQLITE_OMIT_LOAD_EXTENSION/d' "$$header" > $@
+
+$(BUILD)/%.o: %.c Makefile | $(EXTENSION_HEADER)
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
-	@$(CC) $(PROJECT_FLAGS) $(LOADABLE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(PROJECT_FLAGS) $(LOADABLE_FLAGS) -I$(BUILD)/include $(CPPFLAGS) $(CFLAGS) \
+	  -MMD -MP -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(EXTENSION_HEADER).d
 
 deps:
 	@.ci/deps $(filter-out deps,$(MAKECMDGOALS))
@@ -73,7 +89,6 @@ $(BUILD)/liboutlier.a: $(AMALGAMATION)/outlier.c | $(AFTER_DEPS)
 	$(CC) $(PROJECT_FLAGS) -fPIC $(CPPFLAGS) $(CFLAGS) -c -o $(@D)/amalgamation.o $<
 	$(AR) rcs $@ $(@D)/amalgamation.o
 
-VERSION = $(shell sed -n 's/.*OUTLIER_VERSION "\(.*\)"/\1/p' ext/outlier.h)
 INSTALLED = $(DESTDIR)$(PREFIX)
 
 install: $(LIBRARY) $(BUILD)/liboutlier.a
@@ -85,6 +100,7 @@ install: $(LIBRARY) $(BUILD)/liboutlier.a
 	  > "$(INSTALLED)/lib/pkgconfig/outlier.pc"
 
 clean:
-	rm -rf build outlier.so outlier.dylib outlier.dll
+	rm -rf build dist outlier.so outlier.dylib outlier.dll
 
--include tests/checks.mk
+# The packages that install from source leave these out.
+-include ext/bindings/dist.mk tests/checks.mk

@@ -17,7 +17,14 @@
 #ifdef SQLITE_CORE
 #include "sqlite3.h"
 #else
+// SQLITE_OMIT_LOAD_EXTENSION describes the SQLite that the headers came with, which is not the one
+// that will load us. Under it sqlite3ext.h would bypass the host's table.
+#include "sqlite3.h"
+#undef SQLITE_OMIT_LOAD_EXTENSION
 #include "sqlite3ext.h"
+#ifdef SQLITE_OMIT_LOAD_EXTENSION
+#error "this sqlite3ext.h cannot build a loadable extension; use make, or SQLite's own headers"
+#endif
 SQLITE_EXTENSION_INIT3
 #endif
 
@@ -44,8 +51,9 @@ SQLITE_EXTENSION_INIT3
 
 // Compiles a function for wider vectors too, and picks one when the library loads. Its sums keep
 // their order and no multiply-add is fused, so every version gives the same bits.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
-    !defined(__SANITIZE_THREAD__) && !defined(OUTLIER_BASELINE_CPU)
+// The choice needs libgcc's __cpu_model: with clang, OUTLIER_HAS_CPU_MODEL says that it is linked.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) &&                  \
+    !defined(OUTLIER_BASELINE_CPU) && (!defined(__clang__) || defined(OUTLIER_HAS_CPU_MODEL))
 #define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VECTORIZED
