@@ -15,30 +15,41 @@ $(NODE_MODULES): tests/hosts/package.json tests/hosts/eslint.config.js | $(AFTER
 
 # One rule, so that no two share micromamba's cache at once. 3.32 is conda-forge's oldest from 3.31
 # on, and 3.30 is there to be refused.
-CONDA := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
-$(HOSTS)/conda: | $(AFTER_DEPS)
+$(HOSTS)/conda: | $(DIST_TOOLS)/bin/zig
 	rm -rf $@.*
 	$(CONDA) $(abspath $@.newest) 'sqlite>=3.51'
 	$(CONDA) $(abspath $@.oldest) sqlite=3.32
 	$(CONDA) $(abspath $@.too-old) sqlite=3.30
-	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45'
+	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45' python=3.11
+	$(CONDA) $(abspath $@.glibc) sysroot_linux-64=2.17
+	$(CONDA) $(abspath $@.node) 'nodejs>=22.13'
 	$(CONDA) $(abspath $@.datasette) 'datasette<1'
 	touch $@
 
-# Debian's arm64 shell, by way of package lists of its own.
+# Debian's arm64 shell and Python, by way of package lists of its own.
 ARM_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
   -o APT::Sandbox::User=$$(id -un) -o Dir::State=$$PWD -o Dir::State::status=/dev/null -o Dir::Cache=$$PWD
 $(HOSTS)/arm64/usr/bin/sqlite3: | $(AFTER_DEPS)
 	mkdir -p $(HOSTS)/arm64/lists/partial
 	cd $(HOSTS)/arm64 && $(ARM_APT) update && \
-	  $(ARM_APT) download sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g && \
+	  $(ARM_APT) download libc6 sqlite3 libsqlite3-0 libreadline8 libtinfo6 zlib1g libexpat1 \
+	    python3.11-minimal libpython3.11-minimal libpython3.11-stdlib && \
 	  for package in *.deb; do dpkg -x "$$package" .; done
+
+# A host on musl, from the source of SQLite that comes with better-sqlite3.
+SQLITE_SOURCE := $(NODE_MODULES)/better-sqlite3/deps/sqlite3
+$(HOSTS)/musl/run_sql: tests/hosts/run_sql.c | $(NODE_MODULES) $(DIST_TOOLS)/bin/zig
+	mkdir -p $(@D)
+	$(ZIG) cc -target $(call zig_target,linux-x64-musl) -dynamic -O0 -g0 -fno-sanitize=undefined \
+	  -I$(SQLITE_SOURCE) -o $@ $< $(SQLITE_SOURCE)/sqlite3.c
 
 # Debian's Tcl binding cannot load with the oldest SQLite, so that one gets the fault tests instead.
 with_sqlite = LD_PRELOAD=$(abspath $(HOSTS)/conda.$(1)/lib/libsqlite3.so)
 
-hosts: $(LIBRARY) $(BUILD)/faults $(NODE_MODULES) $(HOSTS)/conda $(HOSTS)/arm64/usr/bin/sqlite3
+hosts: $(LIBRARY) $(BUILD)/faults $(NODE_MODULES) $(HOSTS)/conda $(HOSTS)/arm64/usr/bin/sqlite3 \
+  $(HOSTS)/musl/run_sql dist
 	@PATH="$(abspath $(HOSTS)/conda.newest/bin):$$PATH" EXPECTED_SQLITE=3.51- $(call with_sqlite,newest) \
 	  $(shell command -v $(TCLSH)) tests/all.tcl
 	@$(call with_sqlite,oldest) $(BUILD)/faults
-	@$(TCLSH) tests/all.tcl hosts/embedding.test hosts/browser.test
+	@OUTLIER_LIBRARY=$(abspath $(call dist_library,linux-x64)) $(TCLSH) tests/all.tcl
+	@$(TCLSH) tests/all.tcl hosts/embedding.test hosts/packages.test hosts/browser.test

@@ -1,6 +1,8 @@
-"""Has setuptools build the library with make, and put it in a wheel for this platform."""
+"""Has setuptools put the library in a wheel, and build it with make unless it is prebuilt."""
 
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 from setuptools import Distribution
@@ -9,13 +11,30 @@ from setuptools.command.build_py import build_py
 # Its home depends on the version of setuptools.
 bdist_wheel = Distribution().get_command_class("bdist_wheel")
 
+PACKAGE = "sqlite_outlier"
+SUFFIXES = {"win32": "dll", "darwin": "dylib"}
+
+
+def find_or_build_library() -> Path:
+    """`make dist` names a library in OUTLIER_PREBUILT, which may be for another platform."""
+    if "OUTLIER_PREBUILT" in os.environ:
+        return Path(os.environ["OUTLIER_PREBUILT"])
+    name = "outlier." + SUFFIXES.get(sys.platform, "so")
+    subprocess.run(["make", name], check=True)
+    return Path(name)
+
 
 class BuildWithLibrary(build_py):  # type: ignore[misc]
     def run(self) -> None:
         super().run()
-        subprocess.run(["make"], check=True)
-        for library in Path().glob("outlier.*"):
-            self.copy_file(str(library), str(Path(self.build_lib, "sqlite_outlier")))
+        library = find_or_build_library()
+        if self.editable_mode:
+            # A link, so that a later `make` takes effect with no new install.
+            link = Path(self.get_package_dir(PACKAGE), library.name)
+            link.unlink(missing_ok=True)
+            link.symlink_to(os.path.relpath(library, link.parent))
+        else:
+            self.copy_file(str(library), str(Path(self.build_lib, PACKAGE)))
 
     def get_source_files(self) -> list[str]:
         sources = [*Path("ext").rglob("*.[ch]"), *Path("ext").rglob("*.py"), Path("Makefile")]
