@@ -20,7 +20,7 @@ $(HOSTS)/conda: | $(DIST_TOOLS)/bin/zig
 	$(CONDA) $(abspath $@.newest) 'sqlite>=3.51'
 	$(CONDA) $(abspath $@.oldest) sqlite=3.32
 	$(CONDA) $(abspath $@.too-old) sqlite=3.30
-	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45' python=3.11
+	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45' python=3.11 nodejs=22
 	$(CONDA) $(abspath $@.glibc) sysroot_linux-64=2.17
 	$(CONDA) $(abspath $@.node) 'nodejs>=22.13'
 	$(CONDA) $(abspath $@.datasette) 'datasette<1'
