@@ -10,6 +10,7 @@ SELECT hex(iqr_fit(b)), hex(sigma_fit(c)), hex(mad_fit(a)), hex(gesd_fit(b)), he
 SELECT hex(sigma_fit(to_number('1.2345678901234567e-200') * a)), iqr_outliers(b * b * b * b * b * b) FROM t;
 SELECT count(*), hex(sigma_fit(low)) FROM outlier_cells('t', '*', 'mad') WHERE order_by = 'i' AND window_radius = 200;
 SELECT row_id, col, side, hex(sigma_fit(replacement)) FROM outlier_cells('t', 'a, b, c') GROUP BY 1, 2;
+SELECT hex(column_sketch(b)), hex(ols_sketch(a, b, c)), hex(sketch_fit(column_sketch(a), 'iqr')) FROM t;
 
 -- iforest and mcd end in exp() and log(), whose last digit is up to the platform's libm.
 SELECT arg_method, sum(is_outlier), printf('%.9e', sigma(score)),
