@@ -29,7 +29,7 @@ sanitize: | $(AFTER_DEPS)
 limits: $(LIBRARY)
 	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl $(notdir $(wildcard tests/*.test)) large/limits.test
 
-include tests/hosts/hosts.mk
+include tests/hosts/hosts.mk tests/hosts/dask.mk tests/hosts/dqlite.mk
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 5

@@ -111,10 +111,6 @@ static inline void dataset_key(const Dataset *data, int64_t row, Cell *out) {
   for (int i = 0; i < data->key.count; i++) out[i] = cell_log_at(&data->keys[i], row, 0);
 }
 
-static inline void copy_row(const ColumnSet *set, int64_t row, double *out) {
-  for (int i = 0; i < set->count; i++) out[i] = set->columns[i]->values[row];
-}
-
 // For a message: a row's key or, without one, its position from 1.
 INTERNAL CellText dataset_row_name(const Dataset *data, int64_t row);
 

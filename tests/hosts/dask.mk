@@ -3,13 +3,10 @@
 
 .PHONY: dask
 
-# It waits for the other environments if they were asked for, so that no two share micromamba's cache.
-$(HOSTS)/dask: | $(AFTER_DEPS) $(if $(filter hosts,$(MAKECMDGOALS)),$(HOSTS)/conda)
+$(HOSTS)/dask: | $(AFTER_DEPS)
 	rm -rf $@.env
 	$(CONDA) $(abspath $@.env) distributed
 	touch $@
 
 dask: $(LIBRARY) $(HOSTS)/dask
 	@$(TCLSH) tests/all.tcl hosts/dask.test
-
-hosts: dask

@@ -1,4 +1,4 @@
-# `make dqlite`: the extension on three dqlite nodes. It needs Debian's go-dqlite.
+# `make dqlite`, which is part of `make hosts`: the extension on three dqlite nodes.
 
 .PHONY: dqlite
 

@@ -53,3 +53,5 @@ hosts: $(LIBRARY) $(BUILD)/faults $(NODE_MODULES) $(HOSTS)/conda $(HOSTS)/arm64/
 	@$(call with_sqlite,oldest) $(BUILD)/faults
 	@OUTLIER_LIBRARY=$(abspath $(call dist_library,linux-x64)) $(TCLSH) tests/all.tcl
 	@$(TCLSH) tests/all.tcl hosts/embedding.test hosts/packages.test hosts/browser.test
+	@$(MAKE) --no-print-directory dqlite
+	@$(MAKE) --no-print-directory dask

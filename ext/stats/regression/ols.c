@@ -161,17 +161,6 @@ double ols_sigma(const OlsModel *model) { return scaled_sigma(model) / model->sc
 
 double ols_r2(const OlsModel *model) { return 1 - model->totals[OLS_RSS] / model->totals[OLS_TSS]; }
 
-double ols_log_determinant(const OlsModel *model) {
-  double sum = 0;
-  for (int j = 1; j < model->width; j++) {
-    if (!ols_keeps(model, j)) continue;
-    // The predictor's variance, given those before it, is (R_jj / scale)^2 / (n - 1).
-    double log_inverse_diagonal = log(ols_whitener_row(model, j)[j]) + log(model->scale[j]);
-    sum -= 2 * log_inverse_diagonal + log(model->totals[OLS_N] - 1);
-  }
-  return sum;
-}
-
 // The intercept is the prediction at the origin.
 static const double ORIGIN[MAX_MODEL_COLUMNS + 1] = {0};
 

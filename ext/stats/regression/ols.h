@@ -103,9 +103,6 @@ INTERNAL double ols_cutoff(const OlsModel *model, Measure measure);
 INTERNAL double ols_sigma(const OlsModel *model);
 INTERNAL double ols_r2(const OlsModel *model);
 
-// The log of the determinant of the covariance matrix of the predictors that were kept.
-INTERNAL double ols_log_determinant(const OlsModel *model);
-
 // Each fills `width` results: the intercept's, then the predictors'.
 INTERNAL void ols_coefficients(const OlsModel *model, double *out);
 INTERNAL void ols_std_errors(const OlsModel *model, double *out);

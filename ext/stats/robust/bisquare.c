@@ -42,10 +42,14 @@ double bisquare_total_loss(const double *residuals, int32_t count, double limit)
   return sum_losses(residuals, count, limit).loss;
 }
 
-VECTORIZED void bisquare_root_weights(const double *residuals, int32_t count, double limit,
-                                      double *out) {
+VECTORIZED static void find_root_weights(const double *residuals, int32_t count, double limit,
+                                         double *out) {
   double inverse_limit = 1 / limit;
   for (int32_t i = 0; i < count; i++) out[i] = bisquare_root_weight(residuals[i] * inverse_limit);
+}
+
+void bisquare_root_weights(const double *residuals, int32_t count, double limit, double *out) {
+  find_root_weights(residuals, count, limit, out);
 }
 
 // Newton's method in t = 1 / scale^2. The loss is concave in t, so once the scale is too large, it

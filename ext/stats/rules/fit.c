@@ -48,11 +48,6 @@ static void describe_without_sentinels(Fit *fit, Sample *sample) {
   if (side_is_outlier(fences_side(&fit->fences, fit->median))) fit->median = fit->fences.anchor_low;
 }
 
-void fit_statistics(Fit *fit, Sample *sample) {
-  describe_all(fit, sample);
-  count_outliers(fit, sample);
-}
-
 void fit_statistics_by_rule(Fit *fit, const Rule *rule, Sample *sample) {
   count_outliers(fit, sample);
   if (rule == auto_rule() && fit->outliers > 0) {

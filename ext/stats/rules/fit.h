@@ -17,7 +17,4 @@ INTERNAL Fit fit_sample(const RuleSetting *setting, Sample *sample, int64_t miss
 // beyond them count in `n` and `outliers` only, so that they drag no replacement.
 INTERNAL void fit_statistics_by_rule(Fit *fit, const Rule *rule, Sample *sample);
 
-// The same with every value counted, as under the named rules.
-INTERNAL void fit_statistics(Fit *fit, Sample *sample);
-
 #endif
