@@ -78,6 +78,16 @@ static void judge_by_fit(sqlite3_context *context, int count, sqlite3_value **ar
   result_end_task(context, &task);
 }
 
+// SQLite keeps the kind for as long as the argument is constant, which saves looking up its name.
+static How how_argument(Task *task, sqlite3_context *context, sqlite3_value **arguments, int index,
+                        HowUse use) {
+  const HowKind *known = sqlite3_get_auxdata(context, index);
+  if (known) return (How){.kind = known};
+  How how = read_how(task, arguments[index], index == 2 ? "how" : "how_high", use);
+  if (task_ok(task) && how.kind->name) sqlite3_set_auxdata(context, index, (void *)how.kind, NULL);
+  return how;
+}
+
 static void impute_value(sqlite3_context *context, int count, sqlite3_value **arguments) {
   const Function *function = function_of(context);
   Task task = function_task(function);
@@ -88,8 +98,8 @@ static void impute_value(sqlite3_context *context, int count, sqlite3_value **ar
   ParsedNumber x = cell_number(cell, MARK_ANY);
   if (x.status > NUMBER_MISSING) fail_unreadable(&task, cell, x.status, "");
   HowUse use = {.for_gaps = for_missing};
-  How how = read_how(&task, arguments[2], "how", use);
-  How how_high = count > 3 ? read_how(&task, arguments[3], "how_high", use) : how;
+  How how = how_argument(&task, context, arguments, 2, use);
+  How how_high = count > 3 ? how_argument(&task, context, arguments, 3, use) : how;
 
   Side side = fences_side(&fences, x.number);
   bool to_replace = for_missing ? isnan(x.number) : side_is_outlier(side);

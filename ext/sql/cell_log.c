@@ -109,7 +109,7 @@ static inline Cell read_entry(CellLog *log, LogPlace *place, double number) {
 }
 
 Cell cell_log_at(CellLog *log, int64_t index, double number) {
-  LogPlace place = log->reader;
+  LogPlace place = index < log->reader.index ? log->last_read : log->reader;
   int64_t page = index / LOG_PAGE;
   if (place.index > index || place.index <= page * LOG_PAGE) {
     place = (LogPlace){page * LOG_PAGE, log->pages[page], 0};
@@ -124,6 +124,7 @@ Cell cell_log_at(CellLog *log, int64_t index, double number) {
       place.offset++;
     }
   }
+  log->last_read = place;
   Cell cell = read_entry(log, &place, number);
   log->reader = place;
   return cell;

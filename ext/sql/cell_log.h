@@ -34,7 +34,7 @@ typedef struct {
   int64_t tags_until;    // where the page would end if the rest of it were bare tags
   uint64_t last_integer;
   DigitPatterns patterns;
-  LogPlace reader; // where the last read ended
+  LogPlace last_read, reader; // where the last read began and ended
 } CellLog;
 
 INTERNAL void cell_log_add(Task *task, CellLog *log, Cell cell);

@@ -106,6 +106,16 @@ static inline double window_distance(const CellReplacer *replacer, int64_t earli
   return time_in_group(replacer, later) - time_in_group(replacer, earlier);
 }
 
+// The group's values in its order; NULL on failure. Rows that were sorted are gathered in one pass,
+// in which the processor can wait for many of them at once.
+static const double *values_in_order(CellReplacer *replacer) {
+  GroupRows group = replacer->group;
+  if (!group.rows) return replacer->column->values + group.begin;
+  double *values = scratch_room(replacer->task, &replacer->scratch, group.count);
+  for (int32_t i = 0; values && i < group.count; i++) values[i] = value_in_group(replacer, i);
+  return values;
+}
+
 // A lookback has no fences until it reaches back over its whole size. That warm-up starts anew
 // after a gap in time that leaves it empty.
 static void search_windows(CellSearch *search) {
@@ -121,13 +131,15 @@ static void search_windows(CellSearch *search) {
   double reach = window.size + rounding;
   int32_t begin = 0, end = 0; // the positions in the frame
   int32_t warm_up_start = 0;
+  const double *values = values_in_order(replacer);
+  if (!values) return;
   Frame frame;
   frame_begin(&frame, task);
   for (int32_t position = 0; position < count; position++) {
     int32_t limit = looks_back ? position : count;
     while (end < limit && !(window_distance(replacer, position, end) > reach) &&
            task_tick(task, 32)) {
-      frame_push(&frame, value_in_group(replacer, end++));
+      frame_push(&frame, values[end++]);
     }
     for (; window_distance(replacer, begin, position) > reach && task_tick(task, 32); begin++) {
       frame_pop(&frame);
@@ -139,7 +151,7 @@ static void search_windows(CellSearch *search) {
       replacer->sample.count = 0;
     }
     fit_fences(search);
-    double x = value_in_group(replacer, position);
+    double x = values[position];
     bool is_inside = x > replacer->fit.fences.low && x < replacer->fit.fences.high;
     if (!is_inside) judge_cell(replacer, position, x);
   }

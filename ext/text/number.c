@@ -160,6 +160,7 @@ static bool read_closing(const char *text, const char *end, ParsedNumber *out) {
 
 OUT_OF_LINE static void read_word(const char *text, const char *end, ParsedNumber *out) {
   *out = (ParsedNumber){NAN, .status = NUMBER_UNREADABLE};
+  if (text < end && is_digit(*text)) return; // a date, perhaps, but none of the words below
   if (spells_missing(text, end)) {
     out->status = NUMBER_MISSING;
     out->is_dash = is_lone_dash(text, end);
