@@ -18,18 +18,31 @@ static void find_blame_weights(Task *task, const Ellipsoid *inliers, int64_t cou
   ellipsoid_end(&ridged);
 }
 
-static int most_surprising_dimension(const Ellipsoid *inliers, const double *weights,
+// How many standard deviations a coordinate is from what the others imply. A row that is far out
+// can imply, by a slight correlation, a value that no inlier comes near. So the distance counts
+// only as far as the end of the inliers' range.
+static double surprise_of(const InlierSummary *inliers, const double *weights, const double *point,
+                          int dimension) {
+  const Ellipsoid *ellipsoid = &inliers->ellipsoid;
+  double z = 0;
+  for (int d = 0; d < ellipsoid->dimensions; d++) {
+    z += weights[d] * (point[d] - ellipsoid->axes[d].center);
+  }
+  Range range = inliers->ranges[dimension];
+  double room = z > 0 ? point[dimension] - range.low : range.high - point[dimension];
+  // A coordinate's own weight is 1 over its conditional standard deviation.
+  return min_real(fabs(z), fabs(room) * weights[dimension]);
+}
+
+static int most_surprising_dimension(const InlierSummary *inliers, const double *weights,
                                      const double *point) {
-  int dimensions = inliers->dimensions;
+  int dimensions = inliers->ellipsoid.dimensions;
   int most = 0;
   double greatest = 0;
   for (int d = 0; d < dimensions; d++, weights += dimensions) {
-    double z = 0;
-    for (int other = 0; other < dimensions; other++) {
-      z += weights[other] * (point[other] - inliers->axes[other].center);
-    }
-    if (fabs(z) > greatest) {
-      greatest = fabs(z);
+    double surprise = surprise_of(inliers, weights, point, d);
+    if (surprise > greatest) {
+      greatest = surprise;
       most = d;
     }
   }
@@ -49,8 +62,7 @@ bool blame_columns(Task *task, const Scaler *scaler, const InlierSummary *inlier
     if (column == NO_DEPARTURE) {
       double point[MAX_MODEL_COLUMNS];
       scaler_point(scaler, values, point);
-      column =
-          scaler_column(scaler, most_surprising_dimension(&inliers->ellipsoid, weights, point));
+      column = scaler_column(scaler, most_surprising_dimension(inliers, weights, point));
     }
     blamed[row] = (uint8_t)column;
   }

@@ -1,6 +1,6 @@
 // Which column is most to blame for a row: the one whose value is the most standard deviations from
-// what the others imply, if the inliers are taken to be normal. Leaving that column out lowers the
-// row's Mahalanobis distance the most.
+// what the others imply, if the inliers are taken to be normal. What they imply is kept within
+// the inliers' range.
 #ifndef OUTLIER_STATS_MODELS_BLAME_H
 #define OUTLIER_STATS_MODELS_BLAME_H
 
