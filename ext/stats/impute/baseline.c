@@ -33,15 +33,15 @@ static void design_end(Design *design) {
   for (int scale = 0; scale < SCALE_COUNT; scale++) sqlite3_free(design->on[scale].values);
 }
 
-// Fills the design's gaps, and puts predictions in place of its targets. `gap_variances` starts
+// Fills the design's gaps, and puts predictions in place of its targets. `gap_shares` starts
 // zeroed, or is NULL.
 static void complete_design(const Baseline *baseline, Task *task, Design *design,
-                            float *gap_variances) {
+                            float *gap_shares) {
   for (int scale = 0; scale < SCALE_COUNT; scale++) {
     FeatureRows rows = design->on[scale];
     for (int32_t i = 0; i < rows.count && task_tick(task, 8 * (int64_t)rows.width); i++) {
-      double variance = gaussian_predict(&baseline->gaussians[scale], feature_row(rows, i));
-      if (gap_variances) gap_variances[i] += (float)(baseline->blend.weights[scale] * variance);
+      double share = gaussian_predict(&baseline->gaussians[scale], feature_row(rows, i));
+      if (gap_shares) gap_shares[i] += (float)(baseline->blend.weights[scale] * share);
     }
   }
 }
@@ -62,8 +62,8 @@ BaselineRows baseline_predict(const Baseline *baseline, Task *task, RowValues ro
   Design design = read_design(task, &baseline->features, rows);
   BaselineRows out = {.observed = read_rows(task, &baseline->features, rows, SCALE_PLAIN),
                       .completed = design.on[SCALE_PLAIN]};
-  out.gap_variances = task_alloc_zeroed(task, rows.count, sizeof(float));
-  complete_design(baseline, task, &design, out.gap_variances);
+  out.gap_shares = task_alloc_zeroed(task, rows.count, sizeof(float));
+  complete_design(baseline, task, &design, out.gap_shares);
   for (int32_t i = 0; i < rows.count && task_ok(task); i++) {
     double predictions[SCALE_COUNT];
     plain_predictions(baseline, &design, i, predictions);
@@ -76,7 +76,7 @@ BaselineRows baseline_predict(const Baseline *baseline, Task *task, RowValues ro
 void baseline_rows_end(BaselineRows *rows) {
   sqlite3_free(rows->observed.values);
   sqlite3_free(rows->completed.values);
-  sqlite3_free(rows->gap_variances);
+  sqlite3_free(rows->gap_shares);
 }
 
 // Returns the completed design, in which each row is predicted by a fit without it.

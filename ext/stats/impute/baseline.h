@@ -23,7 +23,7 @@ INTERNAL void baseline_end(Baseline *baseline);
 typedef struct {
   FeatureRows observed;  // the features with their gaps, and last the target as it was given
   FeatureRows completed; // the features with their gaps filled, and last the prediction
-  float *gap_variances;  // how much a row's gaps add to the variance of the prediction's error
+  float *gap_shares;     // the share of the target's variance that a row's gaps leave unexplained
 } BaselineRows;
 
 // `rows` holds the target for rows that were fitted, which are then left out, and NaN for others.

@@ -99,7 +99,7 @@ static CandidateScores list_candidates(const ColumnModel *model, const RowBatch 
   return (CandidateScores){.scores = {baseline, around.response, around.near_response,
                                       baseline + around.residual, baseline + around.near_residual},
                            .variance =
-                               max_real(around.residual_variance, batch->rows.gap_variances[row])};
+                               max_real(around.residual_variance, batch->rows.gap_shares[row])};
 }
 
 static void blend_candidates(ColumnModel *model, Task *task, const int32_t *positions) {
@@ -247,23 +247,24 @@ static double predict_level(const ColumnModel *model, const RowBatch *batch, int
 }
 
 static double predict_number(const ColumnModel *model, const RowBatch *batch, int32_t row,
-                             double *spread) {
+                             Spread *spread) {
   CandidateScores candidates = list_candidates(model, batch, row);
   double score = blend_apply(&model->blend, candidates.scores);
   if (spread) {
     double disagreement = blend_variance(&model->blend, candidates.scores);
-    *spread = sqrt(candidates.variance + DISAGREEMENT_WEIGHT * disagreement);
+    spread->size = sqrt(candidates.variance + DISAGREEMENT_WEIGHT * disagreement);
+    spread->gap_share = batch->rows.gap_shares[row];
   }
   if (!has_any_feature(batch, row)) return model->target->typical;
   return variable_restore(model->target, SCALE_PLAIN, score);
 }
 
 void column_model_predict(const ColumnModel *model, Task *task, const int32_t *positions,
-                          int32_t count, double *predictions, double *spreads) {
+                          int32_t count, double *predictions, Spread *spreads) {
   if (model->training.observed.count == 0) {
     for (int32_t i = 0; i < count; i++) {
       predictions[i] = model->target->typical;
-      if (spreads) spreads[i] = 1;
+      if (spreads) spreads[i] = (Spread){.size = 1};
     }
     return;
   }

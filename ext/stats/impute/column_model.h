@@ -3,6 +3,7 @@
 #ifndef OUTLIER_STATS_IMPUTE_COLUMN_MODEL_H
 #define OUTLIER_STATS_IMPUTE_COLUMN_MODEL_H
 
+#include "stats/impute/error_scale.h"
 #include "stats/impute/forest.h"
 #include "stats/impute/variable.h"
 
@@ -15,9 +16,8 @@ INTERNAL void column_model_free(ColumnModel *model);
 
 INTERNAL bool column_model_draws_on(const ColumnModel *model, const Variable *variable);
 
-// Reads the other columns as they are now. `spreads`, which may be NULL, gets for each number the
-// rough size of error to expect, in the column's standard deviations.
+// Reads the other columns as they are now. `spreads`, which may be NULL, gets one for each number.
 INTERNAL void column_model_predict(const ColumnModel *model, Task *task, const int32_t *positions,
-                                   int32_t count, double *predictions, double *spreads);
+                                   int32_t count, double *predictions, Spread *spreads);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "stats/impute/column_model.h"
 #include "stats/impute/error_scale.h"
+#include "stats/impute/long_tail.h"
 
 // Each cell is predicted by one tree of each round, so there are many rounds of two folds.
 static const ForestSize CONTEXT_FOREST = {.rounds = 16, .folds = 2, .tree_rows = 1024};
@@ -24,6 +25,7 @@ typedef struct {
   Variable *variable;
   ColumnModel *model;
   ErrorScale scale;
+  TailCells tail_cells; // those that are confirmed are not judged
   // By position: for a cell that is too far from its prediction, how far, in the column's standard
   // deviations. Otherwise 0.
   float *errors;
@@ -39,7 +41,8 @@ typedef struct {
   // Room for an entry for each row.
   int32_t *rows;  // the positions of the rows that are being judged
   int32_t *asked; // the positions of the cells that are being predicted
-  double *expected, *spreads;
+  double *expected;
+  Spread *spreads;
 } ContextSearch;
 
 static double judged_value(const ContextSearch *search, const ColumnJudge *judge,
@@ -93,8 +96,10 @@ static void fit_judge(ContextSearch *search, ColumnJudge *judge) {
 static void judge_cells(ContextSearch *search, ColumnJudge *judge, int32_t row_count, double k) {
   int32_t count = 0;
   for (int32_t i = 0; i < row_count; i++) {
-    search->asked[count] = search->rows[i];
-    count += !isnan(judged_value(search, judge, search->rows[i]));
+    int32_t position = search->rows[i];
+    if (tail_cell_is_confirmed(&judge->tail_cells, position)) continue;
+    search->asked[count] = position;
+    count += !isnan(judged_value(search, judge, position));
   }
   if (!predict_asked(search, judge, count)) return;
   for (int32_t i = 0; i < count; i++) {
@@ -167,6 +172,18 @@ static void add_judges(ContextSearch *search, int listed) {
   }
 }
 
+static void confirm_tail_cells(ContextSearch *search) {
+  for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
+    ColumnJudge *judge = &search->judges[j];
+    judge->tail_cells = tail_cells_find(search->task, judge->variable, search->table.rows.count,
+                                        judge->scale.untied_tail);
+    for (int earlier = 0; earlier < j; earlier++) {
+      ColumnJudge *other = &search->judges[earlier];
+      tail_cells_confirm(search->task, &judge->tail_cells, &other->tail_cells);
+    }
+  }
+}
+
 static void refit_judges(ContextSearch *search) {
   for (int j = 0; j < search->judge_count && task_ok(search->task); j++) {
     fit_judge(search, &search->judges[j]);
@@ -193,6 +210,19 @@ static void show_suspects(ContextSearch *search) {
     for (int32_t i = 0; i < search->table.rows.count && task_tick(search->task, 1); i++) {
       if (variable_has(judge->variable, i)) continue;
       variable_show(judge->variable, i, judged_value(search, judge, i));
+    }
+  }
+}
+
+// Predictions from far out in a tail are too rough to hold the rest of the row to.
+static void hide_confirmed_cells(ContextSearch *search) {
+  for (int j = 0; j < search->judge_count; j++) {
+    const ColumnJudge *judge = &search->judges[j];
+    for (int32_t i = 0; i < judge->tail_cells.count && task_tick(search->task, 1); i++) {
+      int32_t position = judge->tail_cells.positions[i];
+      if (tail_cell_is_confirmed(&judge->tail_cells, position)) {
+        variable_hide(judge->variable, position);
+      }
     }
   }
 }
@@ -227,13 +257,14 @@ static void context_search_begin(ContextSearch *search, Task *task, const Impute
   search->rows = task_alloc(task, count, sizeof(int32_t));
   search->asked = task_alloc(task, count, sizeof(int32_t));
   search->expected = task_alloc(task, count, sizeof(double));
-  search->spreads = task_alloc(task, count, sizeof(double));
+  search->spreads = task_alloc(task, count, sizeof(Spread));
   search->judges = task_alloc(task, table->column_count, sizeof(ColumnJudge));
 }
 
 static void context_search_end(ContextSearch *search) {
   for (int j = 0; j < search->judge_count; j++) {
     column_model_free(search->judges[j].model);
+    tail_cells_end(&search->judges[j].tail_cells);
     sqlite3_free(search->judges[j].errors);
   }
   sqlite3_free(search->judges);
@@ -249,9 +280,11 @@ ContextCells find_context_cells(Task *task, const ImputeTable *table, int listed
   ContextSearch search;
   context_search_begin(&search, task, table);
   add_judges(&search, listed);
+  confirm_tail_cells(&search);
   hide_suspects(&search);
   refit_judges(&search);
   show_suspects(&search);
+  hide_confirmed_cells(&search);
   judge_all_rows(&search, k);
   ContextCells found = {0};
   for (int j = 0; j < search.listed_count && task_ok(task); j++) {

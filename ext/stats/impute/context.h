@@ -21,7 +21,8 @@ typedef struct {
 // Lists, by column and then position, the cells that are more than k standard deviations from their
 // predictions. A wrong cell spoils the predictions of the others in its row, which are therefore
 // judged without it. Only the numbers among the first `listed` columns are listed, and none of
-// a column that has under six values, or one value only, once gross errors are set aside.
+// a column that has under six values, or one value only, once gross errors are set aside. Nor
+// are cells in long tails that confirm one another.
 INTERNAL ContextCells find_context_cells(Task *task, const ImputeTable *table, int listed,
                                          double k);
 

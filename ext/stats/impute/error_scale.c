@@ -12,6 +12,10 @@ enum { SHARED_SPREAD_CHOICES = 4 };
 #define SHARED_SPREAD 0.5
 #define LEAST_SPREAD 0.02
 
+// Where most errors are all but 0, so is the factor that is fitted to them. A cell that the model is
+// unsure of still keeps this share of its spread.
+#define LEAST_SPREAD_SHARE 0.5
+
 // The share of cells that may be wrong without inflating the scale, half on either side.
 #define TRIMMED_SHARE 0.07
 
@@ -42,17 +46,30 @@ static double median_in_place(Task *task, double *values, int32_t count) {
   return sample_quantile(&sample, 0.5);
 }
 
-static ColumnTail column_tail(const double *sorted, int32_t count, ErrorSide side) {
+static double value_from_end(const double *sorted, int32_t count, ErrorSide side, int32_t rank) {
+  return sorted[side == ERROR_ABOVE ? count - 1 - rank : rank];
+}
+
+static int32_t count_beyond_median(const double *sorted, int32_t count, ErrorSide side) {
   double median = sorted[count / 2];
-  int32_t quarter = count / 4;
-  int32_t twentieth = count / 20;
-  double quartile = sorted[side == ERROR_ABOVE ? count - 1 - quarter : quarter];
-  double far = sorted[side == ERROR_ABOVE ? count - 1 - twentieth : twentieth];
+  int32_t beyond = 0;
+  for (int32_t i = 0; i < count; i++) {
+    beyond += side == ERROR_ABOVE ? sorted[i] > median : sorted[i] < median;
+  }
+  return beyond;
+}
+
+// The side is taken to hold the `beyond` outermost values.
+static ColumnTail column_tail(const double *sorted, int32_t count, ErrorSide side, int32_t beyond) {
+  double median = sorted[count / 2];
+  double quartile = value_from_end(sorted, count, side, beyond / 2);
+  double far = value_from_end(sorted, count, side, beyond / 10);
+  double start = value_from_end(sorted, count, side, count / 20);
   double inner_sd = fabs(quartile - median) / NORMAL_MEDIAN_SIZE;
   double outer_sd = fabs(far - median) / NORMAL_95TH_PERCENTILE;
-  if (outer_sd <= inner_sd) return (ColumnTail){outer_sd, 1};
+  if (outer_sd <= inner_sd) return (ColumnTail){outer_sd, 1, start};
   double ratio = min_real(outer_sd / inner_sd, TAIL_RATIO_LIMIT);
-  return (ColumnTail){outer_sd, pow(ratio, COLUMN_TAIL_POWER)};
+  return (ColumnTail){outer_sd, pow(ratio, COLUMN_TAIL_POWER), start};
 }
 
 // The median step between distinct values. Overwrites them.
@@ -67,19 +84,19 @@ static double usual_step(Task *task, double *sorted, int32_t count) {
 
 // How badly the spreads, with `least` added in quadrature, describe the errors: minus the log
 // likelihood of a density like exp(-sqrt(|error| / scale)), to which a few wrong cells add little.
-static double misfit_of_spreads(const double *errors, const double *spreads, int32_t count,
+static double misfit_of_spreads(const double *errors, const Spread *spreads, int32_t count,
                                 double least) {
   double roots = 0;
   double logs = 0;
   for (int32_t i = 0; i < count; i++) {
-    double scale = sqrt(spreads[i] * spreads[i] + least * least);
+    double scale = sqrt(spreads[i].size * spreads[i].size + least * least);
     roots += sqrt(fabs(errors[i]) / scale);
     logs += log(scale);
   }
   return 2 * log(roots / count) + logs / count;
 }
 
-static double choose_least_spread(const double *errors, const double *spreads, int32_t count,
+static double choose_least_spread(const double *errors, const Spread *spreads, int32_t count,
                                   double median_spread) {
   double best = 0;
   double best_misfit = INFINITY;
@@ -119,22 +136,25 @@ static double side_factor(Task *task, const double *errors, int32_t count, Error
   return max_real(pow(own, trust) * pow(common, 1 - trust), LEAST_SIDE_SHARE * common);
 }
 
-ErrorScale error_scale_fit(Task *task, double *values, double *errors, double *spreads,
+ErrorScale error_scale_fit(Task *task, double *values, double *errors, const Spread *spreads,
                            int32_t count) {
   assert(count >= 2);
   ErrorScale scale = {0};
   sort_doubles(task, values, count);
-  for (int side = 0; side < ERROR_SIDES; side++)
-    scale.tail[side] = column_tail(values, count, side);
+  for (int side = 0; side < ERROR_SIDES; side++) {
+    int32_t untied = count_beyond_median(values, count, side);
+    scale.tail[side] = column_tail(values, count, side, count / 2);
+    scale.untied_tail[side] = column_tail(values, count, side, untied);
+  }
   double rounding_sd = usual_step(task, values, count) / sqrt(12);
   scale.least_sd = max_real(NEGLIGIBLE_SD, rounding_sd);
 
   double *scratch = values;
-  memcpy(scratch, spreads, sizeof(double) * count);
+  for (int32_t i = 0; i < count; i++) scratch[i] = spreads[i].size;
   double median_spread = median_in_place(task, scratch, count);
   scale.least_spread = choose_least_spread(errors, spreads, count, median_spread);
   for (int32_t i = 0; i < count; i++) {
-    errors[i] /= hypot(spreads[i], scale.least_spread);
+    errors[i] /= hypot(spreads[i].size, scale.least_spread);
     scratch[i] = fabs(errors[i]);
   }
   double common = sd_of_sizes(task, scratch, count, TRIMMED_SHARE * count);
@@ -146,13 +166,23 @@ ErrorScale error_scale_fit(Task *task, double *values, double *errors, double *s
   return scale;
 }
 
-double error_sd(const ErrorScale *scale, ErrorSide side, double spread) {
-  double factor = scale->factor[side];
-  double variance = spread * spread + scale->least_spread * scale->least_spread;
-  double sd = factor * sqrt(variance);
-  // The less the row tells about the cell, the more of the column's own tail is to be expected.
+// The less the row tells about the cell, the more of the column's own tail is to be expected.
+static double tail_widening(ColumnTail tail, double unexplained_share) {
+  return 1 + (tail.length - 1) * unexplained_share * unexplained_share;
+}
+
+// The factor is fitted mostly to complete rows, and is near 0 where a relation is exact. So it says
+// nothing of a row that lacks a part of that relation, whose error is a share of the column's own.
+static double sd_from_gaps(ColumnTail tail, double gap_share) {
+  double column_sd = max_real(tail.sd * tail_widening(tail, gap_share), 1);
+  return sqrt(gap_share) * column_sd;
+}
+
+double error_sd(const ErrorScale *scale, ErrorSide side, Spread spread) {
+  double variance = spread.size * spread.size + scale->least_spread * scale->least_spread;
+  double sd = max_real(scale->factor[side] * sqrt(variance), LEAST_SPREAD_SHARE * spread.size);
   ColumnTail tail = scale->tail[side];
-  double unexplained = sd < tail.sd ? (sd / tail.sd) * (sd / tail.sd) : 1;
-  sd *= 1 + (tail.length - 1) * unexplained * unexplained;
+  sd *= tail_widening(tail, sd < tail.sd ? (sd / tail.sd) * (sd / tail.sd) : 1);
+  sd = max_real(sd, sd_from_gaps(scale->untied_tail[side], spread.gap_share));
   return sqrt(sd * sd + scale->least_sd * scale->least_sd);
 }

@@ -164,6 +164,7 @@ static void em_round(Gaussian *gaussian, Task *task, FeatureRows rows, double ri
     }
   }
   gaussian->weight = total.weight;
+  gaussian->response_variance = covariance[width * width - 1] + LEAST_RIDGE;
   set_precision(gaussian, covariance, ridge);
 }
 
@@ -214,5 +215,6 @@ double gaussian_predict(const Gaussian *gaussian, float *row) {
     int gap = completion.gaps[a];
     row[gap] = (float)(gaussian->mean[gap] + completion.centered[gap]);
   }
-  return max_real(variance - 1 / precision_row(gaussian, last)[last], 0);
+  double complete_variance = 1 / precision_row(gaussian, last)[last];
+  return max_real(variance - complete_variance, 0) / gaussian->response_variance;
 }

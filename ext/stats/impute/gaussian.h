@@ -10,6 +10,7 @@
 typedef struct {
   int width;
   double weight; // of all the rows that it was fitted to
+  double response_variance;
   double mean[MAX_ROW_WIDTH];
   double precision[MAX_ROW_WIDTH * MAX_ROW_WIDTH]; // [width][width], the covariance's inverse
 } Gaussian;
@@ -22,7 +23,7 @@ INTERNAL double gaussian_coefficient(const Gaussian *gaussian, int predictor);
 
 // Replaces the row's missing values, and its response, by their conditional means. A row that has
 // a response must be one of the fitted rows, and gets the prediction of a fit that left it out.
-// Returns how much the row's gaps add to the conditional variance of the response.
+// Returns the share of the response's variance that is unexplained because of the row's gaps.
 INTERNAL double gaussian_predict(const Gaussian *gaussian, float *row);
 
 #endif
