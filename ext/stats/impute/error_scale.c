@@ -12,8 +12,8 @@ enum { SHARED_SPREAD_CHOICES = 4 };
 #define SHARED_SPREAD 0.5
 #define LEAST_SPREAD 0.02
 
-// Where most errors are all but 0, so is the factor that is fitted to them. A cell that the model is
-// unsure of still keeps this share of its spread.
+// Where most errors are all but 0, so is the factor that is fitted to them. A cell that the model
+// is unsure of still keeps this share of its spread.
 #define LEAST_SPREAD_SHARE 0.5
 
 // The share of cells that may be wrong without inflating the scale, half on either side.
@@ -174,8 +174,9 @@ static double tail_widening(ColumnTail tail, double unexplained_share) {
 // The factor is fitted mostly to complete rows, and is near 0 where a relation is exact. So it says
 // nothing of a row that lacks a part of that relation, whose error is a share of the column's own.
 static double sd_from_gaps(ColumnTail tail, double gap_share) {
-  double column_sd = max_real(tail.sd * tail_widening(tail, gap_share), 1);
-  return sqrt(gap_share) * column_sd;
+  double by_variance = sqrt(gap_share);
+  double by_tail = gap_share * tail.sd * tail_widening(tail, gap_share);
+  return max_real(by_variance, by_tail);
 }
 
 double error_sd(const ErrorScale *scale, ErrorSide side, Spread spread) {
