@@ -214,7 +214,6 @@ static void show_suspects(ContextSearch *search) {
   }
 }
 
-// Predictions from far out in a tail are too rough to hold the rest of the row to.
 static void hide_confirmed_cells(ContextSearch *search) {
   for (int j = 0; j < search->judge_count; j++) {
     const ColumnJudge *judge = &search->judges[j];
@@ -224,6 +223,20 @@ static void hide_confirmed_cells(ContextSearch *search) {
         variable_hide(judge->variable, position);
       }
     }
+  }
+}
+
+// Predictions from far out in a tail are rough, so a cell must be wrong without them too.
+static void recheck_without_confirmed_cells(ContextSearch *search, double k) {
+  hide_confirmed_cells(search);
+  int32_t row_count = search->table.rows.count;
+  for (int j = 0; j < search->listed_count && task_tick(search->task, row_count); j++) {
+    ColumnJudge *judge = &search->judges[j];
+    int32_t count = 0;
+    for (int32_t i = 0; i < row_count; i++) {
+      if (judge->errors[i] > 0) search->rows[count++] = i;
+    }
+    judge_cells(search, judge, count, k);
   }
 }
 
@@ -284,8 +297,8 @@ ContextCells find_context_cells(Task *task, const ImputeTable *table, int listed
   hide_suspects(&search);
   refit_judges(&search);
   show_suspects(&search);
-  hide_confirmed_cells(&search);
   judge_all_rows(&search, k);
+  recheck_without_confirmed_cells(&search, k);
   ContextCells found = {0};
   for (int j = 0; j < search.listed_count && task_ok(task); j++) {
     list_wrong_cells(&search, &search.judges[j], &found);
