@@ -1,6 +1,7 @@
 #include "stats/series/baseline.h"
 
 #include "stats/series/bursts.h"
+#include "stats/series/dropouts.h"
 #include "stats/series/peers.h"
 #include "stats/series/switching.h"
 
@@ -122,6 +123,7 @@ static void judge_readings(Task *task, SeriesRows rows, const Readings *readings
   transform_fences_back(parts->transform, count, judged);
   allow_for_bursts(task, readings, judged);
   allow_for_switching(task, readings, parts, judged);
+  allow_for_dropouts(task, readings, parts, k, judged);
   spread_over_rows(task, rows, readings, &filler, judged, fences);
   sqlite3_free(levels);
 }

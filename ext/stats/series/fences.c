@@ -55,14 +55,19 @@ static bool is_break(const Predictions *predictions, int64_t row) {
   return difference * difference > limit * limit * (before.variance + after.variance);
 }
 
-// A row at a break belongs to the side that it is nearer to. Breaks show once the noise is known.
-static void predict_rows(Task *task, Predictions *predictions, bool knows_noise) {
+static void forecast_from_each_side(Task *task, const Predictions *predictions) {
   const Decomposition *parts = predictions->parts;
   Series adjusted = series_with_values(parts->series, parts->adjusted);
   forecast_levels(task, adjusted, parts->model, FROM_BEFORE, NULL, predictions->before);
   forecast_levels(task, adjusted, parts->model, FROM_AFTER, NULL, predictions->after);
-  if (!task_tick(task, adjusted.count)) return;
-  for (int64_t i = 0; i < adjusted.count; i++) {
+}
+
+// A row at a break belongs to the side that it is nearer to. Breaks show once the noise is known.
+static void predict_rows(Task *task, Predictions *predictions, bool knows_noise) {
+  const Decomposition *parts = predictions->parts;
+  forecast_from_each_side(task, predictions);
+  if (!task_tick(task, parts->series.count)) return;
+  for (int64_t i = 0; i < parts->series.count; i++) {
     Forecast before = predictions->before[i], after = predictions->after[i];
     Forecast best = combine_forecasts(before, after);
     double level = parts->transformed[i] - parts->seasonal[i];
@@ -160,7 +165,7 @@ static void revise_suspects(Task *task, Predictions *predictions) {
   for (int64_t i = 0; i < parts->series.count && task_tick(task, 4); i++) {
     fence_row(predictions, i, k);
     double value = parts->transformed[i];
-    bool is_suspect = value < fences.low[i] || value > fences.high[i];
+    bool is_suspect = is_outside_fences(fences, i, value);
     parts->adjusted[i] = is_suspect ? NAN : value - parts->seasonal[i];
   }
 }
@@ -178,12 +183,40 @@ static double tail_weight(Task *task, const Predictions *predictions) {
   return clamp_real(tail / max_real(body, 1 / HEAVIEST_TAIL), 1, HEAVIEST_TAIL);
 }
 
+// Makes a suspect of every outlier, and returns whether any was not one already.
+static bool suspect_outliers(const Predictions *predictions) {
+  Decomposition *parts = predictions->parts;
+  bool any_is_new = false;
+  for (int64_t i = 0; i < parts->series.count; i++) {
+    if (!is_outside_fences(predictions->fences, i, parts->transformed[i])) continue;
+    if (!isnan(parts->adjusted[i])) any_is_new = true;
+    parts->adjusted[i] = NAN;
+  }
+  return any_is_new;
+}
+
+// An outlier is predicted as a gap is: from no other outlier, and from both sides even at a break.
+// Its fences move out if that is needed to keep the prediction between them.
+static void predict_outliers(Task *task, const Predictions *predictions) {
+  const Decomposition *parts = predictions->parts;
+  SeriesFences fences = predictions->fences;
+  if (suspect_outliers(predictions)) forecast_from_each_side(task, predictions);
+  if (!task_tick(task, parts->series.count)) return;
+  for (int64_t i = 0; i < parts->series.count; i++) {
+    if (!is_outside_fences(fences, i, parts->transformed[i])) continue;
+    Forecast both = combine_forecasts(predictions->before[i], predictions->after[i]);
+    fences.expected[i] = both.level + parts->seasonal[i];
+    widen_fences(fences, i, fences.expected[i], 0);
+  }
+}
+
 static void draw_final_fences(Task *task, Predictions *predictions, double k) {
   const Decomposition *parts = predictions->parts;
   int64_t count = parts->series.count;
   k = for_small_sample(k, count) * tail_weight(task, predictions);
   for (int64_t i = 0; i < count && task_tick(task, 4); i++) fence_row(predictions, i, k);
   allow_for_phases(task, parts, predictions->fences);
+  if (task_ok(task)) predict_outliers(task, predictions);
 }
 
 void draw_fences(Task *task, Decomposition *parts, double k, SeriesFences fences) {

@@ -9,6 +9,10 @@ typedef struct {
   double *expected, *low, *high;
 } SeriesFences;
 
+static inline bool is_outside_fences(SeriesFences fences, int64_t row, double value) {
+  return value < fences.low[row] || value > fences.high[row];
+}
+
 // Moves a row's fences out, where needed, to take in centre - margin to centre + margin.
 static inline void widen_fences(SeriesFences fences, int64_t row, double centre, double margin) {
   fences.low[row] = min_real(fences.low[row], centre - margin);

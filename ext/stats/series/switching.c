@@ -9,7 +9,7 @@ enum { FEWEST_SWITCHES = 4, SWITCHING_ROWS = 256 };
 // The fences pass the levels by this share of the distance between them.
 #define SWITCH_HEADROOM 0.1
 
-static double least_switch(Task *task, const Readings *readings) {
+double least_switch(Task *task, const Readings *readings) {
   Series series = readings->series;
   double *changes = task_alloc(task, series.count, sizeof *changes);
   if (!changes) return INFINITY;

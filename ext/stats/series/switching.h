@@ -10,4 +10,7 @@
 INTERNAL void allow_for_switching(Task *task, const Readings *readings, const Decomposition *parts,
                                   SeriesFences fences);
 
+// The least change between two readings that is a jump to another level.
+INTERNAL double least_switch(Task *task, const Readings *readings);
+
 #endif
