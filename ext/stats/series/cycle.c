@@ -5,6 +5,13 @@
 // The median of a period is taken from at most this many of its rows.
 enum { TREND_SAMPLE = 255 };
 
+// The outline of a cycle is a line through this many medians a period, each of at least so many
+// rows. The rest is its detail.
+enum { OUTLINE_KNOTS = 12, FEWEST_KNOT_ROWS = 5 };
+
+// The share of the detail that recurs is measured on this many batches of rows.
+enum { DETAIL_BATCHES = 64 };
+
 typedef struct {
   double time, level;
 } Knot;
@@ -98,4 +105,33 @@ void estimate_cycle(Task *task, Series detrended, double period, PeerAverage ave
       }
     }
   }
+}
+
+// The least-squares slope of each row's detail on that of its peers, held between 0 and 1.
+static double recurring_share(Series detail, double period) {
+  PeerFinder finder;
+  peer_finder_begin(&finder, detail, period);
+  double products = 0, squares = 0;
+  int64_t stride = max_int(PEER_BATCH, detail.count / DETAIL_BATCHES);
+  for (int64_t first = 0; first < detail.count; first += stride) {
+    int members = find_peers_of_rows(&finder, first);
+    for (int member = 0; member < members; member++) {
+      double own = detail.values[first + member];
+      double peers = trimmed_mean_of_peers(&finder, member);
+      if (isnan(own) || isnan(peers)) continue;
+      products += own * peers;
+      squares += peers * peers;
+    }
+  }
+  return squares > 0 ? clamp_real(products / squares, 0, 1) : 1;
+}
+
+void shrink_detail(Task *task, Series series, double period, double *detrended, double *scratch) {
+  double knot_spacing = period / OUTLINE_KNOTS;
+  if (knot_spacing < FEWEST_KNOT_ROWS * series.step) return;
+  double *detail = scratch;
+  remove_trend(task, series_with_values(series, detrended), knot_spacing, detail);
+  if (!task_tick(task, series.count)) return;
+  double share = recurring_share(series_with_values(series, detail), period);
+  for (int64_t i = 0; i < series.count; i++) detrended[i] -= (1 - share) * detail[i];
 }

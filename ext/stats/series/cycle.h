@@ -18,4 +18,10 @@ typedef enum {
 INTERNAL void estimate_cycle(Task *task, Series detrended, double period, PeerAverage average,
                              double *cycle);
 
+// A few peers do not average their noise away. So in a cycle of many rows, this keeps only the
+// share of the fine detail of `detrended` that recurs from one period to the next. `series` gives
+// the times.
+INTERNAL void shrink_detail(Task *task, Series series, double period, double *detrended,
+                            double *scratch);
+
 #endif

@@ -31,6 +31,7 @@ static void fit_cycles(Task *task, Decomposition *parts, PeerAverage average, do
     double period = parts->cycles.periods[c];
     double *detrended = parts->detrended[c];
     detrend_again(task, rest, period, detrended, cycle);
+    if (average == MEAN_OF_OTHERS) shrink_detail(task, rest, period, detrended, cycle);
     estimate_cycle(task, series_with_values(rest, detrended), period, average, cycle);
     if (!task_ok(task)) return;
     for (int64_t i = 0; i < rest.count; i++) {
