@@ -5,6 +5,10 @@
 #include "stats/series/peers.h"
 #include "stats/series/switching.h"
 
+// Zero is a floor if at least this share of the readings are 0, and less than that one below it.
+#define FLOOR_SHARE 0.1
+#define BELOW_FLOOR_SHARE 0.01
+
 // Predicts the series at times that have no reading.
 typedef struct {
   const Decomposition *parts;
@@ -46,6 +50,18 @@ static void transform_fences_back(Transform transform, int64_t count, SeriesFenc
     fences.low[i] = transform_back(transform, fences.low[i]);
     fences.high[i] = transform_back(transform, fences.high[i]);
   }
+}
+
+// Amounts that often rest at zero, as rainfall does, cannot go below it, however noisy they are.
+static void stop_at_zero(Task *task, Series series, SeriesFences fences) {
+  int64_t zeros = 0, negatives = 0;
+  for (int64_t i = 0; i < series.count && task_tick(task, 1); i++) {
+    zeros += series.values[i] == 0;
+    negatives += series.values[i] < 0;
+  }
+  double count = (double)series.count;
+  if ((double)zeros < FLOOR_SHARE * count || (double)negatives >= BELOW_FLOOR_SHARE * count) return;
+  for (int64_t i = 0; i < series.count; i++) fences.low[i] = max_real(fences.low[i], 0);
 }
 
 // Where all good readings have one sign, so has every expected value.
@@ -124,6 +140,7 @@ static void judge_readings(Task *task, SeriesRows rows, const Readings *readings
   allow_for_bursts(task, readings, judged);
   allow_for_switching(task, readings, parts, judged);
   allow_for_dropouts(task, readings, parts, k, judged);
+  stop_at_zero(task, readings->series, judged);
   spread_over_rows(task, rows, readings, &filler, judged, fences);
   sqlite3_free(levels);
 }

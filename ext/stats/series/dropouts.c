@@ -4,6 +4,10 @@
 #include "stats/series/running_median.h"
 #include "stats/series/switching.h"
 
+// A run lacks the cycles if its changes are less than this share of those with the cycles taken
+// off.
+#define CYCLELESS_SHARE 0.75
+
 // The rows from `begin` up to `end`.
 typedef struct {
   int64_t begin, end;
@@ -28,7 +32,6 @@ static bool is_long_and_partly_outside(Series series, RowRun run, SeriesFences f
   return outside > 0 && outside < count;
 }
 
-// Whether the run has one value, or is rougher with the cycles taken off.
 static bool lacks_cycles(const Decomposition *parts, RowRun run) {
   double with_cycles = 0, without_cycles = 0;
   for (int64_t i = run.begin + 1; i < run.end; i++) {
@@ -36,7 +39,7 @@ static bool lacks_cycles(const Decomposition *parts, RowRun run) {
     with_cycles += fabs(change);
     without_cycles += fabs(change - (parts->seasonal[i] - parts->seasonal[i - 1]));
   }
-  return with_cycles == 0 || with_cycles < without_cycles;
+  return with_cycles <= CYCLELESS_SHARE * without_cycles;
 }
 
 // Takes in `k` standard deviations of the run's own noise, about its own running median.

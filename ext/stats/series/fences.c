@@ -55,6 +55,10 @@ static bool is_break(const Predictions *predictions, int64_t row) {
   return difference * difference > limit * limit * (before.variance + after.variance);
 }
 
+static Forecast nearer_forecast(Forecast before, Forecast after, double level) {
+  return fabs(level - before.level) < fabs(level - after.level) ? before : after;
+}
+
 static void forecast_from_each_side(Task *task, const Predictions *predictions) {
   const Decomposition *parts = predictions->parts;
   Series adjusted = series_with_values(parts->series, parts->adjusted);
@@ -71,9 +75,7 @@ static void predict_rows(Task *task, Predictions *predictions, bool knows_noise)
     Forecast before = predictions->before[i], after = predictions->after[i];
     Forecast best = combine_forecasts(before, after);
     double level = parts->transformed[i] - parts->seasonal[i];
-    if (knows_noise && is_break(predictions, i)) {
-      best = fabs(level - before.level) < fabs(level - after.level) ? before : after;
-    }
+    if (knows_noise && is_break(predictions, i)) best = nearer_forecast(before, after, level);
     predictions->fences.expected[i] = best.level + parts->seasonal[i];
     predictions->errors[i] = (level - best.level) / error_spread(predictions, best);
   }
@@ -195,8 +197,18 @@ static bool suspect_outliers(const Predictions *predictions) {
   return any_is_new;
 }
 
-// An outlier is predicted as a gap is: from no other outlier, and from both sides even at a break.
-// Its fences move out if that is needed to keep the prediction between them.
+// At a break, an outlier's value shows its side only if it is within half the break of that side.
+static Forecast forecast_outlier(const Predictions *predictions, int64_t row) {
+  const Decomposition *parts = predictions->parts;
+  Forecast before = predictions->before[row], after = predictions->after[row];
+  double level = parts->transformed[row] - parts->seasonal[row];
+  Forecast nearer = nearer_forecast(before, after, level);
+  bool shows_side = fabs(level - nearer.level) < fabs(before.level - after.level) / 2;
+  return shows_side && is_break(predictions, row) ? nearer : combine_forecasts(before, after);
+}
+
+// An outlier is predicted as a gap is, from no other outlier. Its fences move out if that is needed
+// to keep the prediction between them.
 static void predict_outliers(Task *task, const Predictions *predictions) {
   const Decomposition *parts = predictions->parts;
   SeriesFences fences = predictions->fences;
@@ -204,8 +216,7 @@ static void predict_outliers(Task *task, const Predictions *predictions) {
   if (!task_tick(task, parts->series.count)) return;
   for (int64_t i = 0; i < parts->series.count; i++) {
     if (!is_outside_fences(fences, i, parts->transformed[i])) continue;
-    Forecast both = combine_forecasts(predictions->before[i], predictions->after[i]);
-    fences.expected[i] = both.level + parts->seasonal[i];
+    fences.expected[i] = forecast_outlier(predictions, i).level + parts->seasonal[i];
     widen_fences(fences, i, fences.expected[i], 0);
   }
 }
