@@ -19,6 +19,7 @@ void cell_replacer_open_group(CellReplacer *replacer, int column_number, int32_t
   replacer->column_number = column_number;
   replacer->group = dataset_group(replacer->data, group);
   replacer->first_listed = replacer->result->listing.base.count;
+  replacer->total = NO_TOTAL;
   replacer->has_statistics = false;
   replacer->has_mode = false;
 }

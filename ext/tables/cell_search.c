@@ -56,7 +56,7 @@ static FoundCell *judge_cell(CellReplacer *replacer, int32_t position, double x)
   const Fences *fences = &replacer->fit.fences;
   Side side = fences_side(fences, x);
   Finding finding = finding_for(replacer, x, side);
-  if (finding == FOUND_NOTHING) return NULL;
+  if (finding == FOUND_NOTHING || position == replacer->total) return NULL;
   FoundCell found = {.row = group_row(replacer->group, position),
                      .column = replacer->column_number,
                      .finding = finding,
@@ -85,6 +85,11 @@ static void judge_stretch(CellReplacer *replacer, int32_t begin, int32_t end) {
   }
 }
 
+static void find_total(CellReplacer *replacer) {
+  replacer->total = position_of_total(replacer->task, &replacer->query->setting,
+                                      &replacer->fit.fences, replacer->column, replacer->group);
+}
+
 static void search_whole_group(CellSearch *search) {
   CellReplacer *replacer = &search->replacer;
   const CellQuery *query = replacer->query;
@@ -96,6 +101,7 @@ static void search_whole_group(CellSearch *search) {
     sample_of_group(&replacer->sample, replacer->task, replacer->column, replacer->group,
                     &replacer->scratch);
     fit_fences(search);
+    find_total(replacer);
   }
   judge_stretch(replacer, 0, replacer->group.count);
 }
@@ -191,6 +197,7 @@ static int64_t first_from_column(const ContextCells *list, int column) {
 // Each of the group's `suspects` has its own fences. The cells between them have only the user's.
 static void search_in_context(CellReplacer *replacer, const ContextCells *suspects) {
   fit_group_by_auto(replacer);
+  find_total(replacer);
   complete_fit(replacer);
   Fences bounds = NO_FENCES;
   impose_bounds(&bounds, &replacer->query->setting);

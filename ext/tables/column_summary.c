@@ -1,6 +1,7 @@
 #include "tables/column_summary.h"
 
 #include "dataset/unreadable.h"
+#include "tables/totals.h"
 #include "text/decimal.h"
 
 DatasetRequest summary_request(const Arguments *arguments) {
@@ -66,6 +67,8 @@ static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, con
   summary.missing = group.count - summary.n - summary.unreadable;
   Fences box = sample.count > 0 ? iqr_fences(&sample, 1.5) : NO_FENCES;
   summary.outliers = count_outside_fences(&sample, &summary.fences, infinities);
+  summary.has_total = position_of_total(task, setting, &summary.fences, column, group) != NO_TOTAL;
+  if (summary.has_total) summary.outliers--;
   summary.box_outliers = count_outside_fences(&sample, &box, infinities);
   return summary;
 }
@@ -137,6 +140,8 @@ char *summary_note(Task *task, const ColumnSummary *summary, const Column *colum
   sqlite3_str *note = sqlite3_str_new(NULL);
   if (summary->unreadable > 0) note_unreadable(note, column, rows);
   if (summary->n == 0 && summary->unreadable == 0) sqlite3_str_appendall(note, "no numbers");
+  if (summary->has_total)
+    sqlite3_str_appendall(next_remark(note), "one row is the total of the others");
   note_traits(note, summary);
   if (rule != auto_rule() && summary->n > 1 && summary->fences.spread == 0) {
     sqlite3_str_appendall(next_remark(note), "zero spread");

@@ -13,6 +13,7 @@ typedef struct {
 
   // For the note.
   ColumnTraits traits;
+  bool has_total;
   bool has_two_values, is_too_small; // the second: for the rule to flag anything
 } ColumnSummary;
 

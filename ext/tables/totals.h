@@ -1,0 +1,15 @@
+// A spreadsheet's row of totals lies far from the other rows, and is no error.
+#ifndef OUTLIER_TABLES_TOTALS_H
+#define OUTLIER_TABLES_TOTALS_H
+
+#include "dataset/dataset.h"
+#include "stats/rules/rule.h"
+
+enum { NO_TOTAL = -1 };
+
+// The position of the group's first or last number, if it is outside the fences of `auto` and is
+// the sum of the others. NO_TOTAL otherwise, and under another rule or the user's own bounds.
+INTERNAL int32_t position_of_total(Task *task, const RuleSetting *setting, const Fences *fences,
+                                   const Column *column, GroupRows group);
+
+#endif
