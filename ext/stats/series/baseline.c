@@ -1,6 +1,7 @@
 #include "stats/series/baseline.h"
 
 #include "stats/series/bursts.h"
+#include "stats/series/compass.h"
 #include "stats/series/dropouts.h"
 #include "stats/series/peers.h"
 #include "stats/series/switching.h"
@@ -8,6 +9,9 @@
 // Zero is a floor if at least this share of the readings are 0, and less than that one below it.
 #define FLOOR_SHARE 0.1
 #define BELOW_FLOOR_SHARE 0.01
+
+// The fence then lies this many steps of the sensor below zero, so that one step is clearly inside.
+#define FLOOR_STEPS 1.5
 
 // Predicts the series at times that have no reading.
 typedef struct {
@@ -53,7 +57,8 @@ static void transform_fences_back(Transform transform, int64_t count, SeriesFenc
 }
 
 // Amounts that often rest at zero, as rainfall does, cannot go below it, however noisy they are.
-static void stop_at_zero(Task *task, Series series, SeriesFences fences) {
+static void stop_at_zero(Task *task, const Readings *readings, SeriesFences fences) {
+  Series series = readings->series;
   int64_t zeros = 0, negatives = 0;
   for (int64_t i = 0; i < series.count && task_tick(task, 1); i++) {
     zeros += series.values[i] == 0;
@@ -61,7 +66,8 @@ static void stop_at_zero(Task *task, Series series, SeriesFences fences) {
   }
   double count = (double)series.count;
   if ((double)zeros < FLOOR_SHARE * count || (double)negatives >= BELOW_FLOOR_SHARE * count) return;
-  for (int64_t i = 0; i < series.count; i++) fences.low[i] = max_real(fences.low[i], 0);
+  double lowest = -FLOOR_STEPS * readings->resolution;
+  for (int64_t i = 0; i < series.count; i++) fences.low[i] = max_real(fences.low[i], lowest);
 }
 
 // Where all good readings have one sign, so has every expected value.
@@ -138,9 +144,10 @@ static void judge_readings(Task *task, SeriesRows rows, const Readings *readings
   gap_filler_begin(&filler, parts, judged.expected, levels);
   transform_fences_back(parts->transform, count, judged);
   allow_for_bursts(task, readings, judged);
+  allow_for_dips(task, readings, judged);
   allow_for_switching(task, readings, parts, judged);
   allow_for_dropouts(task, readings, parts, k, judged);
-  stop_at_zero(task, readings->series, judged);
+  stop_at_zero(task, readings, judged);
   spread_over_rows(task, rows, readings, &filler, judged, fences);
   sqlite3_free(levels);
 }
@@ -151,8 +158,11 @@ double fit_baseline(Task *task, SeriesRows rows, double k, double period, Series
   if (readings.series.count < FEWEST_READINGS) {
     join_few_readings(rows, &readings, fences);
   } else {
+    bool is_compass = holds_directions(task, &readings);
+    if (is_compass) unwrap_directions(task, &readings);
     decompose_series(task, &readings, period, &parts);
     if (task_ok(task)) judge_readings(task, rows, &readings, &parts, k, fences);
+    if (is_compass) wrap_fences(task, &readings, rows.count, fences);
   }
   decomposition_end(&parts);
   readings_end(&readings);

@@ -20,6 +20,9 @@ enum { FEWEST_BURSTS = 6 };
 // The fence lies at this multiple of the height that all but the highest bursts stay under.
 #define BURST_HEADROOM 3
 
+// Dips recur if at least this share of the readings lie below the ceiling.
+#define DIP_SHARE 0.05
+
 typedef struct {
   int64_t rows, count;
   double *heights; // [count], each burst's greatest rise over what was expected
@@ -125,5 +128,26 @@ void allow_for_bursts(Task *task, const Readings *readings, SeriesFences fences)
   for (int64_t i = 0; i < series.count; i++) {
     fences.low[i] = min_real(fences.low[i], idle);
     fences.high[i] = max_real(fences.high[i], fences.expected[i] + BURST_HEADROOM * height);
+  }
+}
+
+void allow_for_dips(Task *task, const Readings *readings, SeriesFences fences) {
+  Series series = readings->series;
+  double ceiling = sampled_quantile(task, series.values, series.count, 0.5);
+  int64_t above = 0, below = 0, dips = 0;
+  for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
+    above += series.values[i] > ceiling;
+    below += series.values[i] < ceiling;
+    dips += series.values[i] < ceiling && series.values[i - 1] >= ceiling;
+  }
+  double count = (double)series.count;
+  if ((double)above >= BURST_SHARE * count || (double)below < DIP_SHARE * count) return;
+  if (dips < FEWEST_BURSTS) return;
+  double usual_low =
+      sampled_quantile(task, series.values, series.count, 0.1 * (double)below / count);
+  double lowest = ceiling - BURST_HEADROOM * (ceiling - usual_low);
+  for (int64_t i = 0; i < series.count; i++) {
+    fences.low[i] = min_real(fences.low[i], usual_low >= 0 ? max_real(lowest, 0) : lowest);
+    fences.high[i] = max_real(fences.high[i], ceiling);
   }
 }

@@ -8,4 +8,7 @@
 // If the series has such bursts, widens the fences to take in both them and the rest between.
 INTERNAL void allow_for_bursts(Task *task, const Readings *readings, SeriesFences fences);
 
+// The same for dips from a ceiling at which the series mostly rests, as visibility does.
+INTERNAL void allow_for_dips(Task *task, const Readings *readings, SeriesFences fences);
+
 #endif

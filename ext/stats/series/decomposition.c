@@ -12,6 +12,9 @@
 // The standard deviation that is allowed for rounding, in steps of the sensor.
 #define ROUNDING_DEVIATION 0.4
 
+// The series climbs to a peak if no one step is over this share of the peak's height.
+#define CLIMB_SHARE 0.45
+
 // Replaces an earlier estimate of a cycle by the values less their trend. The trend is found with
 // that estimate taken off, so that it does not depend on which phases have readings.
 static void detrend_again(Task *task, Series series, double period, double *estimate,
@@ -76,6 +79,34 @@ static void gate_distant_rows(Task *task, Decomposition *parts, double resolutio
   sqlite3_free(errors);
 }
 
+// Looks along the suspects beside the good row `foot`, in the direction of `stride`, and keeps
+// those up to their peak if the series climbs to it.
+static void keep_climb(const double *values, int64_t foot, int64_t stride, int64_t suspects,
+                       double *kept) {
+  double height = 0, largest_step = 0, step_before_peak = 0;
+  int64_t peak = foot;
+  for (int64_t row = foot + stride; suspects > 0; row += stride, suspects--) {
+    largest_step = max_real(largest_step, fabs(values[row] - values[row - stride]));
+    if (fabs(values[row] - values[foot]) <= height) continue;
+    height = fabs(values[row] - values[foot]);
+    step_before_peak = largest_step;
+    peak = row;
+  }
+  if (step_before_peak > CLIMB_SHARE * height) return;
+  for (int64_t row = peak; row != foot; row -= stride) kept[row] = values[row];
+}
+
+// The filter loses a series that turns steeply, as pressure does in a storm, although it never
+// jumps.
+static void keep_climbs(Task *task, Series adjusted, double *kept) {
+  for (int64_t begin = 0, end = 0; begin < adjusted.count && task_tick(task, 1); begin = end + 1) {
+    for (end = begin; end < adjusted.count && isnan(kept[end]);) end++;
+    if (end == begin) continue;
+    if (begin > 0) keep_climb(adjusted.values, begin - 1, 1, end - begin, kept);
+    if (end < adjusted.count) keep_climb(adjusted.values, end, -1, end - begin, kept);
+  }
+}
+
 // A distant row stays a suspect only if the series jumps to it from both sides. A peak that the
 // series climbs to, or a shock that dies away, is followed by the filter from one side at least.
 static void mark_suspects(Task *task, Decomposition *parts, const double *gates, double *kept) {
@@ -90,6 +121,7 @@ static void mark_suspects(Task *task, Decomposition *parts, const double *gates,
       if (fabs(adjusted.values[i] - forecasts[i].level) <= gates[i]) kept[i] = adjusted.values[i];
     }
   }
+  keep_climbs(task, adjusted, kept);
   for (int64_t i = 0; i < count; i++) {
     parts->adjusted[i] = isnan(kept[i]) ? NAN : parts->transformed[i];
   }

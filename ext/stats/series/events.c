@@ -1,6 +1,7 @@
 #include "stats/series/events.h"
 
 #include "stats/order/ranking.h"
+#include "stats/series/compass.h"
 #include "stats/series/records.h"
 #include "stats/series/shifts.h"
 #include "stats/series/stretches.h"
@@ -85,9 +86,9 @@ void find_events(Task *task, SeriesRows rows, double period, EventList *events) 
   Readings readings = gather_readings(task, rows);
   find_gaps(task, readings.series, &found);
   find_flats(task, readings.series, &found);
-  if (task_ok(task) && readings.series.count >= FEWEST_READINGS) {
-    find_changes_of_level(task, &readings, period, &found);
-  }
+  bool has_level = task_ok(task) && readings.series.count >= FEWEST_READINGS &&
+                   !holds_directions(task, &readings);
+  if (has_level) find_changes_of_level(task, &readings, period, &found);
   report_events(task, &found, &readings, rows.values, events);
   sqlite3_free(found.items);
   readings_end(&readings);

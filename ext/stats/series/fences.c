@@ -108,6 +108,17 @@ static void measure_noise(Task *task, Predictions *predictions) {
   if (task_ok(task)) predictions->one_sided = one_sided_excess(task, predictions, counted);
 }
 
+// How much wider the errors are beside gaps: the geometric mean of the drift on either side.
+static double drift_at(const Decomposition *parts, int64_t row) {
+  Series series = parts->series;
+  if (row == 0 || row + 1 == series.count) return 1;
+  double since = series.times[row] - series.times[row - 1];
+  double until = series.times[row + 1] - series.times[row];
+  if (max_real(since, until) <= series.long_step) return 1;
+  return sqrt(drift_factor(series, parts->model, since) *
+              drift_factor(series, parts->model, until));
+}
+
 // The series jumps to a run of suspects and back. So the middle of the run, though far from any
 // good row, is judged by how far the series may move from one row to the next.
 static double jump_spread(const Decomposition *parts, int64_t row) {
@@ -139,7 +150,7 @@ static void fence_row(const Predictions *predictions, int64_t row, double k) {
   double spread = error_spread(predictions, both);
   if (isnan(predictions->parts->adjusted[row]))
     spread = min_real(spread, jump_spread(predictions->parts, row));
-  double deviation = predictions->deviations[row] * spread;
+  double deviation = predictions->deviations[row] * spread * drift_at(predictions->parts, row);
   double margin = k * max_real(deviation, predictions->parts->rounding[row]);
   fences.low[row] = both.level + seasonal - margin;
   fences.high[row] = both.level + seasonal + margin;

@@ -17,12 +17,14 @@ void forecast_levels(Task *task, Series series, LevelModel model, Direction dire
   Forecast state = {0, NO_FORECAST};
   double time = series.times[row];
   for (; row >= 0 && row < series.count && task_tick(task, 2); row += stride) {
-    double steps = fabs(series.times[row] - time) / series.step;
+    double interval = fabs(series.times[row] - time);
+    double steps = interval / series.step;
     state.variance += model.walk * clamp_real(steps, SHORTEST_INTERVAL, NO_FORECAST);
     time = series.times[row];
     forecasts[row] = state;
     double error = series.values[row] - state.level;
-    bool is_gated = gates && state.variance < VAGUE_VARIANCE && fabs(error) > gates[row];
+    bool is_gated = gates && state.variance < VAGUE_VARIANCE &&
+                    fabs(error) > gates[row] * drift_factor(series, model, interval);
     if (isnan(error) || is_gated) continue;
     double gain = state.variance / (state.variance + model.noise);
     state.level += gain * error;

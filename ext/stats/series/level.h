@@ -28,6 +28,13 @@ INTERNAL LevelModel fit_level_model(Task *task, Series series);
 INTERNAL void forecast_levels(Task *task, Series series, LevelModel model, Direction direction,
                               const double *gates, Forecast *forecasts);
 
+// A series that wanders may keep its course through a gap, and so move further than a random walk
+// would. This is how many times the usual change it may make in an interval.
+static inline double drift_factor(Series series, LevelModel model, double interval) {
+  const double most_steps = 6;
+  return 1 + model.walk * clamp_real(interval / series.long_step - 1, 0, most_steps);
+}
+
 // Two forecasts, weighed by their precision.
 static inline Forecast combine_forecasts(Forecast before, Forecast after) {
   double weight = before.variance / (before.variance + after.variance);

@@ -16,6 +16,12 @@ enum { SHORTEST_WINDOW = 6, LONGEST_WINDOW = 64 };
 #define ABRUPT_SHARE 0.6
 #define ABRUPT_DEVIATIONS 3
 
+// A shift fades if within so many rows a window's mean is half of the way back to the old level.
+enum { FADING_ROWS = 512 };
+
+// Shifts that fade are how a series behaves, as cold fronts are, if there are this many.
+enum { FEWEST_USUAL_FADES = 4 };
+
 typedef struct {
   const double *levels;
   int64_t count, window, short_window;
@@ -134,6 +140,54 @@ static double shift_size(const Decomposition *parts, int64_t row, Step step) {
   return sum / (double)(end - row);
 }
 
+// The middle of the first window by which a shift has faded, or `end`.
+static int64_t end_of_shift(const ShiftSearch *search, int64_t row, int64_t end, Step step) {
+  int64_t window = search->window;
+  int64_t last_end = min_int(end, row + FADING_ROWS);
+  for (int64_t begin = row; begin + window <= last_end; begin += search->short_window) {
+    double mean = mean_of_rows(search->levels, begin, begin + window);
+    if ((mean - step.before) / (step.after - step.before) < 0.5) return begin + window / 2;
+  }
+  return end;
+}
+
+// Lists the abrupt changes, each as if it lasted up to the next.
+static void find_steps(Task *task, const ShiftSearch *search, const Decomposition *parts,
+                       EventList *steps) {
+  int64_t previous_row = -1;
+  int64_t last_peak = search->count - search->window;
+  for (int64_t peak = search->window; peak <= last_peak && task_tick(task, 4); peak++) {
+    if (!is_greatest_change(search, peak)) continue;
+    int64_t row = best_split(search, peak);
+    Step step = clearest_step(search, row);
+    if (row <= previous_row || !is_shift(search, row, step, parts->rounding[row])) continue;
+    if (previous_row >= 0) steps->items[steps->count - 1].last_row = row - 1;
+    Event shift = {.kind = EVENT_SHIFT, .first_row = row, .last_row = search->count - 1};
+    shift.size = shift_size(parts, row, step);
+    add_event(task, steps, shift);
+    previous_row = row;
+  }
+}
+
+static int64_t last_row_of_step(const ShiftSearch *search, const Event *step) {
+  int64_t row = step->first_row;
+  return end_of_shift(search, row, step->last_row + 1, clearest_step(search, row)) - 1;
+}
+
+static void list_shifts(Task *task, const ShiftSearch *search, const EventList *steps,
+                        EventList *events) {
+  int64_t fades = 0;
+  for (int64_t i = 0; i < steps->count && task_tick(task, FADING_ROWS); i++) {
+    fades += last_row_of_step(search, &steps->items[i]) < steps->items[i].last_row;
+  }
+  for (int64_t i = 0; i < steps->count && task_tick(task, FADING_ROWS); i++) {
+    Event shift = steps->items[i];
+    shift.last_row = last_row_of_step(search, &shift);
+    bool has_faded = shift.last_row < steps->items[i].last_row;
+    if (!has_faded || fades < FEWEST_USUAL_FADES) add_event(task, events, shift);
+  }
+}
+
 void find_shifts(Task *task, const Decomposition *parts, const double *levels, EventList *events) {
   int64_t count = parts->series.count;
   int64_t window = min_int(count / 4, LONGEST_WINDOW);
@@ -143,17 +197,9 @@ void find_shifts(Task *task, const Decomposition *parts, const double *levels, E
   if (!search.changes) return;
   measure_jumps(task, &search);
   window_changes(&search, window, search.changes);
-  int64_t previous_row = -1;
-  for (int64_t peak = window; peak + window <= count && task_tick(task, 4); peak++) {
-    if (!is_greatest_change(&search, peak)) continue;
-    int64_t row = best_split(&search, peak);
-    Step step = clearest_step(&search, row);
-    if (row <= previous_row || !is_shift(&search, row, step, parts->rounding[row])) continue;
-    if (previous_row >= 0) events->items[events->count - 1].last_row = row - 1;
-    Event shift = {.kind = EVENT_SHIFT, .first_row = row, .last_row = count - 1};
-    shift.size = shift_size(parts, row, step);
-    add_event(task, events, shift);
-    previous_row = row;
-  }
+  EventList steps = {0};
+  find_steps(task, &search, parts, &steps);
+  list_shifts(task, &search, &steps, events);
+  sqlite3_free(steps.items);
   sqlite3_free(search.changes);
 }
