@@ -47,8 +47,9 @@ static void list_gaps_of_group(CellReplacer *replacer, double max_gap) {
                        .high = NAN};
     FoundCell *cell = list_cell(replacer->task, replacer->result, found);
     if (after < i) after = next_with_value(replacer, i);
-    bool is_too_long = gap_is_too_long(replacer, before, i, after, max_gap);
-    if (cell && !is_too_long) choose_replacement(replacer, cell, how, SIDE_UNKNOWN);
+    if (!cell || gap_is_too_long(replacer, before, i, after, max_gap)) continue;
+    if (is_row_of_totals(replacer->task, replacer->data, replacer->group, i)) continue;
+    choose_replacement(replacer, cell, how, SIDE_UNKNOWN);
   }
 }
 

@@ -1,9 +1,26 @@
 #include "tables/totals.h"
 
+#include "stats/extent.h"
 #include "stats/rules/auto.h"
 
 // The share of the terms' sizes by which two sums of them may differ.
 #define SUM_TOLERANCE 1e-9
+
+// A total is still recognised if up to this share of its terms are missing or wrong. Each of those
+// may have been up to this multiple of the largest good term.
+#define UNKNOWN_SHARE 0.2
+#define UNKNOWN_MULTIPLE 1.5
+
+// Without fences, a number is far from the rest if it is this multiple of the largest.
+#define FAR_MULTIPLE 3
+
+// The cells of a column but one. The good ones are the numbers within some fences.
+typedef struct {
+  double sum, sum_of_sizes; // of all the numbers
+  double good_sum;
+  Extent good_range; // takes in 0
+  int32_t unknown;   // the cells that are not good
+} Terms;
 
 // A spreadsheet sums more decimal places than it saves. The roundings add up as a random walk does.
 static double rounding_of_sum(const Column *column, int32_t terms) {
@@ -12,16 +29,37 @@ static double rounding_of_sum(const Column *column, int32_t terms) {
   return sqrt(terms) * pow(10, -places);
 }
 
-static bool is_sum_of_others(Task *task, const Column *column, GroupRows group, int32_t position) {
-  double sum = 0, sizes = 0;
-  for (int32_t i = 0; i < group.count && task_tick(task, 1); i++) {
+static Terms terms_without(Task *task, const Column *column, GroupRows group, int32_t position,
+                           const Fences *fences) {
+  Terms terms = {0};
+  for (int32_t i = 0; i < group.count && task_tick(task, 2); i++) {
+    if (i == position) continue;
     double x = column->values[group_row(group, i)];
-    if (i == position || isnan(x)) continue;
-    sum += x;
-    sizes += fabs(x);
+    if (isfinite(x)) {
+      terms.sum += x;
+      terms.sum_of_sizes += fabs(x);
+    }
+    if (isfinite(x) && !side_is_outlier(fences_side(fences, x))) {
+      terms.good_sum += x;
+      terms.good_range = extent_with(terms.good_range, x);
+    } else {
+      terms.unknown++;
+    }
   }
-  double tolerance = SUM_TOLERANCE * sizes + rounding_of_sum(column, group.count);
-  return isfinite(sizes) && fabs(column->values[group_row(group, position)] - sum) <= tolerance;
+  return terms;
+}
+
+static bool is_sum_of(const Terms *terms, const Column *column, GroupRows group, double x) {
+  double tolerance = SUM_TOLERANCE * terms->sum_of_sizes + rounding_of_sum(column, group.count);
+  return isfinite(tolerance) && fabs(x - terms->sum) <= tolerance;
+}
+
+// The total may have been taken before some of its terms were lost or mistyped.
+static bool may_have_been_sum_of(const Terms *terms, GroupRows group, double x) {
+  if (terms->unknown == 0 || terms->unknown > UNKNOWN_SHARE * group.count) return false;
+  double each_unknown = (x - terms->good_sum) / terms->unknown;
+  return each_unknown >= UNKNOWN_MULTIPLE * terms->good_range.low &&
+         each_unknown <= UNKNOWN_MULTIPLE * terms->good_range.high;
 }
 
 // The position of the first number from one end; `step` is 1 or -1. There is a row.
@@ -41,8 +79,24 @@ int32_t position_of_total(Task *task, const RuleSetting *setting, const Fences *
   for (int step = -1; step <= 1; step += 2) {
     int32_t position = outermost_number(column, group, step);
     double x = column->values[group_row(group, position)];
-    bool is_far = x < fences->low || x > fences->high;
-    if (is_far && is_sum_of_others(task, column, group, position)) return position;
+    if (!(x < fences->low || x > fences->high)) continue;
+    Terms terms = terms_without(task, column, group, position, fences);
+    if (is_sum_of(&terms, column, group, x) || may_have_been_sum_of(&terms, group, x))
+      return position;
   }
   return NO_TOTAL;
+}
+
+bool is_row_of_totals(Task *task, const Dataset *data, GroupRows group, int32_t position) {
+  if (position > 0 && position < group.count - 1) return false;
+  for (int i = 0; i < data->column_count; i++) {
+    const Column *column = &data->columns[i];
+    if (column->kind != KIND_MEASUREMENT || column->has_levels) continue;
+    double x = column->values[group_row(group, position)];
+    if (!isfinite(x)) continue;
+    Terms terms = terms_without(task, column, group, position, &NO_FENCES);
+    bool is_far = x > FAR_MULTIPLE * terms.good_range.high && terms.good_range.high > 0;
+    if (is_far && is_sum_of(&terms, column, group, x)) return true;
+  }
+  return false;
 }

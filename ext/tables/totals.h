@@ -12,4 +12,7 @@ enum { NO_TOTAL = -1 };
 INTERNAL int32_t position_of_total(Task *task, const RuleSetting *setting, const Fences *fences,
                                    const Column *column, GroupRows group);
 
+// Whether this is the group's first or last row, and sums the others in any column that was read.
+INTERNAL bool is_row_of_totals(Task *task, const Dataset *data, GroupRows group, int32_t position);
+
 #endif
