@@ -11,7 +11,10 @@ enum {
   FEW_OTHER_TEXTS = 3,      // spellings that any column of measurements may hold beside its numbers
   ROWS_PER_OTHER_TEXT = 10, // and past those
   FEW_LEVELS = 10,          // so few are a category as soon as one of them is repeated
-  MOST_LEVELS = 1000
+  MOST_LEVELS = 1000,
+  FEWEST_CLOCK_TIMES = 30, // so many that, by chance, one would have a minute above 59
+  FEWEST_CLOCK_HOURS = 12, // different ones
+  FEWEST_CLOCK_MINUTES = 12
 };
 
 static int64_t count_numbers(const Column *column, int64_t rows) {
@@ -67,6 +70,25 @@ static bool holds_times(Task *task, const Column *column, int64_t rows, int64_t 
     if (!is_missing(value) && !is_time_cell(column_cell(column, row), value)) exceptions--;
   }
   return exceptions >= 0;
+}
+
+// Times of day that are written as 517 for 5:17. Amounts in steps of 50 have too few minutes to
+// pass, and small counts too few hours.
+static bool holds_clock_times(Task *task, const Column *column, int64_t rows) {
+  if (column->notation.unit.kind || count_numbers(column, rows) < FEWEST_CLOCK_TIMES) return false;
+  bool has_hour[25] = {false}, has_minute[60] = {false};
+  int hours = 0, minutes = 0;
+  for (int64_t row = 0; row < rows && task_tick(task, 1); row++) {
+    double x = column->values[row];
+    if (isnan(x)) continue;
+    if (x < 0 || x > 2400 || x != floor(x)) return false;
+    int hour = (int)x / 100, minute = (int)x % 100;
+    if (minute >= 60) return false;
+    hours += !has_hour[hour];
+    minutes += !has_minute[minute];
+    has_hour[hour] = has_minute[minute] = true;
+  }
+  return hours >= FEWEST_CLOCK_HOURS && minutes >= FEWEST_CLOCK_MINUTES;
 }
 
 // Codes are of one width or often padded; a stray 050 among measurements does not make them codes.
@@ -192,6 +214,8 @@ static Classification classify_numbers(Task *task, const Column *column, int64_t
   if (holds_times(task, column, rows, 0))
     return (Classification){KIND_TIME, "numbers that are all dates"};
   const char *id_reason = reason_for_id(task, column, rows);
+  if (!id_reason && holds_clock_times(task, column, rows))
+    return (Classification){KIND_TIME, "times of day, as hours and minutes"};
   return (Classification){id_reason ? KIND_ID : KIND_MEASUREMENT, id_reason};
 }
 

@@ -4,6 +4,7 @@
 #include "stats/series/baseline.h"
 #include "stats/series/events.h"
 #include "tables/series_input.h"
+#include "text/characters.h"
 
 // Of a longer log, only the latest rows are judged: a sample would lose the neighbours.
 enum { SERIES_CELLS = 2000000, FEWEST_SERIES_ROWS = 10000, SERIES_MARKS = 150 };
@@ -49,6 +50,13 @@ static char *draw_one_series(Evidence *evidence, const ColumnEvidence *found, Se
   return task_finish_text(task, svg);
 }
 
+// A log often has its time a second time, in parts. What happens to those is no news.
+static bool is_part_of_time(const Column *column) {
+  static const char *const parts[] = {"year", "quarter", "month",  "week",   "weekday",
+                                      "day",  "hour",    "minute", "second", NULL};
+  return is_among_words(column->name, strchr(column->name, 0), parts);
+}
+
 void examine_series(Evidence *evidence) {
   Task *task = evidence->task;
   const Dataset *data = &evidence->data;
@@ -63,8 +71,10 @@ void examine_series(Evidence *evidence) {
     SeriesRows rows = series_of_group(data, found->column, evidence->series_rows, memory);
     SeriesFences fences = {memory + 2 * count, memory + 3 * count, memory + 4 * count};
     fit_baseline(task, rows, SERIES_DEFAULT_K, FIND_CYCLES, fences);
-    list_doubts_in_time(evidence, found, rows, fences);
-    find_events(task, rows, FIND_CYCLES, &found->events);
+    if (!is_part_of_time(found->column)) {
+      list_doubts_in_time(evidence, found, rows, fences);
+      find_events(task, rows, FIND_CYCLES, &found->events);
+    }
     found->series_plot = draw_one_series(evidence, found, rows, fences);
   }
   sqlite3_free(memory);
