@@ -20,7 +20,7 @@ typedef struct {
   double good_sum;
   Extent good_range; // takes in 0
   int32_t unknown;   // the cells that are not good
-} Terms;
+} Addends;
 
 // A spreadsheet sums more decimal places than it saves. The roundings add up as a random walk does.
 static double rounding_of_sum(const Column *column, int32_t terms) {
@@ -29,9 +29,9 @@ static double rounding_of_sum(const Column *column, int32_t terms) {
   return sqrt(terms) * pow(10, -places);
 }
 
-static Terms terms_without(Task *task, const Column *column, GroupRows group, int32_t position,
-                           const Fences *fences) {
-  Terms terms = {0};
+static Addends terms_without(Task *task, const Column *column, GroupRows group, int32_t position,
+                             const Fences *fences) {
+  Addends terms = {0};
   for (int32_t i = 0; i < group.count && task_tick(task, 2); i++) {
     if (i == position) continue;
     double x = column->values[group_row(group, i)];
@@ -49,13 +49,13 @@ static Terms terms_without(Task *task, const Column *column, GroupRows group, in
   return terms;
 }
 
-static bool is_sum_of(const Terms *terms, const Column *column, GroupRows group, double x) {
+static bool is_sum_of(const Addends *terms, const Column *column, GroupRows group, double x) {
   double tolerance = SUM_TOLERANCE * terms->sum_of_sizes + rounding_of_sum(column, group.count);
   return isfinite(tolerance) && fabs(x - terms->sum) <= tolerance;
 }
 
 // The total may have been taken before some of its terms were lost or mistyped.
-static bool may_have_been_sum_of(const Terms *terms, GroupRows group, double x) {
+static bool may_have_been_sum_of(const Addends *terms, GroupRows group, double x) {
   if (terms->unknown == 0 || terms->unknown > UNKNOWN_SHARE * group.count) return false;
   double each_unknown = (x - terms->good_sum) / terms->unknown;
   return each_unknown >= UNKNOWN_MULTIPLE * terms->good_range.low &&
@@ -80,7 +80,7 @@ int32_t position_of_total(Task *task, const RuleSetting *setting, const Fences *
     int32_t position = outermost_number(column, group, step);
     double x = column->values[group_row(group, position)];
     if (!(x < fences->low || x > fences->high)) continue;
-    Terms terms = terms_without(task, column, group, position, fences);
+    Addends terms = terms_without(task, column, group, position, fences);
     if (is_sum_of(&terms, column, group, x) || may_have_been_sum_of(&terms, group, x))
       return position;
   }
@@ -94,7 +94,7 @@ bool is_row_of_totals(Task *task, const Dataset *data, GroupRows group, int32_t 
     if (column->kind != KIND_MEASUREMENT || column->has_levels) continue;
     double x = column->values[group_row(group, position)];
     if (!isfinite(x)) continue;
-    Terms terms = terms_without(task, column, group, position, &NO_FENCES);
+    Addends terms = terms_without(task, column, group, position, &NO_FENCES);
     bool is_far = x > FAR_MULTIPLE * terms.good_range.high && terms.good_range.high > 0;
     if (is_far && is_sum_of(&terms, column, group, x)) return true;
   }
