@@ -58,18 +58,26 @@ static void plain_predictions(const Baseline *baseline, const Design *design, in
   }
 }
 
-BaselineRows baseline_predict(const Baseline *baseline, Task *task, RowValues rows) {
-  Design design = read_design(task, &baseline->features, rows);
+// Blends the predictions of a completed design, which it ends.
+static BaselineRows rows_of_design(const Baseline *baseline, Task *task, RowValues rows,
+                                   Design *design) {
   BaselineRows out = {.observed = read_rows(task, &baseline->features, rows, SCALE_PLAIN),
-                      .completed = design.on[SCALE_PLAIN]};
-  out.gap_shares = task_alloc_zeroed(task, rows.count, sizeof(float));
-  complete_design(baseline, task, &design, out.gap_shares);
+                      .completed = design->on[SCALE_PLAIN]};
   for (int32_t i = 0; i < rows.count && task_ok(task); i++) {
     double predictions[SCALE_COUNT];
-    plain_predictions(baseline, &design, i, predictions);
+    plain_predictions(baseline, design, i, predictions);
     *last_in_row(out.completed, i) = (float)blend_apply(&baseline->blend, predictions);
   }
-  sqlite3_free(design.on[SCALE_LOG].values);
+  sqlite3_free(design->on[SCALE_LOG].values);
+  return out;
+}
+
+BaselineRows baseline_predict(const Baseline *baseline, Task *task, RowValues rows) {
+  Design design = read_design(task, &baseline->features, rows);
+  float *gap_shares = task_alloc_zeroed(task, rows.count, sizeof(float));
+  complete_design(baseline, task, &design, gap_shares);
+  BaselineRows out = rows_of_design(baseline, task, rows, &design);
+  out.gap_shares = gap_shares;
   return out;
 }
 
@@ -132,13 +140,13 @@ static void blend_scales(Baseline *baseline, const Design *completed, RowValues 
   blend_solve(&baseline->blend);
 }
 
-void baseline_fit(Baseline *baseline, Task *task, const Variables *table, const Variable *target,
-                  RowValues known, int32_t count) {
+BaselineRows baseline_fit(Baseline *baseline, Task *task, const Variables *table,
+                          const Variable *target, RowValues known, int32_t count) {
   baseline->target = target;
   Features *features = &baseline->features;
   features_begin(features, task, table, target, known);
   keep_useful_features(task, features, known, (int)min_int(MAX_CHOSEN_FEATURES, count / 2));
-  if (!task_ok(task) || features->count == 0) return;
+  if (!task_ok(task) || features->count == 0) return (BaselineRows){0};
 
   RowValues fitted = known;
   fitted.count = count;
@@ -148,7 +156,7 @@ void baseline_fit(Baseline *baseline, Task *task, const Variables *table, const 
     completed = fit_gaussians(baseline, task, fitted);
   }
   if (task_ok(task)) blend_scales(baseline, &completed, fitted);
-  design_end(&completed);
+  return rows_of_design(baseline, task, fitted, &completed);
 }
 
 void baseline_end(Baseline *baseline) { features_end(&baseline->features); }

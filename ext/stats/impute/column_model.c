@@ -138,17 +138,16 @@ static void fit_category_forest(ColumnModel *model, Task *task, RowValues rows,
   forest_grow(&model->forest, task, size, seed, completed, rows.positions, NULL, classes);
 }
 
-static void fit_forest(ColumnModel *model, Task *task, RowValues rows, ForestSize size,
-                       uint64_t seed) {
-  BaselineRows predicted = baseline_predict(&model->baseline, task, rows);
-  model->training.observed = predicted.observed;
-  predicted.observed.values = NULL;
+// Takes the observed rows out of `fitted`, to keep.
+static void fit_forest(ColumnModel *model, Task *task, RowValues rows, BaselineRows *fitted,
+                       ForestSize size, uint64_t seed) {
+  model->training.observed = fitted->observed;
+  fitted->observed.values = NULL;
   if (model->target->source.is_category) {
-    fit_category_forest(model, task, rows, predicted.completed, size, seed);
+    fit_category_forest(model, task, rows, fitted->completed, size, seed);
   } else {
-    fit_number_forest(model, task, rows, predicted.completed, size, seed);
+    fit_number_forest(model, task, rows, fitted->completed, size, seed);
   }
-  baseline_rows_end(&predicted);
 }
 
 // Fits the model to the first of the rows at `positions`, where the target is known.
@@ -168,11 +167,12 @@ static void fit_known_rows(ColumnModel *model, Task *task, const Variables *tabl
     }
     rows.values[scale] = values;
   }
-  baseline_fit(&model->baseline, task, table, model->target, rows, count);
+  BaselineRows fitted = baseline_fit(&model->baseline, task, table, model->target, rows, count);
   rows.count = count;
   if (task_ok(task) && model->baseline.features.count > 0) {
-    fit_forest(model, task, rows, size, hash_mix(table->seed));
+    fit_forest(model, task, rows, &fitted, size, hash_mix(table->seed));
   }
+  baseline_rows_end(&fitted);
   sqlite3_free(scores);
 }
 

@@ -61,10 +61,10 @@ void forest_end(Forest *forest) {
   for (int t = 0; t < tree_count(forest); t++) sqlite3_free(forest->trees[t].nodes);
 }
 
-static void add_leaf_rows(NeighborList *list, const Tree *tree, const TreeNode *node) {
+static void add_leaf_rows(NeighborList *list, const Tree *tree, TreeLeaf leaf) {
   // A copy of fixed length is the faster; what it takes beyond the leaf is not counted.
-  memcpy(list->rows + list->count, tree->rows + node->leaf.first, LEAF_ROWS * sizeof(uint16_t));
-  list->count += node->leaf.count;
+  memcpy(list->rows + list->count, tree->rows + leaf.first, LEAF_ROWS * sizeof(uint16_t));
+  list->count += leaf.count;
 }
 
 void forest_find_neighbors(const Forest *forest, FeatureRows features, const int32_t *positions,
@@ -81,9 +81,9 @@ void forest_find_neighbors(const Forest *forest, FeatureRows features, const int
       count += !held_out[row] || tree_leaves_out(forest, t, positions[row]);
     }
     uint16_t leaves[TREE_BATCH];
-    if (count > 0) tree_find_leaves(tree, features, rows, count, leaves);
+    tree_find_leaves(tree, features, rows, count, leaves);
     for (int i = 0; i < count; i++) {
-      add_leaf_rows(&neighbors[rows[i]], tree, &tree->nodes[leaves[rows[i]]]);
+      add_leaf_rows(&neighbors[rows[i]], tree, tree->leaves[leaves[i]]);
     }
   }
 }

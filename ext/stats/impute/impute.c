@@ -3,7 +3,7 @@
 #include "stats/impute/column_model.h"
 
 // A missing cell is predicted by every tree, so each is grown on most of the rows.
-static const ForestSize FILLING_FOREST = {.rounds = 8, .folds = 5, .tree_rows = 2048};
+static const ForestSize FILLING_FOREST = {.rounds = 6, .folds = 5, .tree_rows = 2048};
 
 struct Imputer {
   Variables table;

@@ -2,6 +2,9 @@
 
 enum { MAX_TREE_DEPTH = 40 };
 
+// So many rows go down a tree side by side, so that no step waits for the one before.
+enum { ROWS_ABREAST = 16 };
+
 typedef struct {
   int feature;
   float threshold;
@@ -14,6 +17,7 @@ void tree_grower_begin(TreeGrower *grower, Task *task, FeatureRows features, con
   *grower = (TreeGrower){.features = features, .classes = classes, .random = random};
   grower->examples = task_alloc(task, capacity, sizeof(TreeExample));
   grower->nodes = task_alloc(task, 2 * (int64_t)capacity, sizeof(TreeNode));
+  grower->leaves = task_alloc_zeroed(task, 2 * (int64_t)capacity, sizeof(TreeLeaf));
   for (int i = 0; i < COUNT_OF(grower->shares); i++) {
     grower->shares[i] = (float)random_share(&grower->random);
   }
@@ -22,6 +26,7 @@ void tree_grower_begin(TreeGrower *grower, Task *task, FeatureRows features, con
 void tree_grower_end(TreeGrower *grower) {
   sqlite3_free(grower->examples);
   sqlite3_free(grower->nodes);
+  sqlite3_free(grower->leaves);
 }
 
 static const float *draw_shares(TreeGrower *grower) {
@@ -131,15 +136,15 @@ static void grow_node(TreeGrower *grower, int32_t node, int32_t begin, int32_t e
   }
   if (split.gain == 0) {
     uint16_t kept = (uint16_t)min_int(count, LEAF_ROWS);
-    grower->nodes[node] = (TreeNode){.leaf = {TREE_LEAF, (uint16_t)begin, kept}};
+    grower->nodes[node] = (TreeNode){.left = (uint16_t)node, .threshold = INFINITY};
+    grower->leaves[node] = (TreeLeaf){(uint16_t)begin, kept};
     return;
   }
   int32_t middle = begin + partition_examples(grower->features, examples, count, split);
   assert(middle > begin && middle < end);
   int32_t left = grower->node_count;
   grower->node_count += 2;
-  grower->nodes[node] =
-      (TreeNode){.branch = {(uint16_t)split.feature, (uint16_t)left, split.threshold}};
+  grower->nodes[node] = (TreeNode){(uint16_t)split.feature, (uint16_t)left, split.threshold};
   grower->usage[split.feature] += count;
   grow_node(grower, left, begin, middle, depth + 1);
   grow_node(grower, left + 1, middle, end, depth + 1);
@@ -152,36 +157,39 @@ Tree tree_grow(TreeGrower *grower, Task *task, int32_t count) {
   task_tick(task, (int64_t)count * whole_lanes(grower->features.width));
 
   size_t node_bytes = sizeof(TreeNode) * grower->node_count;
+  size_t leaf_bytes = sizeof(TreeLeaf) * grower->node_count;
   size_t row_bytes = sizeof(uint16_t) * (count + LEAF_ROWS);
-  Tree tree = {.nodes = task_alloc_zeroed(task, 1, node_bytes + row_bytes)};
+  Tree tree = {.nodes = task_alloc_zeroed(task, 1, node_bytes + leaf_bytes + row_bytes)};
   if (!tree.nodes) return tree;
   memcpy(tree.nodes, grower->nodes, node_bytes);
-  tree.rows = (uint16_t *)(tree.nodes + grower->node_count);
+  tree.leaves = (TreeLeaf *)(tree.nodes + grower->node_count);
+  memcpy(tree.leaves, grower->leaves, leaf_bytes);
+  tree.rows = (uint16_t *)(tree.leaves + grower->node_count);
   for (int32_t i = 0; i < count; i++) tree.rows[i] = (uint16_t)grower->examples[i].row;
   return tree;
 }
 
-// All the rows take one step down in turn, so that no step waits for the one before.
+static void descend_abreast(const TreeNode *nodes, FeatureRows features, const uint16_t *rows,
+                            int count, uint16_t *leaves) {
+  const float *values[ROWS_ABREAST];
+  uint32_t places[ROWS_ABREAST] = {0};
+  for (int i = 0; i < ROWS_ABREAST; i++) values[i] = feature_row(features, rows[i < count ? i : 0]);
+  for (uint32_t moved = 1; moved;) {
+    moved = 0;
+    for (int i = 0; i < ROWS_ABREAST; i++) {
+      const TreeNode *node = &nodes[places[i]];
+      uint32_t next = node->left + (values[i][node->feature] > node->threshold);
+      moved |= next ^ places[i];
+      places[i] = next;
+    }
+  }
+  for (int i = 0; i < count; i++) leaves[i] = (uint16_t)places[i];
+}
+
 void tree_find_leaves(const Tree *tree, FeatureRows features, const uint16_t *rows, int count,
                       uint16_t *leaves) {
-  const TreeNode *nodes = tree->nodes;
-  uint16_t descending[TREE_BATCH];
-  for (int i = 0; i < count; i++) {
-    descending[i] = rows[i];
-    leaves[rows[i]] = 0;
-  }
-  int remaining = nodes[0].leaf.marker == TREE_LEAF ? 0 : count;
-  while (remaining > 0) {
-    int kept = 0;
-    for (int i = 0; i < remaining; i++) {
-      uint16_t row = descending[i];
-      const TreeNode *node = &nodes[leaves[row]];
-      bool goes_right = feature_row(features, row)[node->branch.feature] > node->branch.threshold;
-      int next = node->branch.left + goes_right;
-      leaves[row] = (uint16_t)next;
-      descending[kept] = row;
-      kept += nodes[next].leaf.marker != TREE_LEAF;
-    }
-    remaining = kept;
+  for (int first = 0; first < count; first += ROWS_ABREAST) {
+    int abreast = (int)min_int(count - first, ROWS_ABREAST);
+    descend_abreast(tree->nodes, features, rows + first, abreast, leaves + first);
   }
 }

@@ -12,24 +12,22 @@ enum { MAX_TRAINING_ROWS = 1 << 15 };
 // A node with more rows than this is split if it can be. If not, its leaf keeps only this many.
 enum { LEAF_ROWS = 4 };
 
-enum { TREE_LEAF = UINT16_MAX };
-
-typedef union {
-  // A row goes to node `left` if its feature is at most the threshold, and otherwise to the next.
-  struct {
-    uint16_t feature, left;
-    float threshold;
-  } branch;
-  // Its rows are `count` of the tree's, from `first` on.
-  struct {
-    uint16_t marker; // TREE_LEAF, in the place of a branch's feature
-    uint16_t first, count;
-  } leaf;
+// A row goes to node `left` if its feature is at most the threshold, and otherwise to the next.
+// A leaf leads to itself, by an infinite threshold.
+typedef struct {
+  uint16_t feature, left;
+  float threshold;
 } TreeNode;
 
+// A leaf's rows are `count` of the tree's, from `first` on.
 typedef struct {
-  TreeNode *nodes; // one block with `rows`, for sqlite3_free(); NULL if there were no examples
-  uint16_t *rows;  // leaf after leaf, and then LEAF_ROWS of padding
+  uint16_t first, count;
+} TreeLeaf;
+
+typedef struct {
+  TreeNode *nodes;  // one block with the rest, for sqlite3_free(); NULL if there were no examples
+  TreeLeaf *leaves; // by node; unused for a branch
+  uint16_t *rows;   // leaf after leaf, and then LEAF_ROWS of padding
 } Tree;
 
 typedef struct {
@@ -44,6 +42,7 @@ typedef struct {
   Random random;
   TreeExample *examples;
   TreeNode *nodes;
+  TreeLeaf *leaves;
   int32_t node_count;
   double usage[MAX_ROW_WIDTH];     // how many examples each feature has split, in all trees so far
   float shares[4 * MAX_ROW_WIDTH]; // uniform random numbers; each node takes a random run of them
@@ -60,7 +59,7 @@ INTERNAL Tree tree_grow(TreeGrower *grower, Task *task, int32_t count);
 // The most rows that are taken down a tree together.
 enum { TREE_BATCH = 512 };
 
-// Sets leaves[row] to the node at which each of the listed rows, all below TREE_BATCH, ends.
+// Sets leaves[i] to the node at which rows[i] ends.
 INTERNAL void tree_find_leaves(const Tree *tree, FeatureRows features, const uint16_t *rows,
                                int count, uint16_t *leaves);
 
