@@ -91,7 +91,8 @@ static int plan_call(sqlite3_vtab *base, sqlite3_index_info *info) {
 
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
   CallTable *table = (CallTable *)base;
-  CallCursor *cursor = sqlite3_malloc(sizeof *cursor);
+  // Not sqlite3_malloc(), which the SQLite that comes with Tcl does not give to extensions.
+  CallCursor *cursor = sqlite3_malloc64(sizeof *cursor);
   table->just_opened = cursor;
   if (!cursor) return SQLITE_NOMEM;
   *cursor = (CallCursor){.task = task_on(table->db, table->function->name)};

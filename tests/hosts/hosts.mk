@@ -14,12 +14,13 @@ $(NODE_MODULES): tests/hosts/package.json tests/hosts/eslint.config.js | $(AFTER
 	touch $@
 
 # One rule, so that no two share micromamba's cache at once. 3.32 is conda-forge's oldest from 3.31
-# on, and 3.30 is there to be refused.
+# on, and 3.30 is there to be refused. The SQLite that comes with Tcl lacks some of the old routines.
 $(HOSTS)/conda: | $(DIST_TOOLS)/bin/zig
 	rm -rf $@.*
 	$(CONDA) $(abspath $@.newest) 'sqlite>=3.51'
 	$(CONDA) $(abspath $@.oldest) sqlite=3.32
 	$(CONDA) $(abspath $@.too-old) sqlite=3.30
+	$(CONDA) $(abspath $@.tcl) tk=8.6.13
 	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45' python=3.11 nodejs=22
 	$(CONDA) $(abspath $@.glibc) sysroot_linux-64=2.17
 	$(CONDA) $(abspath $@.node) 'nodejs>=22.13'
@@ -50,6 +51,7 @@ hosts: $(LIBRARY) $(BUILD)/faults $(NODE_MODULES) $(HOSTS)/conda $(HOSTS)/arm64/
   $(HOSTS)/musl/run_sql dist
 	@PATH="$(abspath $(HOSTS)/conda.newest/bin):$$PATH" EXPECTED_SQLITE=3.51- $(call with_sqlite,newest) \
 	  $(shell command -v $(TCLSH)) tests/all.tcl
+	@$(HOSTS)/conda.tcl/bin/tclsh tests/all.tcl
 	@$(call with_sqlite,oldest) $(BUILD)/faults
 	@OUTLIER_LIBRARY=$(abspath $(call dist_library,linux-x64)) $(TCLSH) tests/all.tcl
 	@$(TCLSH) tests/all.tcl hosts/embedding.test hosts/packages.test hosts/browser.test
