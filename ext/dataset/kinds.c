@@ -72,10 +72,18 @@ static bool holds_times(Task *task, const Column *column, int64_t rows, int64_t 
   return exceptions >= 0;
 }
 
+static bool reaches(const Column *column, int64_t rows, double size) {
+  for (int64_t row = 0; row < rows; row++) {
+    if (column->values[row] >= size) return true;
+  }
+  return false;
+}
+
 // Times of day that are written as 517 for 5:17. Amounts in steps of 50 have too few minutes to
 // pass, and small counts too few hours.
 static bool holds_clock_times(Task *task, const Column *column, int64_t rows) {
   if (column->notation.unit.kind || count_numbers(column, rows) < FEWEST_CLOCK_TIMES) return false;
+  if (!reaches(column, rows, 100)) return false;
   bool has_hour[25] = {false}, has_minute[60] = {false};
   int hours = 0, minutes = 0;
   for (int64_t row = 0; row < rows && task_tick(task, 1); row++) {
@@ -117,6 +125,7 @@ static bool holds_serial_numbers(Task *task, const Column *column, int64_t rows)
   }
   int64_t steps = max_int(steps_up, steps_down);
   if (2 * steps <= numbers || !task_tick(task, rows)) return false;
+  if (!holds_whole_numbers(column, rows)) return false;
   return steps == numbers - 1 || count_distinct(task, values, rows) == numbers;
 }
 
@@ -138,8 +147,10 @@ static bool has_name_of_id(const char *name) {
 // NULL if the numbers are no ids.
 static const char *reason_for_id(Task *task, const Column *column, int64_t rows) {
   if (holds_codes(column, rows)) return "codes with leading zeros";
-  if (column->notation.unit.kind || !holds_whole_numbers(column, rows)) return NULL;
-  if (has_name_of_id(column->name)) return "whole numbers under the name of an id";
+  if (column->notation.unit.kind) return NULL;
+  if (has_name_of_id(column->name)) {
+    return holds_whole_numbers(column, rows) ? "whole numbers under the name of an id" : NULL;
+  }
   return holds_serial_numbers(task, column, rows) ? "serial numbers" : NULL;
 }
 
