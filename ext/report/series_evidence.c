@@ -52,8 +52,10 @@ static char *draw_one_series(Evidence *evidence, const ColumnEvidence *found, Se
 
 // A log often has its time a second time, in parts. What happens to those is no news.
 static bool is_part_of_time(const Column *column) {
-  static const char *const parts[] = {"year", "quarter", "month",  "week",   "weekday",
-                                      "day",  "hour",    "minute", "second", NULL};
+  static const char *const parts[] = {
+      "year",        "quarter",      "month",       "week",        "weekday",      "day",
+      "hour",        "minute",       "second",      "day_of_week", "day_of_month", "date_of_month",
+      "day_of_year", "week_of_year", "hour_of_day", NULL};
   return is_among_words(column->name, strchr(column->name, 0), parts);
 }
 

@@ -52,10 +52,18 @@ static const char *end_of_unit_word(const char *text, const char *end) {
   return has_letter && !is_among_words(text, word_end, not_units) ? word_end : text;
 }
 
+// Four capitals or more, straight after a digit, are the rest of a code such as 2013PASS.
+static bool continues_code(const char *text, const char *word_end) {
+  const char *next = text;
+  while (next < word_end && is_capital(*next)) next++;
+  return is_digit(text[-1]) && next == word_end && next - text >= 4;
+}
+
 const char *read_unit_after(const char *text, const char *end, Unit *unit) {
   if (text == end) return text;
   if (*text == '%') return unit->kind ? text : add_to_unit(unit, UNIT_PERCENT, text, text + 1);
   const char *word_end = end_of_unit_word(text, end);
+  if (continues_code(text, word_end)) return text;
   const char *currency_end = end_of_currency(text, end);
   if (currency_end == text || currency_end < word_end) {
     return add_to_unit(unit, UNIT_WORD, text, word_end);

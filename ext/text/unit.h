@@ -20,7 +20,8 @@ typedef struct {
 static inline bool units_equal(const Unit *a, const Unit *b) { return !memcmp(a, b, sizeof *a); }
 
 // Each reads a unit at `text` and returns where it ends, which is `text` if there is none. Only a
-// currency can stand before a number. A word after a currency joins it, as in $5/h.
+// currency can stand before a number. A word after a currency joins it, as in $5/h. For
+// read_unit_after(), the number stands before `text`.
 INTERNAL const char *read_currency(const char *text, const char *end, Unit *unit);
 INTERNAL const char *read_unit_after(const char *text, const char *end, Unit *unit);
 

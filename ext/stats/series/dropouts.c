@@ -69,9 +69,32 @@ static void cover_steady_runs(Task *task, Series series, const Decomposition *pa
   }
 }
 
+// A sensor may come back for a moment. That reading is far from the stuck value on both sides of
+// it, but near the readings from before and after the dropout.
+static void cover_if_revival(Series series, int64_t row, SeriesFences fences) {
+  const double *values = series.values;
+  double stuck = values[row - 1];
+  if (values[row + 1] != stuck || values[row] == stuck) return;
+  int64_t before = row - 1, after = row + 1;
+  while (before > 0 && values[before] == stuck) before--;
+  while (after < series.count - 1 && values[after] == stuck) after++;
+  // A spike in a constant series has only other spikes to be near.
+  if (is_outside_fences(fences, before, values[before]) ||
+      is_outside_fences(fences, after, values[after]))
+    return;
+  double reach = fabs(values[row] - stuck) / 2;
+  if (fabs(values[row] - values[before]) < reach && fabs(values[row] - values[after]) < reach) {
+    widen_fences(fences, row, (values[before] + values[after]) / 2, reach);
+  }
+}
+
 void allow_for_dropouts(Task *task, const Readings *readings, const Decomposition *parts, double k,
                         SeriesFences fences) {
   // A dropout is a run of one value, or a noisy run between two jumps.
   cover_steady_runs(task, readings->series, parts, 0, k, fences);
   cover_steady_runs(task, readings->series, parts, least_switch(task, readings), k, fences);
+  Series series = readings->series;
+  for (int64_t row = 1; row < series.count - 1 && task_tick(task, 1); row++) {
+    if (is_outside_fences(fences, row, series.values[row])) cover_if_revival(series, row, fences);
+  }
 }

@@ -11,6 +11,11 @@ enum { FEWEST_RECURRING = 4 };
 #define RECURRING_SHARE 0.15
 #define RECURRING_MULTIPLE 1.75
 
+// Fewer gaps than this are usual only if they come at regular intervals, most of which are within
+// this share of their median. Outages come at any time.
+enum { FEWEST_IRREGULAR_GAPS = 20 };
+#define REGULAR_GAP_SHARE 0.1
+
 // A few equal readings in a row are chance, even where they are the only ones.
 enum { SHORTEST_FLAT = 8 };
 
@@ -27,18 +32,42 @@ static bool stretches_recur(const double *lengths, int64_t first, int64_t count)
   return filled >= RECURRING_SHARE * total;
 }
 
-// The longest length that is still usual. It sorts the lengths.
-static double longest_usual(Task *task, double *lengths, int64_t count) {
-  if (count < 2) return INFINITY;
+// The longest length that is still usual, without and with the long stretches that recur.
+typedef struct {
+  double plain, recurring;
+} UsualLengths;
+
+// It sorts the lengths.
+static UsualLengths longest_usual(Task *task, double *lengths, int64_t count) {
+  if (count < 2) return (UsualLengths){INFINITY, INFINITY};
   sort_doubles(task, lengths, count);
   int64_t rank = max_int((count - 1) / 2, min_int(count * 19 / 20, count - FEWEST_RECURRING));
-  double limit = LONG_MULTIPLE * lengths[rank];
+  UsualLengths usual = {LONG_MULTIPLE * lengths[rank], LONG_MULTIPLE * lengths[rank]};
   while (task_tick(task, count)) {
-    while (rank < count && lengths[rank] <= limit) rank++;
+    while (rank < count && lengths[rank] <= usual.recurring) rank++;
     if (!stretches_recur(lengths, rank, count)) break;
-    limit = RECURRING_MULTIPLE * lengths[(rank + count) / 2];
+    usual.recurring = RECURRING_MULTIPLE * lengths[(rank + count) / 2];
   }
-  return limit;
+  return usual;
+}
+
+// Whether the intervals that are longer than `limit` are few, and come at no regular times.
+static bool gaps_are_sporadic(Task *task, Series series, double limit) {
+  double spacings[FEWEST_IRREGULAR_GAPS];
+  int count = 0;
+  int64_t previous = series_next_gap(series, 0, limit);
+  while (previous < series.count) {
+    int64_t row = series_next_gap(series, previous, limit);
+    if (row == series.count) break;
+    if (count == COUNT_OF(spacings)) return false;
+    spacings[count++] = series.times[row - 1] - series.times[previous - 1];
+    previous = row;
+  }
+  double median = quantile_in_place(task, spacings, count, 0.5);
+  int regular = 0;
+  for (int i = 0; i < count; i++)
+    regular += fabs(spacings[i] - median) <= REGULAR_GAP_SHARE * median;
+  return 2 * regular <= count;
 }
 
 // Local times skip an hour when the clocks go forward: in the small hours of a Sunday, in March or
@@ -61,8 +90,10 @@ void find_gaps(Task *task, Series series, EventList *events) {
     double interval = series.times[i] - series.times[i - 1];
     if (interval > 0) intervals[count++] = interval;
   }
-  double limit = longest_usual(task, intervals, count);
+  UsualLengths usual = longest_usual(task, intervals, count);
   sqlite3_free(intervals);
+  bool is_sporadic = usual.recurring > usual.plain && gaps_are_sporadic(task, series, usual.plain);
+  double limit = is_sporadic ? usual.plain : usual.recurring;
   for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
     double interval = series.times[i] - series.times[i - 1];
     if (interval <= limit || is_skipped_hour(series, i)) continue;
@@ -85,7 +116,7 @@ void find_flats(Task *task, Series series, EventList *events) {
     end = end_of_equal_values(series, begin);
     lengths[count++] = (double)(end - begin);
   }
-  double limit = max_real(longest_usual(task, lengths, count), SHORTEST_FLAT - 1);
+  double limit = max_real(longest_usual(task, lengths, count).recurring, SHORTEST_FLAT - 1);
   sqlite3_free(lengths);
   for (int64_t begin = 0, end = 0; begin < series.count && task_tick(task, 1); begin = end) {
     end = end_of_equal_values(series, begin);
