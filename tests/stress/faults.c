@@ -39,8 +39,9 @@ static int interrupting_trace(unsigned event, void *db, void *statement, void *d
 
 static uint64_t contents(sqlite3 *db) {
   uint64_t hash;
-  static const char sql[] = "SELECT count(*), sum(x), group_concat(words), (SELECT count(*) FROM "
-                            "sqlite_master), (SELECT group_concat(weight) FROM messy) FROM t";
+  static const char sql[] =
+      "SELECT count(*), sum(x), group_concat(words), (SELECT count(*) FROM "
+      "sqlite_master), (SELECT group_concat(grouped) || group_concat(weight) FROM messy) FROM t";
   expect(run_query(db, sql, &hash) == SQLITE_OK, sqlite3_errmsg(db), sql);
   return hash;
 }
