@@ -57,6 +57,7 @@ static bool is_sum_of(const Addends *terms, const Column *column, GroupRows grou
 // The total may have been taken before some of its terms were lost or mistyped.
 static bool may_have_been_sum_of(const Addends *terms, GroupRows group, double x) {
   if (terms->unknown == 0 || terms->unknown > UNKNOWN_SHARE * group.count) return false;
+  if (fabs(terms->good_sum) < fabs(x) / 2) return false; // terms that cancel would fit any number
   double each_unknown = (x - terms->good_sum) / terms->unknown;
   return each_unknown >= UNKNOWN_MULTIPLE * terms->good_range.low &&
          each_unknown <= UNKNOWN_MULTIPLE * terms->good_range.high;

@@ -131,23 +131,34 @@ void allow_for_bursts(Task *task, const Readings *readings, SeriesFences fences)
   }
 }
 
+// The level that nine in ten of the readings below the ceiling stay above; NaN if the series does
+// not rest at the ceiling, or seldom leaves it.
+static double depth_of_dips(Task *task, Series series, double ceiling) {
+  int64_t above = 0, below = 0;
+  for (int64_t i = 0; i < series.count && task_tick(task, 1); i++) {
+    above += series.values[i] > ceiling;
+    below += series.values[i] < ceiling;
+  }
+  double count = (double)series.count;
+  if ((double)above >= BURST_SHARE * count || (double)below < DIP_SHARE * count) return NAN;
+  return sampled_quantile(task, series.values, series.count, 0.1 * (double)below / count);
+}
+
 void allow_for_dips(Task *task, const Readings *readings, SeriesFences fences) {
   Series series = readings->series;
   double ceiling = sampled_quantile(task, series.values, series.count, 0.5);
-  int64_t above = 0, below = 0, dips = 0;
-  for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
-    above += series.values[i] > ceiling;
-    below += series.values[i] < ceiling;
-    dips += series.values[i] < ceiling && series.values[i - 1] >= ceiling;
-  }
-  double count = (double)series.count;
-  if ((double)above >= BURST_SHARE * count || (double)below < DIP_SHARE * count) return;
-  if (dips < FEWEST_BURSTS) return;
-  double usual_low =
-      sampled_quantile(task, series.values, series.count, 0.1 * (double)below / count);
-  double lowest = ceiling - BURST_HEADROOM * (ceiling - usual_low);
+  double depth = depth_of_dips(task, series, ceiling);
+  if (isnan(depth)) return;
+  // Dips that a cycle foresees, as a thermostat's are, need no room.
+  int64_t unforeseen = 0;
   for (int64_t i = 0; i < series.count; i++) {
-    fences.low[i] = min_real(fences.low[i], usual_low >= 0 ? max_real(lowest, 0) : lowest);
+    unforeseen += series.values[i] >= depth && series.values[i] < fences.low[i];
+  }
+  if (unforeseen < FEWEST_BURSTS) return;
+  double lowest = ceiling - BURST_HEADROOM * (ceiling - depth);
+  if (depth >= 0) lowest = max_real(lowest, 0);
+  for (int64_t i = 0; i < series.count; i++) {
+    fences.low[i] = min_real(fences.low[i], lowest);
     fences.high[i] = max_real(fences.high[i], ceiling);
   }
 }
