@@ -225,9 +225,10 @@ static Classification classify_numbers(Task *task, const Column *column, int64_t
   if (holds_times(task, column, rows, 0))
     return (Classification){KIND_TIME, "numbers that are all dates"};
   const char *id_reason = reason_for_id(task, column, rows);
-  if (!id_reason && holds_clock_times(task, column, rows))
+  if (id_reason) return (Classification){KIND_ID, id_reason};
+  if (holds_clock_times(task, column, rows))
     return (Classification){KIND_TIME, "times of day, as hours and minutes"};
-  return (Classification){id_reason ? KIND_ID : KIND_MEASUREMENT, id_reason};
+  return (Classification){KIND_MEASUREMENT, NULL};
 }
 
 static Classification classify(Task *task, const Dataset *data, const Column *column,

@@ -36,7 +36,7 @@ static char *draw_one_series(Evidence *evidence, const ColumnEvidence *found, Se
   if (!points) return NULL;
   for (int64_t i = 0; i < rows.count; i++) {
     double x = rows.values[i];
-    bool is_outside = x < fences.low[i] || x > fences.high[i];
+    bool is_outside = is_outside_fences(fences, i, x);
     if (is_outside && is_flagged_by_rule(found, x)) x = copysign(INFINITY, x - fences.expected[i]);
     points[i] = (SeriesPoint){rows.times[i], x, fences.low[i], fences.high[i]};
   }

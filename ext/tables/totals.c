@@ -80,7 +80,7 @@ int32_t position_of_total(Task *task, const RuleSetting *setting, const Fences *
   for (int step = -1; step <= 1; step += 2) {
     int32_t position = outermost_number(column, group, step);
     double x = column->values[group_row(group, position)];
-    if (!(x < fences->low || x > fences->high)) continue;
+    if (!side_is_outlier(fences_side(fences, x))) continue;
     Addends terms = terms_without(task, column, group, position, fences);
     if (is_sum_of(&terms, column, group, x) || may_have_been_sum_of(&terms, group, x))
       return position;
@@ -88,16 +88,30 @@ int32_t position_of_total(Task *task, const RuleSetting *setting, const Fences *
   return NO_TOTAL;
 }
 
+// Whether some other number is positive, and the one at `position` is far above them all. For an
+// ordinary number, the first few rows settle it.
+static bool is_far_above_others(Task *task, const Column *column, GroupRows group,
+                                int32_t position) {
+  double x = column->values[group_row(group, position)];
+  if (!isfinite(x) || x <= 0) return false;
+  bool any_is_positive = false;
+  for (int32_t i = 0; i < group.count && task_tick(task, 1); i++) {
+    double other = column->values[group_row(group, i)];
+    if (i == position || !isfinite(other)) continue;
+    if (x <= FAR_MULTIPLE * other) return false;
+    any_is_positive |= other > 0;
+  }
+  return any_is_positive;
+}
+
 bool is_row_of_totals(Task *task, const Dataset *data, GroupRows group, int32_t position) {
   if (position > 0 && position < group.count - 1) return false;
   for (int i = 0; i < data->column_count; i++) {
     const Column *column = &data->columns[i];
     if (column->kind != KIND_MEASUREMENT || column->has_levels) continue;
-    double x = column->values[group_row(group, position)];
-    if (!isfinite(x)) continue;
+    if (!is_far_above_others(task, column, group, position)) continue;
     Addends terms = terms_without(task, column, group, position, &NO_FENCES);
-    bool is_far = x > FAR_MULTIPLE * terms.good_range.high && terms.good_range.high > 0;
-    if (is_far && is_sum_of(&terms, column, group, x)) return true;
+    if (is_sum_of(&terms, column, group, column->values[group_row(group, position)])) return true;
   }
   return false;
 }

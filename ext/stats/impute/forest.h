@@ -11,7 +11,7 @@ typedef struct {
   int32_t tree_rows; // the most that one tree is grown on
 } ForestSize;
 
-enum { MAX_FOREST_TREES = 40, MAX_NEIGHBORS = MAX_FOREST_TREES * LEAF_ROWS };
+enum { MAX_FOREST_TREES = 32, MAX_NEIGHBORS = MAX_FOREST_TREES * LEAF_ROWS };
 
 typedef struct {
   ForestSize size;

@@ -145,8 +145,9 @@ static void judge_readings(Task *task, SeriesRows rows, const Readings *readings
   transform_fences_back(parts->transform, count, judged);
   allow_for_bursts(task, readings, judged);
   allow_for_dips(task, readings, judged);
-  allow_for_switching(task, readings, parts, judged);
-  allow_for_dropouts(task, readings, parts, k, judged);
+  double least_jump = least_switch(task, readings);
+  allow_for_switching(task, readings, parts, least_jump, judged);
+  allow_for_dropouts(task, readings, parts, least_jump, k, judged);
   stop_at_zero(task, readings, judged);
   spread_over_rows(task, rows, readings, &filler, judged, fences);
   sqlite3_free(levels);

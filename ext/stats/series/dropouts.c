@@ -2,7 +2,6 @@
 
 #include "stats/series/noise.h"
 #include "stats/series/running_median.h"
-#include "stats/series/switching.h"
 
 // A run lacks the cycles if its changes are less than this share of those with the cycles taken
 // off.
@@ -12,14 +11,6 @@
 typedef struct {
   int64_t begin, end;
 } RowRun;
-
-// The rows from `begin` on in which no change is greater than `largest_change`.
-static RowRun steady_run(Series series, int64_t begin, double largest_change) {
-  int64_t end = begin + 1;
-  while (end < series.count && fabs(series.values[end] - series.values[end - 1]) <= largest_change)
-    end++;
-  return (RowRun){begin, end};
-}
 
 // A long run that is wholly outside its fences is repaired from the readings around it.
 static bool is_long_and_partly_outside(Series series, RowRun run, SeriesFences fences) {
@@ -61,7 +52,7 @@ static void cover_steady_runs(Task *task, Series series, const Decomposition *pa
                               double largest_change, double k, SeriesFences fences) {
   RowRun run = {0, 0};
   while (run.end < series.count && task_tick(task, run.end - run.begin)) {
-    run = steady_run(series, run.end, largest_change);
+    run = (RowRun){run.end, series_next_jump(series, run.end, largest_change)};
     if (run.end - run.begin == series.count) return;
     if (is_long_and_partly_outside(series, run, fences) && lacks_cycles(parts, run)) {
       cover_run(task, series, run, k, fences);
@@ -88,11 +79,11 @@ static void cover_if_revival(Series series, int64_t row, SeriesFences fences) {
   }
 }
 
-void allow_for_dropouts(Task *task, const Readings *readings, const Decomposition *parts, double k,
-                        SeriesFences fences) {
+void allow_for_dropouts(Task *task, const Readings *readings, const Decomposition *parts,
+                        double least_jump, double k, SeriesFences fences) {
   // A dropout is a run of one value, or a noisy run between two jumps.
   cover_steady_runs(task, readings->series, parts, 0, k, fences);
-  cover_steady_runs(task, readings->series, parts, least_switch(task, readings), k, fences);
+  cover_steady_runs(task, readings->series, parts, least_jump, k, fences);
   Series series = readings->series;
   for (int64_t row = 1; row < series.count - 1 && task_tick(task, 1); row++) {
     if (is_outside_fences(fences, row, series.values[row])) cover_if_revival(series, row, fences);

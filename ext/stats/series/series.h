@@ -50,6 +50,13 @@ static inline int64_t series_next_gap(Series series, int64_t begin, double gap) 
   return row;
 }
 
+// The first row after `begin` whose value is more than `change` from the one before, or `count`.
+static inline int64_t series_next_jump(Series series, int64_t begin, double change) {
+  int64_t row = begin + 1;
+  while (row < series.count && fabs(series.values[row] - series.values[row - 1]) <= change) row++;
+  return row;
+}
+
 // To sample at most `most` rows, cut them into runs of this many and take one from each.
 static inline int64_t sampling_stride(int64_t count, int64_t most) { return count / most + 1; }
 

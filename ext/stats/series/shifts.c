@@ -141,7 +141,8 @@ static double shift_size(const Decomposition *parts, int64_t row, Step step) {
 }
 
 // The middle of the first window by which a shift has faded, or `end`.
-static int64_t end_of_shift(const ShiftSearch *search, int64_t row, int64_t end, Step step) {
+static int64_t end_of_shift(const ShiftSearch *search, int64_t row, int64_t end) {
+  Step step = clearest_step(search, row);
   int64_t window = search->window;
   int64_t last_end = min_int(end, row + FADING_ROWS);
   for (int64_t begin = row; begin + window <= last_end; begin += search->short_window) {
@@ -151,7 +152,7 @@ static int64_t end_of_shift(const ShiftSearch *search, int64_t row, int64_t end,
   return end;
 }
 
-// Lists the abrupt changes, each as if it lasted up to the next.
+// Lists the abrupt changes, without their last rows.
 static void find_steps(Task *task, const ShiftSearch *search, const Decomposition *parts,
                        EventList *steps) {
   int64_t previous_row = -1;
@@ -161,30 +162,32 @@ static void find_steps(Task *task, const ShiftSearch *search, const Decompositio
     int64_t row = best_split(search, peak);
     Step step = clearest_step(search, row);
     if (row <= previous_row || !is_shift(search, row, step, parts->rounding[row])) continue;
-    if (previous_row >= 0) steps->items[steps->count - 1].last_row = row - 1;
-    Event shift = {.kind = EVENT_SHIFT, .first_row = row, .last_row = search->count - 1};
-    shift.size = shift_size(parts, row, step);
+    Event shift = {.kind = EVENT_SHIFT, .first_row = row, .size = shift_size(parts, row, step)};
     add_event(task, steps, shift);
     previous_row = row;
   }
 }
 
-static int64_t last_row_of_step(const ShiftSearch *search, const Event *step) {
-  int64_t row = step->first_row;
-  return end_of_shift(search, row, step->last_row + 1, clearest_step(search, row)) - 1;
+// The first row of the step after this one, or the count of rows.
+static int64_t next_step_row(const ShiftSearch *search, const EventList *steps, int64_t index) {
+  return index + 1 < steps->count ? steps->items[index + 1].first_row : search->count;
 }
 
-static void list_shifts(Task *task, const ShiftSearch *search, const EventList *steps,
+static bool has_faded(const ShiftSearch *search, const EventList *steps, int64_t index) {
+  return steps->items[index].last_row + 1 < next_step_row(search, steps, index);
+}
+
+static void list_shifts(Task *task, const ShiftSearch *search, EventList *steps,
                         EventList *events) {
   int64_t fades = 0;
   for (int64_t i = 0; i < steps->count && task_tick(task, FADING_ROWS); i++) {
-    fades += last_row_of_step(search, &steps->items[i]) < steps->items[i].last_row;
+    Event *shift = &steps->items[i];
+    shift->last_row = end_of_shift(search, shift->first_row, next_step_row(search, steps, i)) - 1;
+    fades += has_faded(search, steps, i);
   }
-  for (int64_t i = 0; i < steps->count && task_tick(task, FADING_ROWS); i++) {
-    Event shift = steps->items[i];
-    shift.last_row = last_row_of_step(search, &shift);
-    bool has_faded = shift.last_row < steps->items[i].last_row;
-    if (!has_faded || fades < FEWEST_USUAL_FADES) add_event(task, events, shift);
+  for (int64_t i = 0; i < steps->count && task_ok(task); i++) {
+    if (fades >= FEWEST_USUAL_FADES && has_faded(search, steps, i)) continue;
+    add_event(task, events, steps->items[i]);
   }
 }
 

@@ -11,9 +11,9 @@ enum { FEWEST_RECURRING = 4 };
 #define RECURRING_SHARE 0.15
 #define RECURRING_MULTIPLE 1.75
 
-// Fewer gaps than this are usual only if they come at regular intervals, most of which are within
-// this share of their median. Outages come at any time.
-enum { FEWEST_IRREGULAR_GAPS = 20 };
+// Gaps with up to this many spacings between them are usual only if most of those are within this
+// share of their median. Outages come at any time.
+enum { MOST_SPORADIC_SPACINGS = 20 };
 #define REGULAR_GAP_SHARE 0.1
 
 // A few equal readings in a row are chance, even where they are the only ones.
@@ -53,7 +53,7 @@ static UsualLengths longest_usual(Task *task, double *lengths, int64_t count) {
 
 // Whether the intervals that are longer than `limit` are few, and come at no regular times.
 static bool gaps_are_sporadic(Task *task, Series series, double limit) {
-  double spacings[FEWEST_IRREGULAR_GAPS];
+  double spacings[MOST_SPORADIC_SPACINGS];
   int count = 0;
   int64_t previous = series_next_gap(series, 0, limit);
   while (previous < series.count) {
@@ -102,24 +102,18 @@ void find_gaps(Task *task, Series series, EventList *events) {
   }
 }
 
-static int64_t end_of_equal_values(Series series, int64_t begin) {
-  int64_t end = begin + 1;
-  while (end < series.count && series.values[end] == series.values[begin]) end++;
-  return end;
-}
-
 void find_flats(Task *task, Series series, EventList *events) {
   double *lengths = task_alloc(task, series.count, sizeof *lengths);
   if (!lengths) return;
   int64_t count = 0;
   for (int64_t begin = 0, end = 0; begin < series.count; begin = end) {
-    end = end_of_equal_values(series, begin);
+    end = series_next_jump(series, begin, 0);
     lengths[count++] = (double)(end - begin);
   }
   double limit = max_real(longest_usual(task, lengths, count).recurring, SHORTEST_FLAT - 1);
   sqlite3_free(lengths);
   for (int64_t begin = 0, end = 0; begin < series.count && task_tick(task, 1); begin = end) {
-    end = end_of_equal_values(series, begin);
+    end = series_next_jump(series, begin, 0);
     if ((double)(end - begin) <= limit) continue;
     Event flat = {.kind = EVENT_FLAT, .first_row = begin, .last_row = end - 1, .peak_row = begin};
     add_event(task, events, flat);

@@ -43,9 +43,8 @@ static void cover_switches(Series series, const int64_t *rows, int64_t *covered,
 }
 
 void allow_for_switching(Task *task, const Readings *readings, const Decomposition *parts,
-                         SeriesFences fences) {
+                         double least, SeriesFences fences) {
   Series series = readings->series;
-  double least = least_switch(task, readings);
   int64_t latest[FEWEST_SWITCHES] = {0}; // the rows of the last switches, or 0
   int64_t covered = 0;
   for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {

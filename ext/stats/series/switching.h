@@ -5,12 +5,13 @@
 #include "stats/series/fences.h"
 #include "stats/series/readings.h"
 
-// Where switches are frequent, widens the fences to take in the levels on both sides of them.
-// The fences are on the scale of the readings.
-INTERNAL void allow_for_switching(Task *task, const Readings *readings, const Decomposition *parts,
-                                  SeriesFences fences);
-
 // The least change between two readings that is a jump to another level.
 INTERNAL double least_switch(Task *task, const Readings *readings);
+
+// Where switches are frequent, widens the fences to take in the levels on both sides of them.
+// The fences are on the scale of the readings.
+// `least` is from least_switch().
+INTERNAL void allow_for_switching(Task *task, const Readings *readings, const Decomposition *parts,
+                                  double least, SeriesFences fences);
 
 #endif
