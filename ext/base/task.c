@@ -6,7 +6,13 @@
 
 static const int64_t LARGEST_ALLOCATION = 2147483391;
 
+struct ArenaBlock {
+  ArenaBlock *older;
+  double items[]; // as aligned as anything that SQLite allocates
+};
+
 void task_end(Task *task) {
+  arena_release(task, NULL);
   sqlite3_free(task->message);
   task->message = NULL;
 }
@@ -29,7 +35,7 @@ void task_fail(Task *task, const char *format, ...) {
 void task_amend(Task *task, const char *joint, const char *text) {
   if (!task->message) return;
   char *longer = sqlite3_mprintf("%s%s%s", task->message, joint, text);
-  task_end(task);
+  sqlite3_free(task->message);
   task->message = longer;
   if (!longer) task->rc = SQLITE_NOMEM;
 }
@@ -75,6 +81,28 @@ void *task_reserve(Task *task, void *items, int64_t *capacity, int64_t needed, s
   void *resized = task_resize(task, items, grown, size);
   if (resized) *capacity = grown;
   return resized;
+}
+
+void *arena_alloc(Task *task, int64_t count, size_t size) {
+  int64_t items_of_header = (int64_t)((sizeof(ArenaBlock) + size - 1) / size);
+  ArenaBlock *block = task_alloc(task, count + items_of_header, size);
+  if (!block) return NULL;
+  block->older = task->arena;
+  task->arena = block;
+  return block->items;
+}
+
+void *arena_alloc_zeroed(Task *task, int64_t count, size_t size) {
+  void *items = arena_alloc(task, count, size);
+  return items ? memset(items, 0, (size_t)count * size) : NULL;
+}
+
+void arena_release(Task *task, ArenaMark mark) {
+  while (task->arena != mark) {
+    ArenaBlock *older = task->arena->older;
+    sqlite3_free(task->arena);
+    task->arena = older;
+  }
 }
 
 bool check_value_count(Task *task, int64_t count) {

@@ -17,6 +17,8 @@ enum { WORK_PER_POLL = 1 << 22 };
 // Asks whoever started a task whether it may go on: SQLITE_OK, or the reason to stop.
 typedef int PollHost(void *host);
 
+typedef struct ArenaBlock ArenaBlock;
+
 // Work that has no connection starts one as (Task){.name = "..."}; otherwise see task_on().
 typedef struct {
   const char *name; // the SQL function, which starts every message
@@ -25,6 +27,7 @@ typedef struct {
   int64_t work;   // since the last poll
   PollHost *poll; // may be NULL
   void *host;
+  ArenaBlock *arena; // the newest block
 } Task;
 
 static inline bool task_ok(const Task *task) { return task->rc == SQLITE_OK; }
@@ -50,6 +53,14 @@ INTERNAL void *task_resize(Task *task, void *items, int64_t count, size_t size);
 // Returns `items` with room for `needed` of them, or NULL with `items` left as it was.
 INTERNAL void *task_reserve(Task *task, void *items, int64_t *capacity, int64_t needed,
                             size_t size);
+
+// Working arrays that need no freeing one by one: releasing a mark frees all that came after it.
+// Whoever takes a mark releases it, so a function may return arena memory only if it takes none.
+typedef const ArenaBlock *ArenaMark;
+INTERNAL void *arena_alloc(Task *task, int64_t count, size_t size);
+INTERNAL void *arena_alloc_zeroed(Task *task, int64_t count, size_t size);
+static inline ArenaMark arena_mark(const Task *task) { return task->arena; }
+INTERNAL void arena_release(Task *task, ArenaMark mark);
 
 // Fails past MAX_VALUES. Returns task_ok().
 INTERNAL bool check_value_count(Task *task, int64_t count);
