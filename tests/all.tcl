@@ -5,7 +5,11 @@ set files $argv
 set argv {}
 set here [file dirname [file normalize [info script]]]
 source -encoding utf-8 $here/support.tcl
-if {![llength $files]} {set files [lsort [glob -tails -directory $here *.test]]}
+if {![llength $files]} {
+    # The folders that mirror ext/. The others need more than the library, and have their own targets.
+    set folders [glob -tails -types d -directory $here/../ext *]
+    set files [lsort [glob -tails -directory $here *.test "{[join $folders ,]}/*.test"]]
+}
 
 # A run meant for another version of SQLite must not pass on the usual one.
 if {[info exists env(EXPECTED_SQLITE)]} {

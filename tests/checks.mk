@@ -7,7 +7,7 @@ export OUTLIER_LIBRARY = $(abspath $(LIBRARY))
 # Runs make again on a library of its own: $(call variant,NAME,CFLAGS) TARGETS.
 variant = $(MAKE) --no-print-directory BUILD=build/$(1) LIBRARY=build/$(1)/outlier.so CFLAGS='$(2)'
 
-# TESTS narrows a run to some files, as in `make test TESTS=cells.test`.
+# TESTS narrows a run to some files, as in `make test TESTS=tables/cells.test`.
 test: $(LIBRARY)
 	@$(TCLSH) tests/all.tcl $(TESTS)
 
@@ -25,9 +25,10 @@ sanitize: | $(AFTER_DEPS)
 	@+$(call variant,asan,$(SANITIZERS)) test \
 	  TCLSH='LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) $(TCLSH)'
 
-# The tests, and those too large for every run, in 4 GB of address space and five minutes.
+# The tests, and those too large for every run, in 4 GB of address space and five minutes each.
 limits: $(LIBRARY)
-	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl $(notdir $(wildcard tests/*.test)) large/limits.test
+	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl && \
+	  timeout 300 $(TCLSH) tests/all.tcl large/limits.test
 
 include tests/hosts/hosts.mk tests/hosts/dask.mk tests/hosts/dqlite.mk
 
