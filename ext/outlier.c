@@ -36,6 +36,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_plot_functions(&registry);
   define_row_reader(&registry);
   define_group_reader(&registry);
+  define_outlier_check(&registry);
   define_outlier_columns(&registry);
   define_outlier_summary(&registry);
   define_outlier_cells(&registry);

@@ -68,7 +68,7 @@ static void summarize_evidence(Evidence *evidence) {
   sqlite3_free(summaries);
 }
 
-static Doubt doubt_of_finding(Finding finding) {
+static Doubt doubt_of_finding(FoundSide finding) {
   if (finding == FOUND_SENTINEL) return DOUBT_SENTINEL;
   return finding == FOUND_UNREADABLE ? DOUBT_UNREADABLE : DOUBT_OUTLIER;
 }

@@ -18,6 +18,12 @@ typedef struct {
   const char *excludes; // and one that must not
 } Option;
 
+// clang-format off
+#define RANDOM_STATE_OPTION \
+  {"random_state", \
+   .number = {NULL, -0x1p63, 0x1p63 - 1024, "a whole number within 64 bits", .whole = true}}
+// clang-format on
+
 typedef struct {
   const Option *options;
   int count;

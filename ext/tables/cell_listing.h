@@ -13,7 +13,7 @@ typedef enum {
   FOUND_MISSING,
   FOUND_SENTINEL,
   FOUND_UNREADABLE
-} Finding;
+} FoundSide;
 
 typedef enum {
   REPLACE_BY_ITSELF,
@@ -27,7 +27,7 @@ typedef enum {
 typedef struct {
   int32_t row;
   int column; // in the role
-  Finding finding;
+  FoundSide finding;
   ReplacementType replacement_type;
   double score, low, high, replacement; // NaN where undefined
 } FoundCell;

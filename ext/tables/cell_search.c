@@ -32,7 +32,7 @@ static inline void fit_fences(CellSearch *search) {
   replacer->has_statistics = false;
 }
 
-static Finding finding_for(CellReplacer *replacer, double x, Side side) {
+static FoundSide finding_for(CellReplacer *replacer, double x, Side side) {
   const CellQuery *query = replacer->query;
   if (is_unreadable(x)) return FOUND_UNREADABLE;
   if (isnan(x)) return query->how_missing.kind ? FOUND_MISSING : FOUND_NOTHING;
@@ -42,7 +42,7 @@ static Finding finding_for(CellReplacer *replacer, double x, Side side) {
   return side == SIDE_LOW ? FOUND_LOW : FOUND_HIGH;
 }
 
-static How how_for(const CellReplacer *replacer, Finding finding, Side side) {
+static How how_for(const CellReplacer *replacer, FoundSide finding, Side side) {
   const CellQuery *query = replacer->query;
   bool stands_for_gap = finding == FOUND_MISSING || finding == FOUND_SENTINEL;
   if (stands_for_gap && query->how_missing.kind) return query->how_missing;
@@ -55,7 +55,7 @@ static How how_for(const CellReplacer *replacer, Finding finding, Side side) {
 static FoundCell *judge_cell(CellReplacer *replacer, int32_t position, double x) {
   const Fences *fences = &replacer->fit.fences;
   Side side = fences_side(fences, x);
-  Finding finding = finding_for(replacer, x, side);
+  FoundSide finding = finding_for(replacer, x, side);
   if (finding == FOUND_NOTHING || position == replacer->total) return NULL;
   FoundCell found = {.row = group_row(replacer->group, position),
                      .column = replacer->column_number,

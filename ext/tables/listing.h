@@ -27,9 +27,6 @@ INTERNAL ColumnGetter get_row_id, get_row_group, get_key_name, get_row_check;
   {"row_id", get_row_id, .is_join_key = true},     \
   {"grp", get_row_group, .is_join_key = true}
 #define PLAN_COLUMNS {"key_name", .get = get_key_name}, {"row_check", .get = get_row_check}
-#define RANDOM_STATE_OPTION \
-  {"random_state", \
-   .number = {NULL, -0x1p63, 0x1p63 - 1024, "a whole number within 64 bits", .whole = true}}
 // clang-format on
 
 // The grp column: NULL, the group's value, or a JSON array of its values.

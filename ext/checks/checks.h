@@ -1,0 +1,34 @@
+// Checking a table: every check looks at the same columns and adds its findings, which are then
+// merged. A new check is a file in checks/, a line below, and a row of the table in checks.c.
+#ifndef OUTLIER_CHECKS_CHECKS_H
+#define OUTLIER_CHECKS_CHECKS_H
+
+#include "checks/finding.h"
+#include "dataset/dataset.h"
+
+// The options of a function that runs the checks, after its SOURCE_ARGUMENT.
+#define CHECK_OPTIONS DATASET_OPTIONS, {.name = "order_by"}, RANDOM_STATE_OPTION
+
+// The dataset that the checks need. Its first role has every column.
+INTERNAL DatasetRequest check_request(const Arguments *arguments);
+
+typedef struct {
+  const Dataset *data;
+  ColumnSet columns; // those that are checked, by which findings are numbered
+  int64_t seed;
+  Findings findings;
+} Inspection;
+
+// Checks all the columns but those in exclude_columns. The inspection starts zeroed, and is ended
+// whether or not that succeeds. It borrows the dataset.
+INTERNAL void run_checks(Task *task, const Arguments *arguments, const Dataset *data,
+                         Inspection *inspection);
+INTERNAL void inspection_end(Inspection *inspection);
+
+// A check never fails on what the cells hold. It need not ask whether a column can take its
+// suggestion: a key, a generated column and a NULL under NOT NULL are made doubts afterwards.
+typedef void Check(Task *task, Inspection *inspection);
+
+INTERNAL Check check_reading, check_numbers;
+
+#endif

@@ -1,0 +1,33 @@
+// What reading the table has already shown: cells that are no numbers among numbers, and columns
+// that cannot be read until the user says how.
+#include "checks/checks.h"
+#include "dataset/unreadable.h"
+
+static void add_unreadable(Task *task, Inspection *inspection, int number, int32_t row) {
+  const Column *column = inspection->columns.columns[number];
+  Cell cell = column_cell(column, row);
+  CellProblem problem = problem_of_cell(column, cell, row);
+  Finding finding = {row, number, CAUSE_UNREADABLE, .confidence = 1};
+  if (column->notation.mark_is_unknown) {
+    finding.row = EVERY_ROW;
+    finding.cause = CAUSE_AMBIGUOUS;
+  }
+  add_finding(task, &inspection->findings, finding, "%s %s; %s.", cell_text(cell).text,
+              problem.cause, problem.remedy);
+}
+
+void check_reading(Task *task, Inspection *inspection) {
+  int32_t rows = (int32_t)inspection->data->rows;
+  for (int number = 0; number < inspection->columns.count; number++) {
+    const Column *column = inspection->columns.columns[number];
+    if (column->kind != KIND_MEASUREMENT || column->tally.unreadable == 0) continue;
+    if (column->notation.mark_is_unknown) {
+      int64_t example = first_problem_row(column, (GroupRows){.count = rows});
+      add_unreadable(task, inspection, number, (int32_t)example);
+      continue;
+    }
+    for (int32_t row = 0; row < rows && task_tick(task, 1); row++) {
+      if (is_unreadable(column->values[row])) add_unreadable(task, inspection, number, row);
+    }
+  }
+}
