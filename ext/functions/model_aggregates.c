@@ -4,7 +4,7 @@
 #include "base/queue.h"
 #include "functions/aggregate.h"
 #include "sql/parameters.h"
-#include "stats/regression/factor.h"
+#include "stats/linear/factor.h"
 #include "store/model_fit.h"
 
 typedef struct {

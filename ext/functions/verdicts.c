@@ -2,7 +2,7 @@
 #include "functions/functions.h"
 #include "sql/parameters.h"
 #include "sql/result.h"
-#include "stats/regression/factor.h"
+#include "stats/linear/factor.h"
 #include "store/fit_bytes.h"
 #include "store/model_cache.h"
 #include "store/rule_fences.h"

@@ -1,5 +1,7 @@
 #include "stats/impute/gaussian.h"
 
+#include "stats/linear/matrix.h"
+
 // Every round of EM but the last reads only this many rows.
 enum { EM_ROUNDS = 8, EM_EARLY_ROWS = 512 };
 
@@ -25,34 +27,6 @@ typedef struct {
   double covariance[MAX_ROW_WIDTH * MAX_ROW_WIDTH]; // [gap_count][gap_count]
 } Completion;
 
-static inline void add_multiple(double *restrict to, const double *restrict from, double factor,
-                                int count) {
-  for (int i = 0; i < count; i++) to[i] += factor * from[i];
-}
-
-// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.
-static inline void invert_positive_definite(double *matrix, int size) {
-  for (int k = 0; k < size; k++) {
-    double *pivot_row = matrix + (ptrdiff_t)k * size;
-    double reciprocal = 1 / pivot_row[k];
-    pivot_row[k] = 1;
-    for (int j = 0; j < size; j++) pivot_row[j] *= reciprocal;
-    for (int i = 0; i < size; i++) {
-      if (i == k) continue;
-      double *row = matrix + (ptrdiff_t)i * size;
-      double factor = row[k];
-      row[k] = 0;
-      for (int j = 0; j < size; j++) row[j] -= factor * pivot_row[j];
-    }
-  }
-}
-
-static inline double dot_product(const double *a, const double *b, int count) {
-  double sum = 0;
-  for (int i = 0; i < count; i++) sum += a[i] * b[i];
-  return sum;
-}
-
 static inline const double *precision_row(const Gaussian *gaussian, int row) {
   return gaussian->precision + (ptrdiff_t)row * gaussian->width;
 }
@@ -77,7 +51,7 @@ static void complete_row(const Gaussian *gaussian, const float *row, Completion 
   }
   invert_positive_definite(out->covariance, gap_count);
   for (int a = 0; a < gap_count; a++) {
-    const double *covariance = out->covariance + (ptrdiff_t)a * gap_count;
+    const double *covariance = matrix_row(out->covariance, gap_count, a);
     out->centered[out->gaps[a]] = -dot_product(covariance, pull, gap_count);
   }
 }
@@ -85,11 +59,8 @@ static void complete_row(const Gaussian *gaussian, const float *row, Completion 
 // The squared Mahalanobis distance of the values that a completed row had.
 VECTORIZED static double squared_mahalanobis(const Gaussian *gaussian, const double *centered) {
   double product[MAX_ROW_WIDTH];
-  int width = gaussian->width;
-  for (int i = 0; i < width; i++) product[i] = 0;
-  for (int i = 0; i < width; i++)
-    add_multiple(product, precision_row(gaussian, i), centered[i], width);
-  return dot_product(product, centered, width);
+  multiply_symmetric(product, gaussian->precision, centered, gaussian->width);
+  return dot_product(product, centered, gaussian->width);
 }
 
 // What one round of EM adds up, about the mean of the round before.
@@ -103,12 +74,9 @@ VECTORIZED static void add_completion(ExpectedSums *total, const Completion *row
                                       double weight) {
   total->weight += weight;
   add_multiple(total->sums, row->centered, weight, width);
-  for (int i = 0; i < width; i++) {
-    add_multiple(total->products + (ptrdiff_t)i * width, row->centered, weight * row->centered[i],
-                 width);
-  }
+  add_outer_product(total->products, row->centered, weight, width);
   for (int a = 0; a < row->gap_count; a++) {
-    double *products = total->products + (ptrdiff_t)row->gaps[a] * width;
+    double *products = matrix_row(total->products, width, row->gaps[a]);
     for (int b = 0; b < row->gap_count; b++) {
       products[row->gaps[b]] += weight * row->covariance[a * row->gap_count + b];
     }

@@ -3,7 +3,7 @@
 // target itself. These repeat one another, and so can stand in for one that a row lacks.
 #include "stats/impute/pursuit.h"
 
-#include "stats/impute/feature_rows.h"
+#include "stats/linear/matrix.h"
 
 enum { PURSUIT_ROWS = 1024, FEWEST_FEATURE_VALUES = 4 };
 
@@ -12,44 +12,35 @@ enum { PURSUIT_ROWS = 1024, FEWEST_FEATURE_VALUES = 4 };
 enum { ROWS_PER_DOUBTFUL_FEATURE = 24 };
 
 // The squared length below which a vector is taken to be rounding noise.
-#define NEGLIGIBLE_SQUARE 1e-6F
+#define NEGLIGIBLE_SQUARE 1e-6
 
-// Vectors have a value for each sampled row, and zeros up to a whole number of FEATURE_LANES.
+// Vectors have a value for each sampled row.
 typedef struct {
-  int32_t rows, length;
+  int32_t rows;
   int count;
-  float *vectors;   // one for each feature, of unit length; made orthogonal as they are taken
-  float *residual;  // of the target
-  float *relevance; // each feature's squared correlation with the target
-  float *scores;
+  double *vectors;   // one for each feature, of unit length; made orthogonal as they are taken
+  double *residual;  // of the target
+  double *relevance; // each feature's squared correlation with the target
+  double *scores;
   bool *usable, *taken;
   int doubtful_left;
 } Pursuit;
 
-static float *pursuit_vector(const Pursuit *pursuit, int feature) {
-  return pursuit->vectors + (ptrdiff_t)feature * pursuit->length;
-}
-
-VECTORIZED static float inner_product(const float *a, const float *b, int32_t length) {
-  float sums[FEATURE_LANES] = {0};
-  for (int32_t i = 0; i < length; i += FEATURE_LANES) {
-    LANE_LOOP
-    for (int lane = 0; lane < FEATURE_LANES; lane++) sums[lane] += a[i + lane] * b[i + lane];
-  }
-  return sum_of_lanes(sums);
+static double *pursuit_vector(const Pursuit *pursuit, int feature) {
+  return pursuit->vectors + (ptrdiff_t)feature * pursuit->rows;
 }
 
 // Takes from `vector` its projection on `direction`.
-static void project_out(float *vector, const float *direction, int32_t length) {
-  float square = inner_product(direction, direction, length);
+VECTORIZED static void project_out(double *vector, const double *direction, int32_t rows) {
+  double square = dot_product(direction, direction, rows);
   if (square < NEGLIGIBLE_SQUARE) return;
-  float share = inner_product(vector, direction, length) / square;
-  for (int32_t i = 0; i < length; i++) vector[i] -= share * direction[i];
+  double share = dot_product(vector, direction, rows) / square;
+  add_multiple(vector, direction, -share, rows);
 }
 
-// Centres the values, with 0 for a missing one, and scales them to unit length. Returns false if
-// they are too few or all the same.
-static bool normalize_vector(float *values, int32_t count) {
+// Centres the values, with 0 for a missing one, and scales them to unit length. Returns false, and
+// writes nothing, if they are too few or all the same.
+static bool normalize_vector(const float *values, int32_t count, double *out) {
   double present = 0, sum = 0, squares = 0;
   for (int32_t i = 0; i < count; i++) {
     if (isnan(values[i])) continue;
@@ -63,7 +54,7 @@ static bool normalize_vector(float *values, int32_t count) {
   if (spread <= 1e-9 * squares) return false;
   double factor = 1 / sqrt(spread);
   for (int32_t i = 0; i < count; i++) {
-    values[i] = isnan(values[i]) ? 0 : (float)((values[i] - mean) * factor);
+    out[i] = isnan(values[i]) ? 0 : (values[i] - mean) * factor;
   }
   return true;
 }
@@ -79,15 +70,15 @@ static bool admit_feature(Pursuit *pursuit, double squared_correlation) {
 }
 
 // Sets each feature's score to the square of its inner product with the residual.
-static void score_features(Task *task, const Pursuit *pursuit, float *scores) {
-  for (int i = 0; i < pursuit->count && task_tick(task, pursuit->length / 8); i++) {
-    float product = inner_product(pursuit_vector(pursuit, i), pursuit->residual, pursuit->length);
+VECTORIZED static void score_features(Task *task, const Pursuit *pursuit, double *scores) {
+  for (int i = 0; i < pursuit->count && task_tick(task, pursuit->rows / 8); i++) {
+    double product = dot_product(pursuit_vector(pursuit, i), pursuit->residual, pursuit->rows);
     scores[i] = product * product;
   }
 }
 
 // The feature with the highest score among those that are still to be had.
-static int best_feature(const Pursuit *pursuit, const float *scores) {
+static int best_feature(const Pursuit *pursuit, const double *scores) {
   int best = -1;
   for (int i = 0; i < pursuit->count; i++) {
     if (!pursuit->usable[i] || pursuit->taken[i]) continue;
@@ -99,17 +90,17 @@ static int best_feature(const Pursuit *pursuit, const float *scores) {
 
 // Takes the feature that best fits the residual, if it may, and removes its part from the residual.
 static bool take_by_residual(Task *task, Pursuit *pursuit) {
-  int32_t length = pursuit->length;
-  float unexplained = inner_product(pursuit->residual, pursuit->residual, length);
+  int32_t rows = pursuit->rows;
+  double unexplained = dot_product(pursuit->residual, pursuit->residual, rows);
   score_features(task, pursuit, pursuit->scores);
   if (!task_ok(task) || unexplained < NEGLIGIBLE_SQUARE) return false;
   int best = best_feature(pursuit, pursuit->scores);
-  float *vector = pursuit_vector(pursuit, best);
+  double *vector = pursuit_vector(pursuit, best);
   for (int i = 0; i < pursuit->count; i++) {
-    if (pursuit->taken[i]) project_out(vector, pursuit_vector(pursuit, i), length);
+    if (pursuit->taken[i]) project_out(vector, pursuit_vector(pursuit, i), rows);
   }
-  project_out(pursuit->residual, vector, length);
-  float left = inner_product(pursuit->residual, pursuit->residual, length);
+  project_out(pursuit->residual, vector, rows);
+  double left = dot_product(pursuit->residual, pursuit->residual, rows);
   pursuit->taken[best] = admit_feature(pursuit, 1 - left / unexplained);
   return pursuit->taken[best];
 }
@@ -131,30 +122,25 @@ static void pursue(Task *task, Pursuit *pursuit, int limit) {
 
 void keep_useful_features(Task *task, Features *features, RowValues known, int limit) {
   int32_t rows = (int32_t)min_int(known.count, PURSUIT_ROWS);
-  Pursuit pursuit = {.rows = rows, .length = whole_lanes(rows), .count = features->count};
-  pursuit.vectors = task_alloc_zeroed(task, (int64_t)pursuit.count * pursuit.length, sizeof(float));
-  pursuit.residual = task_alloc_zeroed(task, pursuit.length, sizeof(float));
-  pursuit.relevance = task_alloc(task, pursuit.count, sizeof(float));
-  pursuit.scores = task_alloc(task, pursuit.count, sizeof(float));
-  pursuit.usable = task_alloc(task, pursuit.count, sizeof(bool));
-  pursuit.taken = task_alloc_zeroed(task, pursuit.count, sizeof(bool));
+  Pursuit pursuit = {.rows = rows, .count = features->count};
+  ArenaMark mark = arena_mark(task);
+  pursuit.vectors = arena_alloc_zeroed(task, (int64_t)pursuit.count * rows, sizeof(double));
+  pursuit.residual = arena_alloc_zeroed(task, rows, sizeof(double));
+  pursuit.relevance = arena_alloc(task, pursuit.count, sizeof(double));
+  pursuit.scores = arena_alloc(task, pursuit.count, sizeof(double));
+  pursuit.usable = arena_alloc(task, pursuit.count, sizeof(bool));
+  pursuit.taken = arena_alloc_zeroed(task, pursuit.count, sizeof(bool));
   int usable = 0;
   for (int i = 0; i < pursuit.count && task_tick(task, rows); i++) {
-    float *vector = pursuit_vector(&pursuit, i);
-    feature_read(features, i, SCALE_LOG, known.positions, rows, vector, 1);
-    pursuit.usable[i] = normalize_vector(vector, rows);
+    float values[PURSUIT_ROWS];
+    feature_read(features, i, SCALE_LOG, known.positions, rows, values, 1);
+    pursuit.usable[i] = normalize_vector(values, rows, pursuit_vector(&pursuit, i));
     usable += pursuit.usable[i];
   }
   if (task_ok(task) && usable > limit) {
-    memcpy(pursuit.residual, known.values[SCALE_LOG], sizeof(float) * rows);
-    normalize_vector(pursuit.residual, rows);
+    normalize_vector(known.values[SCALE_LOG], rows, pursuit.residual);
     pursue(task, &pursuit, limit);
   }
   if (task_ok(task)) features_keep(features, usable > limit ? pursuit.taken : pursuit.usable);
-  sqlite3_free(pursuit.vectors);
-  sqlite3_free(pursuit.residual);
-  sqlite3_free(pursuit.relevance);
-  sqlite3_free(pursuit.scores);
-  sqlite3_free(pursuit.usable);
-  sqlite3_free(pursuit.taken);
+  arena_release(task, mark);
 }

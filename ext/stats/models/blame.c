@@ -1,21 +1,28 @@
 #include "stats/models/blame.h"
 
+#include "stats/linear/matrix.h"
+
 // Each variance grows by this share, and by RIDGE_PER_RATIO times the columns over the rows. That
 // keeps exact relations, and the chance ones among few rows, from deciding everything.
 static const double LEAST_BLAME_RIDGE = 1e-3, RIDGE_PER_RATIO = 0.2;
 
-// Fills a row of conditional weights for each dimension.
-static void find_blame_weights(Task *task, const Ellipsoid *inliers, int64_t count,
-                               double *weights) {
+// Fills a row of weights w for each dimension j, such that w . (x - center) is how many standard
+// deviations x_j is from its mean given the others. With precision P, they are P_j / sqrt(P_jj).
+static void find_blame_weights(const Ellipsoid *inliers, int64_t count, double *weights) {
   int dimensions = inliers->dimensions;
-  Ellipsoid ridged;
   double ridge = LEAST_BLAME_RIDGE + RIDGE_PER_RATIO * dimensions / (double)count;
-  if (ellipsoid_with_ridge(task, &ridged, inliers, ridge)) {
-    for (int d = 0; d < dimensions && task_tick(task, (int64_t)dimensions * dimensions); d++) {
-      ellipsoid_conditional_weights(&ridged, d, weights + (ptrdiff_t)d * dimensions);
-    }
+  double sds[MAX_MODEL_COLUMNS];
+  ellipsoid_correlations(inliers, sds, weights);
+  for (int j = 0; j < dimensions; j++) {
+    matrix_row(weights, dimensions, j)[j] += sds[j] > 0 ? ridge : 1;
+    if (sds[j] == 0) sds[j] = 1;
   }
-  ellipsoid_end(&ridged);
+  invert_positive_definite(weights, dimensions);
+  for (int j = 0; j < dimensions; j++) {
+    double *row = matrix_row(weights, dimensions, j);
+    double root_precision = sqrt(row[j]);
+    for (int k = 0; k < dimensions; k++) row[k] = row[k] / root_precision / sds[k];
+  }
 }
 
 // How many standard deviations a coordinate is from what the others imply. A row that is far out
@@ -53,7 +60,8 @@ bool blame_columns(Task *task, const Scaler *scaler, const InlierSummary *inlier
                    CompleteRows data, uint8_t *blamed) {
   int64_t size = (int64_t)scaler->dimensions * scaler->dimensions;
   double *weights = task_alloc(task, size, sizeof(double));
-  if (weights) find_blame_weights(task, &inliers->ellipsoid, count, weights);
+  if (task_tick(task, size * scaler->dimensions))
+    find_blame_weights(&inliers->ellipsoid, count, weights);
   for (int32_t i = 0; weights && i < data.rows.count && task_tick(task, size); i++) {
     int32_t row = group_row(data.rows, i);
     double values[MAX_MODEL_COLUMNS];

@@ -45,12 +45,7 @@ double cutoff_between(Task *task, const Points *points, const double *scores, do
   drop_extreme_points(task, points, ordinary);
   int64_t count = copy_finite(ordinary, ordinary, points->count);
   int64_t above = max_int(count / POINTS_PER_FALSE_ALARM, 1);
-  double cutoff = least;
-  if (count > above) {
-    Sample sample;
-    sample_of_array(&sample, task, ordinary, count);
-    cutoff = sample_at(&sample, count - 1 - above);
-  }
+  double cutoff = count > above ? array_at_rank(task, ordinary, count, count - 1 - above) : least;
   sqlite3_free(ordinary);
   return max_real(least, min_real(cutoff, greatest));
 }

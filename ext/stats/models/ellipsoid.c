@@ -1,6 +1,7 @@
 #include "stats/models/ellipsoid.h"
 
-#include "stats/regression/factor.h"
+#include "stats/linear/factor.h"
+#include "stats/linear/matrix.h"
 
 // An axis is flat if its residuals are below this share of its coordinates, as in R's lm().
 static const double FLAT_SHARE = 1e-7;
@@ -213,60 +214,21 @@ double ellipsoid_covariance(const Ellipsoid *ellipsoid, int a, int b) {
   return sum;
 }
 
-// The new covariance is the sum of v v' over 2 d vectors: each axis's loadings, and a step along
-// each dimension. It is fitted to points at plus and minus each, sized so that their variance is
-// that sum.
-bool ellipsoid_with_ridge(Task *task, Ellipsoid *ridged, const Ellipsoid *ellipsoid, double ridge) {
+void ellipsoid_correlations(const Ellipsoid *ellipsoid, double *sds, double *correlations) {
   int dimensions = ellipsoid->dimensions;
-  ellipsoid_begin(task, ridged, dimensions);
-  double *workspace = ellipsoid_workspace(task, dimensions);
-  Points points;
-  if (points_begin(task, &points, 4 * dimensions, dimensions)) {
-    double size = sqrt((points.count - 1) / 2.0);
-    for (int axis = 0; axis < dimensions; axis++) {
-      double *plus = points_column(&points, axis);
-      double *minus = plus + (ptrdiff_t)2 * dimensions;
-      memset(plus, 0, (size_t)points.count * sizeof(double));
-      double sd = 0;
-      for (int source = 0; source <= axis; source++) {
-        plus[source] = size * axis_loading(ellipsoid, axis, source);
-        sd = hypot(sd, axis_loading(ellipsoid, axis, source));
-      }
-      plus[dimensions + axis] = size * (sd > 0 ? sqrt(ridge) * sd : 1);
-      for (int i = 0; i < 2 * dimensions; i++) {
-        plus[i] = made_finite(plus[i]);
-        minus[i] = -plus[i];
-      }
-    }
-  }
-  if (ellipsoid_fit(task, ridged, &points, (GroupRows){.count = points.count}, workspace)) {
-    for (int axis = 0; axis < dimensions; axis++)
-      ridged->axes[axis].center = ellipsoid->axes[axis].center;
-  }
-  sqlite3_free(points.values);
-  sqlite3_free(workspace);
-  return task_ok(task);
-}
-
-// P = L^-T D^-1 L^-1, so its row j comes of substituting forwards from the j-th unit vector, and
-// then backwards.
-void ellipsoid_conditional_weights(const Ellipsoid *ellipsoid, int dimension, double *weights) {
-  int dimensions = ellipsoid->dimensions;
-  double *residuals = weights; // each is replaced by its weight, from the last
-  double root_precision = 0;
   for (int axis = 0; axis < dimensions; axis++) {
-    residuals[axis] = axis == dimension;
-    for (int earlier = 0; earlier < axis; earlier++) {
-      residuals[axis] -= axis_slopes(ellipsoid, axis)[earlier] * residuals[earlier];
+    sds[axis] = 0;
+    for (int source = 0; source <= axis; source++) {
+      sds[axis] = hypot(sds[axis], axis_loading(ellipsoid, axis, source));
     }
-    root_precision = hypot(root_precision, residuals[axis] / ellipsoid->axes[axis].sd);
   }
-  for (int axis = dimensions - 1; axis >= 0; axis--) {
-    double sd = ellipsoid->axes[axis].sd;
-    weights[axis] = residuals[axis] / sd / root_precision / sd;
-    for (int later = axis + 1; later < dimensions; later++) {
-      weights[axis] -= axis_slopes(ellipsoid, later)[axis] * weights[later];
+  memset(correlations, 0, sizeof(double) * dimensions * dimensions);
+  for (int source = 0; source < dimensions; source++) {
+    double loadings[MAX_MODEL_COLUMNS] = {0};
+    for (int axis = source; axis < dimensions; axis++) {
+      if (sds[axis] > 0) loadings[axis] = axis_loading(ellipsoid, axis, source) / sds[axis];
     }
+    add_outer_product(correlations, loadings, 1, dimensions);
   }
 }
 

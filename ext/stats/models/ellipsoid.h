@@ -46,16 +46,9 @@ INTERNAL double ellipsoid_distance(const Ellipsoid *ellipsoid, const double *poi
 
 INTERNAL double ellipsoid_covariance(const Ellipsoid *ellipsoid, int a, int b);
 
-// Begins an ellipsoid that is the other with each variance larger by the share `ridge`, so that no
-// axis is flat. A variance of 0 becomes 1. False on failure.
-INTERNAL bool ellipsoid_with_ridge(Task *task, Ellipsoid *ridged, const Ellipsoid *ellipsoid,
-                                   double ridge);
-
-// Finds the weights w for which w . (x - center) is how many standard deviations one coordinate of
-// x is from its mean given the others. With the inverse P of the covariance, they are P_j /
-// sqrt(P_jj).
-INTERNAL void ellipsoid_conditional_weights(const Ellipsoid *ellipsoid, int dimension,
-                                            double *weights);
+// Fills each coordinate's standard deviation, and the matrix of their correlations. The row and
+// the column of a coordinate that does not vary are 0.
+INTERNAL void ellipsoid_correlations(const Ellipsoid *ellipsoid, double *sds, double *correlations);
 
 // The point whose residuals are `z` standard deviations.
 INTERNAL void ellipsoid_point(const Ellipsoid *ellipsoid, const double *z, double *point);

@@ -100,9 +100,7 @@ static bool concentration_step(McdSearch *search, const Points *pool) {
         min_real(search->distances[i], DBL_MAX); // a selection needs finite values
     search->scratch[i] = search->distances[i];
   }
-  Selection selection;
-  selection_begin(&selection, search->task, search->scratch, pool->count);
-  double bound = selection_at(&selection, half - 1);
+  double bound = array_at_rank(search->task, search->scratch, pool->count, half - 1);
   return refit_current(search, pool, rows_within(search, pool, bound, half));
 }
 

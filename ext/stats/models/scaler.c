@@ -28,9 +28,7 @@ static double rough_median(Task *task, const double *values, int32_t count) {
   double spaced[ROUGH_MEDIAN_VALUES];
   int size = (int)min_int(count, ROUGH_MEDIAN_VALUES);
   for (int i = 0; i < size; i++) spaced[i] = values[(int64_t)i * count / size];
-  Sample sample;
-  sample_of_array(&sample, task, spaced, size);
-  return sample_at(&sample, (size - 1) / 2);
+  return array_at_rank(task, spaced, size, (size - 1) / 2);
 }
 
 // Centres on the median, and scales by the mean absolute deviation with the largest deviations
@@ -49,8 +47,8 @@ static void fit_robust_scale(Task *task, const double *values, int32_t count, Sc
     nonzero += values[i] != center;
   }
   assert(nonzero > 0);
-  sample_of_array(&sample, task, deviations, nonzero);
-  double cap = DEVIATION_CAP * sample_at(&sample, (int64_t)(DEVIATION_QUANTILE * (nonzero - 1)));
+  int64_t rank = (int64_t)(DEVIATION_QUANTILE * (nonzero - 1));
+  double cap = DEVIATION_CAP * array_at_rank(task, deviations, nonzero, rank);
 
   double sum = 0;
   for (int32_t i = 0; i < count; i++) sum += min_real(fabs(values[i] - center), cap);

@@ -74,9 +74,7 @@ static int measure_box(const TreeBuilder *builder, Subtree tree, int32_t begin, 
 static void order_by_median(TreeBuilder *builder, const double *keys, int32_t count, int32_t left) {
   Task *task = builder->index->task;
   memcpy(builder->scratch, keys, (size_t)count * sizeof(double));
-  Selection selection;
-  selection_begin(&selection, task, builder->scratch, count);
-  double cut = selection_at(&selection, left);
+  double cut = array_at_rank(task, builder->scratch, count, left);
   if (!task_ok(task)) return;
 
   int32_t ties_to_left = left; // keys equal to the cut fill what the lower keys leave

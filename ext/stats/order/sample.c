@@ -171,6 +171,25 @@ double sample_mad(Sample *sample, double median) {
   return next == farthest ? next : farthest / 2 + next / 2;
 }
 
+double array_quantile(Task *task, double *values, int64_t count, double p) {
+  if (count == 0) return NAN;
+  Sample sample;
+  sample_of_array(&sample, task, values, count);
+  return sample_quantile(&sample, p);
+}
+
+double array_median(Task *task, double *values, int64_t count) {
+  return array_quantile(task, values, count, 0.5);
+}
+
+MedianMad array_median_mad(Task *task, double *values, int64_t count) {
+  if (count == 0) return (MedianMad){NAN, NAN};
+  Sample sample;
+  sample_of_array(&sample, task, values, count);
+  double median = sample_quantile(&sample, 0.5);
+  return (MedianMad){median, sample_mad(&sample, median)};
+}
+
 static MeanSd weighted_mean_sd(const WeightedValues *weighted, double low, double high) {
   Moments moments = weighted_moments(weighted, low, high);
   return moments_mean_sd(&moments);

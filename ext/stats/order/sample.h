@@ -76,6 +76,18 @@ INTERNAL double sample_quantile_of_type(Sample *sample, double p, int type);
 // The median distance from `median`.
 INTERNAL double sample_mad(Sample *sample, double median);
 
+// The standard deviation of normal values, over their MAD. It is rounded as in R's mad().
+#define SD_PER_MAD 1.4826
+
+// One statistic of an array of finite values, which it reorders. NaN if there are none.
+INTERNAL double array_quantile(Task *task, double *values, int64_t count, double p);
+INTERNAL double array_median(Task *task, double *values, int64_t count);
+
+typedef struct {
+  double median, mad;
+} MedianMad;
+INTERNAL MedianMad array_median_mad(Task *task, double *values, int64_t count);
+
 INTERNAL MeanSd sample_mean_sd(Sample *sample);
 
 // The same for the values from `low` to `high`, of which there must be one. The bounds are finite.

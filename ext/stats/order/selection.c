@@ -27,7 +27,7 @@ static void sort_short(double *values, int64_t count) {
   }
 }
 
-static double select_once(Task *task, double *values, int64_t count, int64_t rank) {
+double array_at_rank(Task *task, double *values, int64_t count, int64_t rank) {
   Selection selection;
   selection_begin(&selection, task, values, count);
   return selection_at(&selection, rank);
@@ -67,7 +67,7 @@ static int64_t sampled_pivot(Task *task, double *values, int64_t count, int64_t 
   int64_t middle = size / 2;
   int64_t chosen = (int64_t)(share < 0.5 ? min_real(share * size + margin, middle)
                                          : max_real(share * size - margin, middle));
-  select_once(task, values, size, chosen);
+  array_at_rank(task, values, size, chosen);
   return chosen;
 }
 
@@ -79,7 +79,7 @@ static int64_t median_of_medians(Task *task, double *values, int64_t count) {
     sort_short(group, 5);
     swap_doubles(&values[i], &group[2]);
   }
-  select_once(task, values, groups, groups / 2);
+  array_at_rank(task, values, groups, groups / 2);
   return groups / 2;
 }
 

@@ -37,6 +37,9 @@ static inline bool selection_is_sorted(const Selection *selection) {
 // How many values are below x. Reads only the values that earlier calls left in doubt.
 INTERNAL int64_t selection_count_below(const Selection *selection, double x);
 
+// The value of one rank, from 0. No greater value is left before it, and no lesser one after it.
+INTERNAL double array_at_rank(Task *task, double *values, int64_t count, int64_t rank);
+
 INTERNAL void sort_doubles(Task *task, double *values, int64_t count);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef OUTLIER_STATS_REGRESSION_OLS_H
 #define OUTLIER_STATS_REGRESSION_OLS_H
 
-#include "stats/regression/factor.h"
+#include "stats/linear/factor.h"
 
 // A model's totals: the rows fitted and skipped, the terms kept, and the residual and total sums of
 // squares.

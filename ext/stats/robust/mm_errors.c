@@ -8,6 +8,7 @@
 // coordinates that whiten the last weighted fit. There sum w x x' = I, for the weights w = psi / r.
 #include "stats/robust/mm_errors.h"
 
+#include "stats/linear/matrix.h"
 #include "stats/robust/bisquare.h"
 
 // A vector is by place, with the intercept's entry in [0]. A matrix is [width][width].
@@ -17,22 +18,12 @@ typedef struct {
   double scale;
   OlsModel whitening; // the last weighted fit
   double root_total_weight;
-  double *hessian;        // H, and then its Cholesky factor
+  double *hessian;        // H, and then its inverse
   double *score_products; // B
   double a[MAX_PLACES];
   double g[MAX_PLACES];
   double loss_variance; // mean(rho^2) - b^2
 } Sandwich;
-
-static double *matrix_row(double *matrix, int width, int row) {
-  return matrix + (ptrdiff_t)row * width;
-}
-
-static double vector_dot(const double *a, const double *b, int count) {
-  double sum = 0;
-  for (int i = 0; i < count; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 static void whiten_vector(const Sandwich *sandwich, double *vector) {
   const OlsModel *model = &sandwich->whitening;
@@ -61,9 +52,7 @@ static void whitened_products(const Sandwich *sandwich, double *matrix) {
       z[place] = r[place] + r[0] * design->factor.shift[place];
     }
     whiten_vector(sandwich, z);
-    for (int j = 0; j < width; j++) {
-      for (int k = 0; k < width; k++) matrix_row(matrix, width, j)[k] += z[j] * z[k];
-    }
+    add_outer_product(matrix, z, 1, width);
   }
 }
 
@@ -150,46 +139,16 @@ static void find_scale_corrections(Sandwich *sandwich, const SEstimate *start,
   whitened_sums(sandwich, sandwich->a);
 }
 
-// Replaces a matrix's lower triangle with L, where L L' is the matrix. False unless it is positive
-// definite, as H is at a strict minimum of the loss.
-static bool cholesky_decompose(double *matrix, int width) {
-  for (int j = 0; j < width; j++) {
-    double *row = matrix_row(matrix, width, j);
-    for (int k = 0; k < j; k++) {
-      const double *above = matrix_row(matrix, width, k);
-      row[k] = (row[k] - vector_dot(row, above, k)) / above[k];
-    }
-    double pivot = row[j] - vector_dot(row, row, j);
-    if (!(pivot > 0)) return false;
-    row[j] = sqrt(pivot);
-  }
-  return true;
-}
-
-static void cholesky_solve(double *lower, int width, double *vector) {
-  for (int j = 0; j < width; j++) {
-    const double *row = matrix_row(lower, width, j);
-    vector[j] = (vector[j] - vector_dot(row, vector, j)) / row[j];
-  }
-  for (int j = width - 1; j >= 0; j--) {
-    const double *row = matrix_row(lower, width, j);
-    vector[j] /= row[j];
-    for (int k = 0; k < j; k++) vector[k] -= row[k] * vector[j];
-  }
-}
-
 // The standard error of a linear combination of the coefficients, which is overwritten.
 static double combination_error(const Sandwich *sandwich, double *combination) {
   int width = sandwich->width;
   whiten_vector(sandwich, combination);
-  cholesky_solve(sandwich->hessian, width, combination);
-  double variance = 0;
-  for (int j = 0; j < width; j++) {
-    const double *row = matrix_row(sandwich->score_products, width, j);
-    variance += combination[j] * vector_dot(row, combination, width);
-  }
-  double along_a = vector_dot(combination, sandwich->a, width);
-  double along_g = vector_dot(combination, sandwich->g, width);
+  double solved[MAX_PLACES], weighted[MAX_PLACES];
+  multiply_symmetric(solved, sandwich->hessian, combination, width);
+  multiply_symmetric(weighted, sandwich->score_products, solved, width);
+  double variance = dot_product(solved, weighted, width);
+  double along_a = dot_product(solved, sandwich->a, width);
+  double along_g = dot_product(solved, sandwich->g, width);
   variance += along_a * (sandwich->loss_variance * along_a - 2 * along_g) / sandwich->rows->count;
   return sandwich->scale * sqrt(variance);
 }
@@ -236,7 +195,8 @@ void mm_standard_errors(RobustRows *rows, const StandardForm *form, const SEstim
   if (find_whitening(&sandwich, memory + 2 * matrix_doubles)) {
     find_sandwich_matrices(&sandwich);
     find_scale_corrections(&sandwich, start, coefficients);
-    if (cholesky_decompose(sandwich.hessian, width)) find_each_error(&sandwich, form, out);
+    // H is positive definite at a strict minimum of the loss.
+    if (invert_positive_definite(sandwich.hessian, width)) find_each_error(&sandwich, form, out);
   }
   sqlite3_free(memory);
 }

@@ -16,9 +16,7 @@ static double median_move(RobustRows *rows, GroupRows members, const double *val
     moves[i] = rows->raw_residuals[position] / (values ? values[position] : 1);
     if (isnan(moves[i])) return 0;
   }
-  Selection selection;
-  selection_begin(&selection, rows->task, moves, members.count);
-  double move = selection_at(&selection, members.count / 2);
+  double move = array_at_rank(rows->task, moves, members.count, members.count / 2);
 
   double gain = 0;
   for (int32_t i = 0; i < members.count; i++) {

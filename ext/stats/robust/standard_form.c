@@ -1,25 +1,18 @@
 #include "stats/robust/standard_form.h"
 
-#include "stats/order/selection.h"
+#include "stats/order/sample.h"
 #include "stats/scale.h"
 
 // The units need only be roughly right, so they come from at most this many evenly spaced rows.
 enum { STANDARD_FORM_ROWS = 1001 };
 
-static double middle_value(Task *task, double *values, int count) {
-  Selection selection;
-  selection_begin(&selection, task, values, count);
-  return selection_at(&selection, count / 2);
-}
-
-// Fills `sample`, and returns its size and, in `median`, its median.
-static int sample_column(const RegressionData *data, const double *values, double *sample,
-                         double *median) {
+static MedianMad rough_median_mad(const RegressionData *data, const double *values) {
+  double sample[STANDARD_FORM_ROWS];
   int64_t rows = data->rows.count;
   int count = (int)min_int(rows, STANDARD_FORM_ROWS);
+  count -= count % 2 == 0; // so that the median is one of the values
   for (int i = 0; i < count; i++) sample[i] = values[group_row(data->rows, i * rows / count)];
-  *median = middle_value(data->task, sample, count);
-  return count;
+  return array_median_mad(data->task, sample, count);
 }
 
 // For a column that is mostly one value: the median distance of the first other values, or 0.
@@ -32,16 +25,14 @@ static double spread_of_rare_values(const RegressionData *data, const double *va
     if (value != center) distances[count++] = fabs(value - center);
   }
   task_tick(data->task, data->rows.count);
-  return count > 0 ? middle_value(data->task, distances, count) : 0;
+  return count > 0 ? array_at_rank(data->task, distances, count, count / 2) : 0;
 }
 
 static void standardize_column(StandardForm *form, const RegressionData *data, int place,
                                const double *values) {
-  double sample[STANDARD_FORM_ROWS];
-  double center;
-  int count = sample_column(data, values, sample, &center);
-  for (int i = 0; i < count; i++) sample[i] = fabs(sample[i] - center);
-  double spread = middle_value(data->task, sample, count);
+  MedianMad rough = rough_median_mad(data, values);
+  double center = rough.median;
+  double spread = rough.mad;
   if (spread == 0) spread = spread_of_rare_values(data, values, center);
   if (spread == 0) spread = center != 0 ? fabs(center) : 1;
   form->center[place] = center;
@@ -64,9 +55,7 @@ void standard_form_find(StandardForm *form, const RegressionData *data) {
   double typical_response = fabs(form->center[0]) * form->scale[0] + 1;
   form->rounding = RELATIVE_ROUNDING * typical_response;
   if (variables->weights) {
-    double sample[STANDARD_FORM_ROWS];
-    double median_weight;
-    sample_column(data, variables->weights, sample, &median_weight);
+    double median_weight = rough_median_mad(data, variables->weights).median;
     form->rounding *= sqrt(median_weight) / sqrt(data->mean_weight);
   }
 }

@@ -2,8 +2,8 @@
 // The columns of R are the intercept, x1, ..., and last y. A value v enters as (v - shift) * scale.
 // The shift is one of the rows, so a column far from zero loses no digits. The scale is a power of
 // 2, so squares neither overflow nor vanish.
-#ifndef OUTLIER_STATS_REGRESSION_FACTOR_H
-#define OUTLIER_STATS_REGRESSION_FACTOR_H
+#ifndef OUTLIER_STATS_LINEAR_FACTOR_H
+#define OUTLIER_STATS_LINEAR_FACTOR_H
 
 #include "base/task.h"
 

@@ -1,22 +1,10 @@
-#include "stats/regression/factor.h"
+#include "stats/linear/factor.h"
 
+#include "stats/linear/matrix.h"
 #include "stats/scale.h"
-
-// A dot product keeps this many partial sums, so that the compiler can vectorise it.
-enum { FACTOR_LANES = 4 };
 
 // A block's column with a smaller sum of squares counts as zero: its reflection would overflow.
 static const double NEGLIGIBLE_SQUARES = 0x1p-900;
-
-static inline double block_dot(const double *a, const double *b, int rows) {
-  double sums[FACTOR_LANES] = {0};
-  int i = 0;
-  for (; i + FACTOR_LANES <= rows; i += FACTOR_LANES) {
-    for (int lane = 0; lane < FACTOR_LANES; lane++) sums[lane] += a[i + lane] * b[i + lane];
-  }
-  for (; i < rows; i++) sums[0] += a[i] * b[i];
-  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
 
 // Triangularises R stacked on the block, with one Householder reflection for each column. The
 // diagonal stays positive, and R changes by small corrections, so that rounding does not build up
@@ -26,7 +14,7 @@ static void absorb_block(Factor factor, double *block, int rows, int first_colum
   for (int j = first_column; j <= factor.width; j++) {
     double *r = factor_row(factor, j);
     const double *restrict pivot = factor_block_column(block, j);
-    double squares = block_dot(pivot, pivot, rows);
+    double squares = dot_product(pivot, pivot, rows);
     if (squares < NEGLIGIBLE_SQUARES) continue;
 
     double norm = sqrt(r[j] * r[j] + squares);
@@ -36,10 +24,10 @@ static void absorb_block(Factor factor, double *block, int rows, int first_colum
     r[j] += growth;
     for (int k = j + 1; k <= factor.width; k++) {
       double *restrict column = factor_block_column(block, k);
-      double dot = block_dot(pivot, column, rows);
+      double dot = dot_product(pivot, column, rows);
       double multiple = (r[k] + dot * inverse_sum) * inverse_norm;
       r[k] += (dot - r[k] * growth) * inverse_norm;
-      for (int i = 0; i < rows; i++) column[i] -= multiple * pivot[i];
+      add_multiple(column, pivot, -multiple, rows);
     }
   }
 }
