@@ -16,9 +16,10 @@ typedef struct {
   Plan plan;
   Transaction transaction;
   NewTable into;
-  ColumnList columns; // of the source, as the copy has them
-  Cell *cells;        // of the row in hand, by column of the source
-  bool *is_replaced;  // likewise
+  ColumnList columns;        // of the source, as the copy has them
+  Cell key[MAX_KEY_COLUMNS]; // the plan's, of the row in hand
+  Cell *cells;               // of the row in hand, by column of the source
+  bool *is_replaced;         // likewise
   int32_t rows_repaired;
 } Copying;
 
@@ -61,9 +62,8 @@ static bool read_source_row(Copying *copy, sqlite3_stmt *reader) {
 
 static void apply_plan_to_row(Copying *copy) {
   Plan *plan = &copy->plan;
-  Cell key[MAX_KEY_COLUMNS];
-  for (int i = 0; i < plan->key.count; i++) key[i] = copy->cells[plan->key.columns[i]];
-  int32_t row = plan_row_with_key(plan, key);
+  for (int i = 0; i < plan->key.count; i++) copy->key[i] = copy->cells[plan->key.columns[i]];
+  int32_t row = plan_row_with_key(plan, copy->key);
   if (row == NO_ENTRY) return;
   GroupRows entries = plan_entries_of(plan, row);
   for (int32_t i = 0; i < entries.count; i++) {
@@ -86,10 +86,11 @@ static Cell measurement_as_number(Copying *copy, const Column *column, int64_t r
   if (status == NUMBER_MISSING) return NULL_CELL;
   if (status == NUMBER_OK)
     return parsed.is_integer ? integer_cell(parsed.integer) : real_cell(parsed.number);
+  if (plan_leaves_cell(&copy->plan, copy->key, column->index, cell)) return NULL_CELL;
   task_fail(copy->task,
-            "%s (column %s, row %s) %s; give it a replacement in the plan, list it in the option "
-            "missing_values, "
-            "or keep the column as it is with the option exclude_columns",
+            "%s (column %s, row %s) %s; list it in the plan, or in the option "
+            "missing_values, to make it NULL, or keep the column as it is with the option "
+            "exclude_columns",
             cell_text(cell).text, column->name,
             dataset_row_name(&copy->data, min_int(row, copy->data.rows - 1)).text,
             problem_of_cell(column, cell, row).cause);
@@ -109,7 +110,7 @@ static int64_t copy_rows(Copying *copy) {
   sqlite3_stmt *insert = prepare_insert(task, into, targets, &copy->transaction);
   int64_t rows = 0;
   for (; read_source_row(copy, reader); rows++) {
-    if (copy->plan.count > 0) apply_plan_to_row(copy);
+    if (copy->plan.key.count > 0) apply_plan_to_row(copy);
     for (int i = 0; i < targets.count; i++) {
       int column = copy->columns.columns[i];
       const Column *measurement = copy->measurements[column];
@@ -129,6 +130,16 @@ static int64_t copy_rows(Copying *copy) {
   return rows;
 }
 
+static void choose_measurements(Copying *copy) {
+  const ColumnSet *found = &copy->data.roles[0];
+  for (int i = 0; i < found->count; i++) {
+    const Column *column = found->columns[i];
+    if (column_list_has(copy->plan.ambiguous_columns, column->index)) continue;
+    if (column->notation.mark_is_unknown) refuse_unreadable(copy->task, &copy->data, column);
+    copy->measurements[column->index] = column;
+  }
+}
+
 static int64_t make_copy(Copying *copy, sqlite3_value *into, sqlite3_value *plan) {
   Task *task = copy->task;
   Source *source = &copy->data.source;
@@ -138,11 +149,9 @@ static int64_t make_copy(Copying *copy, sqlite3_value *into, sqlite3_value *plan
   copy->is_replaced = task_alloc_zeroed(task, source->count + 1, sizeof(bool));
   copy->measurements = task_alloc_zeroed(task, source->count + 1, sizeof(Column *));
   if (!copy->measurements) return 0;
-  const ColumnSet *found = &copy->data.roles[0];
-  for (int i = 0; i < found->count; i++)
-    copy->measurements[found->columns[i]->index] = found->columns[i];
   if (plan && sqlite3_value_type(plan) != SQLITE_NULL)
-    plan_open(task, &copy->plan, source, plan, PLAN_OF_REPAIRS);
+    plan_open(task, &copy->plan, source, plan, PLAN_TO_COPY);
+  choose_measurements(copy);
   transaction_begin(task, &copy->transaction, copy->into.schema, prepare_creation(copy));
   return new_table_open(task, &copy->into) ? copy_rows(copy) : 0;
 }
@@ -154,7 +163,8 @@ static void copy_table(sqlite3_context *context, int count, sqlite3_value **argu
   arguments_keep(&task, &given, 0, arguments[0]);
   arguments_from_json(&task, &given, count > 3 ? arguments[3] : NULL);
   Copying copy = {.task = &task};
-  DatasetRequest request = {&given, .roles = {{"the columns", .defaults_to_all = true}}};
+  DatasetRequest request = {
+      &given, .roles = {{"the columns", .defaults_to_all = true, .is_lenient = true}}};
   int64_t rows = dataset_read(&task, &request, &copy.data)
                      ? make_copy(&copy, arguments[1], count > 2 ? arguments[2] : NULL)
                      : 0;

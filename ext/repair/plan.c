@@ -11,22 +11,29 @@ enum {
   PLAN_COL,
   PLAN_VALUE,
   PLAN_REPLACEMENT,
+  PLAN_CAUSE,
+  PLAN_GROUP,
   PLAN_FIELDS
 };
 
 typedef struct {
   Plan *plan;
   sqlite3_stmt *entries;
-  int fields; // how many of the above it gives
   char *key_name;
   CellSet names;      // those that col has given so far
   ColumnList columns; // and the table's column for each
   int64_t row_capacity, column_capacity;
 } PlanReader;
 
+static bool needs_field(int field, PlanUse use, bool has_cells) {
+  if (field == PLAN_ROW_CHECK || field == PLAN_CAUSE || field == PLAN_GROUP) return false;
+  if (field == PLAN_ROW_ID || field == PLAN_KEY_NAME || use != PLAN_OF_ROWS) return true;
+  return field == PLAN_VALUE && has_cells;
+}
+
 static void select_entries(Task *task, PlanReader *reader, sqlite3_value *name, PlanUse use) {
-  static const char *const fields[] = {"row_id", "key_name", "row_check",
-                                       "col",    "value",    "replacement"};
+  static const char *const fields[] = {"row_id", "key_name",    "row_check", "col",
+                                       "value",  "replacement", "cause",     "grp"};
   Source source;
   sqlite3_str *sql = sqlite3_str_new(NULL);
   if (source_open(task, &source, name, "plan")) {
@@ -37,13 +44,12 @@ static void select_entries(Task *task, PlanReader *reader, sqlite3_value *name, 
                 source.name);
     }
     bool has_cells = source_find_column(&source, fields[PLAN_COL]) != NO_COLUMN;
-    reader->fields = use != PLAN_OF_ROWS ? PLAN_FIELDS : has_cells ? PLAN_REPLACEMENT : PLAN_COL;
     sqlite3_str_appendall(sql, "SELECT ");
-    for (int i = 0; i < reader->fields; i++) {
+    for (int i = 0; i < PLAN_FIELDS; i++) {
       int column = source_find_column(&source, fields[i]);
       if (column != NO_COLUMN) {
         append_columns(sql, &source, (ColumnList){1, &column});
-      } else if (i == PLAN_ROW_CHECK) {
+      } else if (!needs_field(i, use, has_cells)) {
         sqlite3_str_appendall(sql, ", NULL");
       } else {
         fail_listing_columns(task, &source, "is not a plan from outlier_cells: it lacks ",
@@ -99,13 +105,9 @@ static int read_entry_column(Task *task, PlanReader *reader) {
   return task_ok(task) ? reader->columns.columns[known] : NO_COLUMN;
 }
 
+// A number does replace text that spells it, since the column may be unable to read that text.
 static bool changes_nothing(Cell value, Cell replacement) {
-  if (cells_identical(value, replacement)) return true;
-  if (replacement.type > SQLITE_FLOAT) return false;
-  ParsedNumber parsed;
-  cell_quantity(value, MARK_ANY, &parsed);
-  return !parsed.has_two_readings && parsed.unit.kind != UNIT_WORD &&
-         is_same_number(&parsed, replacement);
+  return cells_identical(cell_as_whole(value), cell_as_whole(replacement));
 }
 
 static void append_entry_number(Task *task, int32_t **numbers, int64_t *capacity, int64_t count,
@@ -116,32 +118,72 @@ static void append_entry_number(Task *task, int32_t **numbers, int64_t *capacity
   *numbers = grown;
 }
 
-static void read_plan_entry(Task *task, PlanReader *reader) {
+static int32_t add_plan_row(Task *task, PlanReader *reader, const Cell *fields) {
   Plan *plan = reader->plan;
-  Cell fields[PLAN_FIELDS];
-  for (int i = 0; i < PLAN_FIELDS; i++) {
-    bool is_read = i < reader->fields && i != PLAN_KEY_NAME && i != PLAN_COL;
-    fields[i] = is_read ? statement_cell(task, reader->entries, i) : NULL_CELL;
-  }
-  if (reader->fields == PLAN_FIELDS &&
-      changes_nothing(fields[PLAN_VALUE], fields[PLAN_REPLACEMENT]))
-    return;
   read_key(task, reader);
-  int32_t rows_before = plan_rows(plan),
-          row = cell_set_add(task, &plan->row_ids, &fields[PLAN_ROW_ID]);
+  int32_t rows_before = plan_rows(plan);
+  int32_t row = cell_set_add(task, &plan->row_ids, &fields[PLAN_ROW_ID]);
   if (row == rows_before) cell_log_add(task, &plan->row_checks, fields[PLAN_ROW_CHECK]);
+  return row;
+}
+
+static void add_plan_entry(Task *task, PlanReader *reader, const Cell *fields) {
+  Plan *plan = reader->plan;
+  int32_t row = add_plan_row(task, reader, fields);
+  int column = read_entry_column(task, reader);
   append_entry_number(task, &plan->row_of, &reader->row_capacity, plan->count, row);
-  if (reader->fields > PLAN_COL) {
-    append_entry_number(task, &plan->column_of, &reader->column_capacity, plan->count,
-                        read_entry_column(task, reader));
-    cell_log_add(task, &plan->values, fields[PLAN_VALUE]);
-    cell_log_add(task, &plan->replacements, fields[PLAN_REPLACEMENT]);
-  }
+  append_entry_number(task, &plan->column_of, &reader->column_capacity, plan->count, column);
+  cell_log_add(task, &plan->values, fields[PLAN_VALUE]);
+  cell_log_add(task, &plan->replacements, fields[PLAN_REPLACEMENT]);
+  plan->has_groups |= fields[PLAN_GROUP].type != SQLITE_NULL;
   plan->count++;
 }
 
+// What changes nothing may name a column that the source lacks.
+static int find_listed_column(Task *task, const PlanReader *reader) {
+  return source_find_column(reader->plan->table, statement_text(task, reader->entries, PLAN_COL));
+}
+
+static void note_left_cell(Task *task, PlanReader *reader, const Cell *fields) {
+  int column = find_listed_column(task, reader);
+  if (column == NO_COLUMN || fields[PLAN_VALUE].type == SQLITE_NULL) return;
+  read_key(task, reader);
+  Cell left[] = {fields[PLAN_ROW_ID], integer_cell(column), fields[PLAN_VALUE]};
+  cell_set_add(task, &reader->plan->left_cells, left);
+}
+
+static void note_column_finding(Task *task, PlanReader *reader, const Cell *fields) {
+  int column = find_listed_column(task, reader);
+  if (column != NO_COLUMN && cells_identical(fields[PLAN_CAUSE], text_cell("ambiguous")))
+    column_list_add(task, &reader->plan->ambiguous_columns, column);
+}
+
+// A row's key may be NULL too. Its entry has a row_check or, in the oldest plans, no cause.
+static bool is_about_whole_column(const Cell *fields) {
+  if (fields[PLAN_ROW_ID].type != SQLITE_NULL || fields[PLAN_ROW_CHECK].type != SQLITE_NULL)
+    return false;
+  return fields[PLAN_CAUSE].type != SQLITE_NULL ||
+         changes_nothing(fields[PLAN_VALUE], fields[PLAN_REPLACEMENT]);
+}
+
+static void read_plan_entry(Task *task, PlanReader *reader) {
+  PlanUse use = reader->plan->use;
+  Cell fields[PLAN_FIELDS];
+  for (int i = 0; i < PLAN_FIELDS; i++) fields[i] = statement_cell(task, reader->entries, i);
+  if (is_about_whole_column(fields)) {
+    if (use == PLAN_TO_COPY) note_column_finding(task, reader, fields);
+  } else if (fields[PLAN_COL].type == SQLITE_NULL) {
+    if (use == PLAN_OF_ROWS) add_plan_row(task, reader, fields);
+  } else if (use == PLAN_OF_ROWS ||
+             !changes_nothing(fields[PLAN_VALUE], fields[PLAN_REPLACEMENT])) {
+    add_plan_entry(task, reader, fields);
+  } else if (use == PLAN_TO_COPY) {
+    note_left_cell(task, reader, fields);
+  }
+}
+
 bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use) {
-  *plan = (Plan){task, table, use, .row_ids = {.width = 1}};
+  *plan = (Plan){task, table, use, .row_ids = {.width = 1}, .left_cells = {.width = 3}};
   PlanReader reader = {plan, .names = {.width = 1}};
   select_entries(task, &reader, name, use);
   while (statement_step(task, reader.entries)) read_plan_entry(task, &reader);
@@ -151,7 +193,7 @@ bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanU
   sqlite3_free(reader.columns.columns);
 
   plan->row_ends = task_alloc_zeroed(task, plan_rows(plan), sizeof(int32_t));
-  if (!task_ok(task) || plan->count == 0) return task_ok(task);
+  if (!task_ok(task) || plan_rows(plan) == 0) return task_ok(task);
   plan->arranged =
       arrange_by_group(task, plan->row_of, plan->count, plan->row_ends, plan_rows(plan));
   if (task_ok(task)) locate_plan_rows(plan);
@@ -198,6 +240,8 @@ void plan_close(Plan *plan) {
   cell_log_end(&plan->replacements);
   sqlite3_free(plan->arranged);
   sqlite3_free(plan->row_ends);
+  cell_set_end(&plan->left_cells);
+  sqlite3_free(plan->ambiguous_columns.columns);
   cell_log_end(&plan->addresses);
   sqlite3_free(plan->address_of);
 }

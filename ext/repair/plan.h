@@ -1,5 +1,5 @@
-// A plan in memory, tied to the rows of its table. A plan has entries, each of which names a row
-// and, in a plan of cells, a column of it.
+// A plan in memory, tied to the rows of its table. It has rows, and entries, each of which names a
+// cell in one of those rows.
 #ifndef OUTLIER_REPAIR_PLAN_H
 #define OUTLIER_REPAIR_PLAN_H
 
@@ -12,7 +12,8 @@
 typedef enum {
   PLAN_OF_REPAIRS, // needs col, value and replacement, and skips entries that would change nothing
   PLAN_TO_UNDO,    // the same, but it is applied, and has the only copy of the original values
-  PLAN_OF_ROWS     // needs none of them
+  PLAN_TO_COPY,    // as the first, but it notes the cells and columns that are listed and left
+  PLAN_OF_ROWS     // needs none of them, and takes findings on whole rows too
 } PlanUse;
 
 // Starts zeroed.
@@ -27,10 +28,14 @@ typedef struct {
   CellLog row_checks; // by row: that of its first entry
 
   int64_t count;                // of entries
-  int32_t *row_of, *column_of;  // by entry; the second is NULL in a plan without cells
+  int32_t *row_of, *column_of;  // by entry
   CellLog values, replacements; // by entry
-  bool is_from_view;
+  bool is_from_view, has_groups;
   int32_t *arranged, *row_ends; // see plan_entries_of()
+
+  // Only for PLAN_TO_COPY.
+  CellSet left_cells;           // a row_id, a column's number and a value each
+  ColumnList ambiguous_columns; // whose reading the plan could not settle
 
   // Unless row_id is the row's address, one pass over the table finds those, so that a key without
   // an index costs no more.
@@ -58,6 +63,9 @@ static inline GroupRows plan_entries_of(const Plan *plan, int32_t row) {
 // NO_ENTRY.
 INTERNAL int32_t plan_row_with_key(Plan *plan, const Cell *key);
 INTERNAL int32_t plan_find_row(Plan *plan, sqlite3_stmt *statement, int first);
+
+// Whether the plan lists a cell with this value, and leaves it as it is.
+INTERNAL bool plan_leaves_cell(Plan *plan, const Cell *key, int column, Cell value);
 
 // Fills in a row's address, or binds it from ?1 on.
 INTERNAL void plan_address(Plan *plan, int32_t row, Cell *address);

@@ -6,14 +6,24 @@
 
 enum { NOT_FOUND = -1 };
 
-// A key of several columns is written out as row_id has it, so that no JSON need be read back.
-int32_t plan_row_with_key(Plan *plan, const Cell *key) {
-  if (plan->key.count == 1) return cell_set_find(&plan->row_ids, key);
-  char *json = tuple_as_json(plan->task, key, plan->key.count);
-  Cell row_id = text_or_null(json);
-  int32_t row = json ? cell_set_find(&plan->row_ids, &row_id) : NO_ENTRY;
+// Looks for a tuple whose first cell is the row_id of `key`. A key of several columns is written
+// out as row_id has it, so that no JSON need be read back.
+static int32_t find_by_key(Plan *plan, const CellSet *set, const Cell *key, Cell *tuple) {
+  char *json = plan->key.count > 1 ? tuple_as_json(plan->task, key, plan->key.count) : NULL;
+  tuple[0] = plan->key.count > 1 ? text_or_null(json) : key[0];
+  int32_t entry = task_ok(plan->task) ? cell_set_find(set, tuple) : NO_ENTRY;
   sqlite3_free(json);
-  return row;
+  return entry;
+}
+
+int32_t plan_row_with_key(Plan *plan, const Cell *key) {
+  Cell row_id;
+  return find_by_key(plan, &plan->row_ids, key, &row_id);
+}
+
+bool plan_leaves_cell(Plan *plan, const Cell *key, int column, Cell value) {
+  Cell left[] = {NULL_CELL, integer_cell(column), value};
+  return plan->left_cells.count > 0 && find_by_key(plan, &plan->left_cells, key, left) != NO_ENTRY;
 }
 
 int32_t plan_find_row(Plan *plan, sqlite3_stmt *statement, int first) {

@@ -30,7 +30,7 @@ static void refuse_whole_table(const Plan *plan) {
   sqlite3_stmt *counter =
       statement_prepare(plan->task, "SELECT count(*) FROM (SELECT 1 FROM %s LIMIT %d)",
                         plan->table->sql, plan_rows(plan) + 1);
-  if (plan->count > 0 && statement_step(plan->task, counter) &&
+  if (plan_rows(plan) > 0 && statement_step(plan->task, counter) &&
       sqlite3_column_int(counter, 0) <= plan_rows(plan)) {
     task_fail(plan->task,
               "the plan lists every row of %s; keep only those to move, as with WHERE is_outlier",
@@ -68,7 +68,7 @@ static void quarantine(sqlite3_context *context, int count, sqlite3_value **argu
   new_table_name(&task, &into, arguments[2], &table);
   transaction.may_be_repeat = into.was_taken;
   if (plan_open(&task, &plan, &table, arguments[1], PLAN_OF_ROWS)) {
-    if (plan.column_of) check_planned_values(&plan);
+    check_planned_values(&plan);
     refuse_whole_table(&plan);
     move_planned_rows(&plan, &into, &transaction);
   }

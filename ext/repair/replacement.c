@@ -107,6 +107,7 @@ ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source) {
       int column = needed.columns[i];
       forms[column] =
           form_of_column(task, data.roles[0].columns[i], data.rows, cells_to_write[column]);
+      forms[column].has_both_marks &= plan->has_groups;
     }
   }
   dataset_end(&data);

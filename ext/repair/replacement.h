@@ -9,7 +9,7 @@
 typedef struct {
   bool has_text_numbers, has_reals, has_unit;
   NumberStyle style;
-  bool has_both_marks; // so that the plan may have been made by groups, each with its own
+  bool has_both_marks; // and the plan was made by groups, each of which may have its own
 
   // If no cell of its own shows the decimal mark, the plan may have been made under the other one.
   // The style then serves only replacements from `least` to `greatest`, as the column now reads.

@@ -81,7 +81,7 @@ static uint64_t own_cells(const RowIdentity *identity, int32_t row) {
   const Plan *plan = identity->plan;
   GroupRows entries = plan_entries_of(plan, row);
   uint64_t own = 0;
-  for (int32_t i = 0; plan->column_of && i < entries.count; i++) {
+  for (int32_t i = 0; i < entries.count; i++) {
     int place = identity->place_of[plan->column_of[group_row(entries, i)]];
     if (place != NO_COLUMN) own |= UINT64_C(1) << place;
   }
