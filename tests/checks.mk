@@ -30,7 +30,7 @@ limits: $(LIBRARY)
 	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl && \
 	  timeout 300 $(TCLSH) tests/all.tcl large/limits.test
 
-include tests/hosts/hosts.mk tests/hosts/dask.mk tests/hosts/dqlite.mk
+include tests/hosts/hosts.mk tests/hosts/dqlite.mk
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 5

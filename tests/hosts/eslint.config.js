@@ -5,7 +5,7 @@ module.exports = [
   {
     languageOptions: {
       sourceType: "commonjs",
-      globals: { __dirname: "readonly", console: "readonly", process: "readonly" },
+      globals: { __dirname: "readonly", Buffer: "readonly", console: "readonly", process: "readonly" },
     },
   },
 ];

@@ -1,7 +1,7 @@
 # `make hosts`: the other programs, platforms and versions of SQLite that the extension runs in.
 # They are fetched into build/hosts.
 
-.PHONY: hosts
+.PHONY: hosts python
 
 HOSTS := build/hosts
 NODE_MODULES := $(HOSTS)/node/node_modules
@@ -23,9 +23,18 @@ $(HOSTS)/conda: | $(DIST_TOOLS)/bin/zig
 	$(CONDA) $(abspath $@.tcl) tk=8.6.13
 	$(CONDA) $(abspath $@.windows) --platform win-64 'sqlite>=3.45' python=3.11 nodejs=22
 	$(CONDA) $(abspath $@.glibc) sysroot_linux-64=2.17
-	$(CONDA) $(abspath $@.node) 'nodejs>=22.13'
-	$(CONDA) $(abspath $@.datasette) 'datasette<1'
+	$(CONDA) $(abspath $@.node) 'nodejs>=26'
+	PATH="$(abspath $@.node/bin):$$PATH" npm install --global --silent npm@12
 	touch $@
+
+$(HOSTS)/python: | $(AFTER_DEPS)
+	rm -rf $@.env
+	$(CONDA) $(abspath $@.env) pandas polars apsw sqlite-utils 'datasette<1' distributed
+	touch $@
+
+# The Python package alone: frames, the command, the plugins, and many files on a Dask cluster.
+python: $(LIBRARY) $(HOSTS)/python
+	@$(TCLSH) tests/all.tcl hosts/python.test
 
 # Debian's arm64 shell and Python, by way of package lists of its own.
 ARM_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
@@ -54,6 +63,6 @@ hosts: $(LIBRARY) $(BUILD)/faults $(NODE_MODULES) $(HOSTS)/conda $(HOSTS)/arm64/
 	@$(HOSTS)/conda.tcl/bin/tclsh tests/all.tcl
 	@$(call with_sqlite,oldest) $(BUILD)/faults
 	@OUTLIER_LIBRARY=$(abspath $(call dist_library,linux-x64)) $(TCLSH) tests/all.tcl
+	@$(MAKE) --no-print-directory python
 	@$(TCLSH) tests/all.tcl hosts/embedding.test hosts/packages.test hosts/browser.test
 	@$(MAKE) --no-print-directory dqlite
-	@$(MAKE) --no-print-directory dask

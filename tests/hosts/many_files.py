@@ -1,12 +1,12 @@
-"""Tests of sqlite_outlier.many_files. dask.test runs them."""
+"""Tests of sqlite_outlier.many_files. python.test runs them."""
 
 import json
-import logging
 import os
 import pickle
 import random
 import sqlite3
 import tempfile
+import threading
 import unittest
 from concurrent.futures import Executor
 from contextlib import closing
@@ -82,7 +82,7 @@ class OnAnyExecutor:
         return list_outliers(paths, "readings", "watts", fit, executor=self.executor)
 
     def assert_both_refuse(self, path, reason):
-        paths = [self.paths[0], path, self.paths[1]]
+        paths = [self.paths[0], path, *self.paths[1:]]
         fit = self.fit(self.paths[:1])
         for call in (lambda: self.fit(paths), lambda: self.outliers(paths, fit)):
             with self.assertRaisesRegex(FileError, reason) as caught:
@@ -156,7 +156,7 @@ class OnAnyExecutor:
         self.assertEqual([(o.path, o.row_id, o.value) for o in found], [(path, 6, 9000)])
 
 
-class LocalProcesses(OnAnyExecutor, unittest.TestCase):
+class LocalThreads(OnAnyExecutor, unittest.TestCase):
     def test_bad_rule_is_refused_before_any_file_is_read(self):
         with self.assertRaisesRegex(sqlite3.OperationalError, "needs every value"):
             self.fit([self.folder / "absent.db"], rule="gesd")
@@ -164,6 +164,16 @@ class LocalProcesses(OnAnyExecutor, unittest.TestCase):
     def test_one_path_in_place_of_a_list_is_refused(self):
         with self.assertRaisesRegex(TypeError, "list of files"):
             self.fit(str(self.paths[0]))
+
+    def test_lock_that_the_caller_holds_is_waited_for(self):
+        path = write_file(self.folder / "locked.db", [1, 2])
+        with closing(sqlite3.connect(path, check_same_thread=False)) as writer:
+            writer.execute("BEGIN EXCLUSIVE")
+            writer.execute("INSERT INTO readings VALUES (3)")
+            commit = threading.Timer(1, writer.commit)
+            commit.start()
+            self.assertEqual(described(self.fit([path]))["n"], 3)
+            commit.join()
 
     def test_more_files_than_run_at_once(self):
         path = write_file(self.folder / "tiny.db", [1, 2])
@@ -177,7 +187,7 @@ class DaskCluster(OnAnyExecutor, unittest.TestCase):
         cluster = LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1",
                                scheduler_port=0, dashboard_address=None,
                                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                               local_directory=str(cls.folder), silence_logs=logging.CRITICAL)
+                               local_directory=str(cls.folder))
         cls.client = cls.enterClassContext(Client(cls.enterClassContext(cluster)))
         cls.executor = cls.client.get_executor()
 
@@ -211,7 +221,3 @@ class DaskCluster(OnAnyExecutor, unittest.TestCase):
         meter = Metered(self.executor)
         fit_files([self.whole], "readings", "watts", executor=meter)
         self.assertLess(meter.bytes_back(), 32768)
-
-
-if __name__ == "__main__":
-    unittest.main()
