@@ -25,6 +25,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   }
   Registry registry = registry_begin(db);
   define_number_functions(&registry);
+  define_time_functions(&registry);
   define_column_functions(&registry);
   define_verdict_functions(&registry);
   define_fit_json(&registry);

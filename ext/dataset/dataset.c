@@ -4,7 +4,6 @@
 #include "sql/statement.h"
 
 const char *decimal_mark_name(int index) { return index == 0 ? "." : index == 1 ? "," : NULL; }
-const char *date_order_name(int index) { return index == 0 ? "dmy" : index == 1 ? "mdy" : NULL; }
 
 static bool wants_categories(const DatasetRequest *request) {
   for (int i = 0; i < MAX_ROLES; i++) {

@@ -8,11 +8,11 @@
 #include "dataset/source.h"
 #include "sql/options.h"
 #include "stats/grouping.h"
+#include "text/date_style.h"
 
 // The options that dataset_read() understands, for a function's table of options. The source's
 // comes first there, and the others after the function's own positional arguments.
 INTERNAL const char *decimal_mark_name(int index);
-INTERNAL const char *date_order_name(int index);
 
 // clang-format off
 #define SOURCE_ARGUMENT {.name = "arg_source"}

@@ -52,7 +52,7 @@ static void read_dates(RowOrder *order, Dataset *data, TimeReader *reader) {
     keep_remainder(order, row, time.low);
   }
   time_reader_finish(task, reader, data->date_times, 1,
-                     "set the option date_order = 'dmy' or 'mdy'");
+                     "set the option date_order = 'dmy', 'mdy' or 'ymd'");
 }
 
 static void use_numbers_as_times(RowOrder *order, Dataset *data, const TimeReader *reader) {

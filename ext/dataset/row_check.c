@@ -30,7 +30,7 @@ static Cell meaning_of_cell(Cell cell) {
     return integer_cell(parsed.integer);
   }
   ParsedTime time = parse_time(cell.bytes, cell.length);
-  if (!is_a_time(time)) return cell;
+  if (!is_a_time(time) || time.is_since_0_3) return cell;
   return real_cell((isnan(time.month_first) ? time.day_first : time.month_first) + time.fraction);
 }
 

@@ -5,6 +5,7 @@
 #include "sql/registry.h"
 
 INTERNAL void define_number_functions(Registry *registry);
+INTERNAL void define_time_functions(Registry *registry);
 INTERNAL void define_column_functions(Registry *registry);
 INTERNAL void define_verdict_functions(Registry *registry);
 INTERNAL void define_fit_json(Registry *registry);

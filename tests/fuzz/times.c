@@ -1,7 +1,7 @@
 // Text as a time and as a duration, alone and as a table's order_by.
 #include "fuzz.h"
 
-#include "text/times.h"
+#include "text/date_style.h"
 
 // What SQLite reads as a real date and time in ISO 8601, we read as the same second.
 #define ISO "strftime('%Y-%m-%d %H:%M:%S', ?1, 'unixepoch')"
@@ -20,6 +20,17 @@ static void compare_with_sqlite(double seconds) {
   sqlite3_reset(writer);
 }
 
+// ISO text reads back as the time that it was written from.
+static void read_back_iso(ParsedTime time) {
+  DateTally tally = {0};
+  tally_date(&tally, time);
+  DateStyle style = settle_date_style(&tally, DATE_ORDER_UNKNOWN);
+  IsoTime iso = iso_time(time, style);
+  if (!*iso.text) return;
+  ParsedTime again = parse_time(iso.text, (int64_t)strlen(iso.text));
+  if (again.day_first != time_in_style(time, style) || again.fraction != time.fraction) abort();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries span lines
   static const char *const queries[] = {
@@ -34,6 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (time.day_first >= first_of_year_1000 && time.day_first < 253402300800) {
     compare_with_sqlite(time.day_first);
   }
+  read_back_iso(time);
   if (is_a_time(time) && !(time.fraction >= 0 && time.fraction <= 1)) abort();
   if (is_a_time(time) && !isnan(parse_duration((const char *)data, (int64_t)size))) abort();
   return fuzz_queries("CREATE TABLE t(at, x)", queries, data, size);

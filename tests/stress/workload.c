@@ -28,6 +28,8 @@ const char *const QUERIES[] = {
     "SELECT column_sketch(t.i / 7.0 + 1.0 / u.i) FROM t, t AS u WHERE t.i < 70 AND u.i < 70",
     "SELECT to_number(words), try_number(name, ','), outlier_version() FROM t LIMIT 3",
     "SELECT to_number('5 kg')",
+    "SELECT to_time('24/01/31 9:00 PM', 'ymd'), try_time(name) FROM t LIMIT 3",
+    "SELECT to_time('02/01/2024')",
     "SELECT quantile(words, 0.3, 5), median(x), iqr(x), mad(x), sigma(x), " ALL_RULES("") " FROM t",
     "SELECT " ALL_RULES("OVER w") " FROM t WHERE i < 5 WINDOW w AS (ORDER BY i ROWS 2 PRECEDING)",
     "SELECT mad(a) OVER w, sigma(a) OVER w FROM t WINDOW w AS (ORDER BY i ROWS 135 PRECEDING)",
