@@ -1,6 +1,6 @@
 # The tests, linters and benchmark; included by the Makefile at the root.
 
-.PHONY: test faults threads sanitize limits fuzz coverage lint format bench
+.PHONY: test faults threads sanitize limits fuzz coverage lint format accuracy bench
 
 export OUTLIER_LIBRARY = $(abspath $(LIBRARY))
 
@@ -78,14 +78,26 @@ lint: $(NODE_MODULES)
 format:
 	@clang-format -i $(ALL_C_FILES)
 
+# Some builds of Python, such as pyenv's, cannot load extensions. Debian's can.
+BENCH_PYTHON = $(shell $(PYTHON) -c 'import sqlite3; sqlite3.Connection.load_extension' 2> /dev/null \
+  && echo $(PYTHON) || echo /usr/bin/python3)
+
+# ACCURACY narrows a run or adds the other tools, as in `make accuracy ACCURACY='gaps --peers'`.
+accuracy: $(LIBRARY) $(patsubst %,build/accuracy/%.db,tables labelled series)
+	@$(BENCH_PYTHON) tests/bench/accuracy.py $(ACCURACY)
+
+build/accuracy/%.db: tests/bench/%.R | $(AFTER_DEPS)
+	@mkdir -p $(@D) && rm -f $@
+	Rscript $< $@
+
 # BENCH passes options to one part, as in `make bench-ratios BENCH='--rows 10000000 --no-peers'`.
 # The parts run one after another, so that none disturbs another's timings.
-BENCH_PARTS := ratios growth errors methods imputation series regression sketches interrupts
+BENCH_PARTS := ratios growth methods imputation series regression sketches interrupts
 bench: $(LIBRARY)
-	@for part in $(BENCH_PARTS); do $(PYTHON) tests/bench/$$part.py || exit; done
+	@for part in $(BENCH_PARTS); do $(BENCH_PYTHON) tests/bench/$$part.py || exit; done
 
 bench-%: $(LIBRARY)
-	@$(PYTHON) tests/bench/$*.py $(BENCH)
+	@$(BENCH_PYTHON) tests/bench/$*.py $(BENCH)
 
 bench-interfaces: $(BUILD)/bench-host $(NODE_MODULES)
 

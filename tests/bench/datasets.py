@@ -1,13 +1,13 @@
 """Seeded tables for the benchmark, built once for each size and kept in build/."""
 
 import math
+import os
 import random
-import shutil
 import sqlite3
-import subprocess
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 Rows = Iterator[tuple[object, ...]]
@@ -87,7 +87,16 @@ TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
 def connect(path: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None)
     db.enable_load_extension(True)
-    db.load_extension(str(ROOT / "outlier"))
+    db.load_extension(os.environ.get("OUTLIER_LIBRARY", str(ROOT / "outlier")))
+    return db
+
+
+def load_numbers(table: list[list[Any]]) -> sqlite3.Connection:
+    """A database in memory that holds the rows as t, with the columns c0, c1, ..."""
+    width = len(table[0])
+    db = connect(":memory:")
+    db.execute(f"CREATE TABLE t({numbered(width)})")
+    db.executemany(f"INSERT INTO t VALUES({', '.join('?' * width)})", table)
     return db
 
 
@@ -106,11 +115,3 @@ def database(rows: int, tables: set[str]) -> Path:
                 db.execute("CREATE INDEX tiny_by_group ON tiny(g, x)")
     db.close()
     return path
-
-
-def run_r_script(name: str, *arguments: str | Path) -> bool:
-    """Runs a script of this folder. False if R or a package that it needs is not installed."""
-    command = ["Rscript", Path(__file__).with_name(name), *arguments]
-    if not shutil.which("Rscript"):
-        return False
-    return subprocess.run(list(map(str, command)), capture_output=True).returncode == 0

@@ -1,33 +1,17 @@
-"""outlier_scores beside scikit-learn and PyOD: speed, false alarms and ROC AUC."""
+"""The speed of outlier_scores, beside scikit-learn."""
 
 import argparse
 import sqlite3
-import statistics
-import time
 import warnings
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from datasets import ROOT, connect, database, run_r_script
+from datasets import connect, database
 from peers import NotInstalled, need
 from timing import best_times
 
 METHODS = ["mahalanobis", "mcd", "iforest", "lof", "dbscan", "kmeans", "knn"]
 GOALS = {"iforest": 2, "lof": 3, "dbscan": 3, "mcd": 10, "kmeans": 1}  # times as fast, 4 columns
-SEEDS = range(3)
-
-# For each method, PyOD's module and class, and whether that takes a seed. Its KNN searches all the
-# rows, where ours searches a sample. We have nothing like the last two.
-PYOD = {
-    "mcd": ("mcd", "MCD", True),
-    "iforest": ("iforest", "IForest", True),
-    "lof": ("lof", "LOF", False),
-    "kmeans": ("cblof", "CBLOF", True),
-    "knn": ("knn", "KNN", False),
-    "copod": ("copod", "COPOD", False),
-    "ecod": ("ecod", "ECOD", False),
-}
 
 
 def columns_of(db: sqlite3.Connection, table: str) -> str:
@@ -77,12 +61,6 @@ def sklearn_scores(method: str, x: Any, seed: int, eps: float = 0) -> Any:
     return scorers[method]()
 
 
-def pyod_scores(method: str, x: Any, seed: int) -> Any:
-    module, name, takes_seed = PYOD[method]
-    options = {"random_state": seed} if takes_seed else {}
-    return getattr(need(f"pyod.models.{module}"), name)(**options).fit(x).decision_scores_
-
-
 def print_speed(rows: int, tables: list[str], with_peer: bool) -> None:
     db = connect(database(rows, set(tables)))
     print(f"\n{rows // 5:,} rows{'seconds':>25}{'flagged':>9}{'scikit-learn':>14}{'ratio':>7} goal")
@@ -105,54 +83,6 @@ def print_speed(rows: int, tables: list[str], with_peer: bool) -> None:
                   flush=True)
 
 
-def our_scores(db: sqlite3.Connection, table: str, method: str, seed: int) -> list[float]:
-    sql = f"SELECT score FROM {call(db, table, method)} WHERE random_state = {seed}"
-    return [score for (score,) in db.execute(sql)]
-
-
-def auc_and_seconds(scores: Callable[[int], Any], labels: list[int]) -> tuple[float, float]:
-    """The mean AUC and the least time over the seeds."""
-    aucs, seconds = [], []
-    for seed in SEEDS:
-        start = time.perf_counter()
-        found = scores(seed)
-        seconds.append(time.perf_counter() - start)
-        aucs.append(float(need("sklearn.metrics").roc_auc_score(labels, found)))
-    return statistics.mean(aucs), min(seconds)
-
-
-def print_accuracy_row(title: str, scorers: list[Callable[[int], Any]],
-                       labels: list[list[int]]) -> None:
-    try:
-        aucs, seconds = zip(*map(auc_and_seconds, scorers, labels))
-    except NotInstalled:
-        print(f"{title:26}skipped, because not installed")
-        return
-    each = "".join(f"{auc:9.3f}" for auc in aucs)
-    print(f"{title:26}{each}{statistics.mean(aucs):9.3f}{sum(seconds):9.3f}", flush=True)
-
-
-def print_accuracy() -> None:
-    path = ROOT / "build" / "labelled.db"
-    if not run_r_script("labelled.R", path):
-        print("Skipped the labelled data, because not installed: R with mlbench and RSQLite")
-        return
-    db = connect(path)
-    tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master ORDER BY name")]
-    labels = [[label for (label,) in db.execute(f"SELECT outlier FROM {t}")] for t in tables]
-    arrays = [standardized(db, table) for table in tables]
-    print(f"\n{f'Mean ROC AUC of {len(SEEDS)} seeds':26}"
-          + "".join(f"{name[:8]:>9}" for name in [*tables, "mean", "seconds"]))
-    for method in ["mahalanobis", *PYOD]:
-        if method in METHODS:
-            print_accuracy_row(method, [partial(our_scores, db, t, method) for t in tables], labels)
-            print_accuracy_row(f"{method}, scikit-learn",
-                               [partial(sklearn_scores, method, x) for x in arrays], labels)
-        if method in PYOD:
-            print_accuracy_row(f"{method}, PyOD",
-                               [partial(pyod_scores, method, x) for x in arrays], labels)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=["points", "clustered", "points16"])
@@ -166,8 +96,6 @@ def main() -> None:
         print("Skipped, because not installed: scikit-learn")
         args.no_peers = True
     print_speed(5 * args.rows, args.tables, not args.no_peers)
-    if not args.no_peers:
-        print_accuracy()
 
 
 if __name__ == "__main__":

@@ -1,9 +1,6 @@
-# R's side of series.py:
-#   Rscript series.R export DATABASE     writes public series from R's packages to a database
-#   Rscript series.R clean DATABASE      repairs each series of the table `trials` with forecast
+# Writes public series from R's packages to a database: Rscript series.R DATABASE
 # Each package credits the sources of its data.
-arguments <- commandArgs(trailingOnly = TRUE)
-db <- DBI::dbConnect(RSQLite::SQLite(), arguments[2])
+db <- DBI::dbConnect(RSQLite::SQLite(), commandArgs(trailingOnly = TRUE)[1])
 
 seconds_per_year <- 365.25 * 86400
 packages <- c(
@@ -21,26 +18,6 @@ export_series <- function(name) {
   data.frame(name, periods = paste(periods, collapse = " "), t = step * seq_along(x), x = c(x))
 }
 
-clean_series <- function(trial) {
-  periods <- as.numeric(strsplit(trial$periods[1], " ")[[1]])
-  x <- ts(trial$x, frequency = periods[1])
-  if (length(periods) > 1) x <- forecast::msts(trial$x, periods)
-  start <- Sys.time()
-  found <- forecast::tsoutliers(x)
-  seconds <- as.numeric(Sys.time() - start, units = "secs")
-  # The first row holds the time, as there may be no outliers.
-  data.frame(
-    trial = trial$trial[1], position = c(NA, found$index - 1),
-    replacement = c(seconds, found$replacements)
-  )
-}
-
-invisible(loadNamespace("forecast"))
-if (arguments[1] == "export") {
-  all_series <- do.call(rbind, lapply(names(packages), export_series))
-  DBI::dbWriteTable(db, "series", all_series, overwrite = TRUE)
-} else {
-  trials <- DBI::dbReadTable(db, "trials")
-  repairs <- do.call(rbind, lapply(split(trials, trials$trial), clean_series))
-  DBI::dbWriteTable(db, "repairs", repairs, overwrite = TRUE)
-}
+invisible(suppressMessages(loadNamespace("forecast")))
+all_series <- do.call(rbind, lapply(names(packages), export_series))
+DBI::dbWriteTable(db, "series", all_series, overwrite = TRUE)
