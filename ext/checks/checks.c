@@ -5,6 +5,7 @@
 static Check *const CHECKS[] = {
     check_reading,
     check_numbers,
+    check_series,
 };
 
 DatasetRequest check_request(const Arguments *arguments) {

@@ -30,5 +30,6 @@ INTERNAL void inspection_end(Inspection *inspection);
 typedef void Check(Task *task, Inspection *inspection);
 
 INTERNAL Check check_reading, check_numbers;
+INTERNAL Check check_series;
 
 #endif

@@ -19,17 +19,6 @@ double read_cycle(Task *task, const Dataset *data, const Arguments *arguments) {
   return period;
 }
 
-SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
-                           double *memory) {
-  double *times = memory, *values = memory + group.count;
-  for (int32_t i = 0; i < group.count; i++) {
-    int32_t row = group_row(group, i);
-    times[i] = data->times[row];
-    values[i] = column->values[row];
-  }
-  return (SeriesRows){times, values, group.count, dataset_time_per_second(data)};
-}
-
 FoundCell judge_against_baseline(double x, SeriesFences fences, int64_t i, double k) {
   double expected = fences.expected[i];
   FoundCell cell = {.low = fences.low[i], .high = fences.high[i]};

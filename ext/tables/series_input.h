@@ -1,10 +1,9 @@
-// What the functions on series share: their arguments, one column of one group as a series, and
-// the verdict on a cell.
+// What the functions on series share: their arguments, and the verdict on a cell.
 #ifndef OUTLIER_TABLES_SERIES_INPUT_H
 #define OUTLIER_TABLES_SERIES_INPUT_H
 
-#include "stats/series/fences.h"
-#include "stats/series/readings.h"
+#include "dataset/series_rows.h"
+#include "stats/series/baseline.h"
 #include "tables/cell_listing.h"
 
 // clang-format off
@@ -17,10 +16,6 @@ INTERNAL DatasetRequest series_request(Task *task, const Arguments *arguments);
 
 // The option `cycle`: a period in the units of the dataset's times, NO_CYCLE or FIND_CYCLES.
 INTERNAL double read_cycle(Task *task, const Dataset *data, const Arguments *arguments);
-
-// Copies a group's times and values to `memory`, which has room for twice its rows.
-INTERNAL SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
-                                    double *memory);
 
 // The verdict on value x at position i. The score is k at the upper fence and -k at the lower, so
 // it counts standard deviations.

@@ -65,6 +65,7 @@ const char *const QUERIES[] = {
     "SELECT sum(low) FROM outlier_series('t', 'day', 'x') WHERE group_by = 'g' AND cycle = '9 "
     "days'",
     "SELECT * FROM outlier_events('cycles', 'ts', 'x, bursts')",
+    "SELECT * FROM outlier_check('cycles') WHERE order_by = 'ts'",
     "SELECT * FROM outlier_events('messy', 'i', 'price') WHERE group_by = 'g' AND cycle = 'none'",
     "SELECT * FROM ols_influence('t', 'x', 'a, name') WHERE weights = 'g' LIMIT 3",
     "SELECT * FROM ols_coefficients('t', 'x', 'a, g') WHERE categories = 'g' AND weights = 'b' "
