@@ -15,6 +15,7 @@ DatasetRequest check_request(const Arguments *arguments) {
                           .roles = {everything},
                           .time = argument(arguments, "order_by"),
                           .time_title = "order_by",
+                          .time_is_lenient = true,
                           .needs_key = true,
                           .needs_fixed_order = true};
 }

@@ -1,7 +1,8 @@
-// What reading the table has already shown: cells that are no numbers among numbers, and columns
-// that cannot be read until the user says how.
+// What reading the table has already shown: cells that are no numbers among numbers, codes for
+// missing values, and columns that cannot be read until the user says how.
 #include "checks/checks.h"
 #include "dataset/unreadable.h"
+#include "text/decimal.h"
 
 static void add_unreadable(Task *task, Inspection *inspection, int number, int32_t row) {
   const Column *column = inspection->columns.columns[number];
@@ -16,18 +17,29 @@ static void add_unreadable(Task *task, Inspection *inspection, int number, int32
               problem.cause, problem.remedy);
 }
 
+static void add_code(Task *task, Inspection *inspection, int number, int32_t row) {
+  const Column *column = inspection->columns.columns[number];
+  Finding finding = {row, number, CAUSE_MISSING_CODE, .confidence = 0.99, .is_sure = true};
+  add_finding(task, &inspection->findings, finding,
+              "%s is spelt as a code for a missing value, and stands apart from the other values.",
+              decimal_text(number_as_written(column, row)).text);
+}
+
 void check_reading(Task *task, Inspection *inspection) {
   int32_t rows = (int32_t)inspection->data->rows;
   for (int number = 0; number < inspection->columns.count; number++) {
     const Column *column = inspection->columns.columns[number];
-    if (column->kind != KIND_MEASUREMENT || column->tally.unreadable == 0) continue;
+    if (column->kind != KIND_MEASUREMENT) continue;
+    if (column->tally.unreadable + column->tally.codes == 0) continue;
     if (column->notation.mark_is_unknown) {
       int64_t example = first_problem_row(column, (GroupRows){.count = rows});
       add_unreadable(task, inspection, number, (int32_t)example);
       continue;
     }
     for (int32_t row = 0; row < rows && task_tick(task, 1); row++) {
-      if (is_unreadable(column->values[row])) add_unreadable(task, inspection, number, row);
+      CellState state = column_state(column, row);
+      if (state == STATE_UNREADABLE) add_unreadable(task, inspection, number, row);
+      if (state == STATE_CODE) add_code(task, inspection, number, row);
     }
   }
 }

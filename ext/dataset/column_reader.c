@@ -62,7 +62,7 @@ static void tally_numeral(Tally *tally, Cell text, const ParsedNumber *parsed) {
     tally->units_differ |= !units_equal(&tally->first_unit, &parsed->unit);
   }
   tally->in_parentheses += parsed->in_parentheses;
-  tally->codes += parsed->is_code;
+  tally->padded += parsed->is_code;
   tally->places = (int)max_int(tally->places, parsed->places);
   if (parsed->places > 0 && !tally->has_fraction) {
     tally->has_fraction = parsed->number != floor(parsed->number);
@@ -80,11 +80,11 @@ static double keep_other_cell(Task *task, Column *column, Cell cell, NumberStatu
   cell_log_add(task, column->stored, cell);
   if (status == NUMBER_MISSING) {
     tally->missing++;
-    return copysign(NAN, 1);
+    return value_in_state(STATE_MISSING, 0);
   }
   tally->unreadable++;
   tally->ambiguous += status == NUMBER_AMBIGUOUS;
-  return copysign(NAN, -1);
+  return value_in_state(STATE_UNREADABLE, 0);
 }
 
 double column_read_cell(Task *task, Column *column, Cell cell) {
@@ -126,8 +126,28 @@ void column_read_again(Task *task, Column *column, int64_t rows, const int32_t *
   cell_log_end(&before);
 }
 
+void column_set_aside(Task *task, Column *column, int64_t row, CellState state) {
+  assert(state == STATE_CODE || state == STATE_TOTAL);
+  assert(column_state(column, row) != STATE_CODE && column_state(column, row) != STATE_TOTAL);
+  double number = column->values[row];
+  int64_t count = column->set_aside_count;
+  if (count == 0 || column->set_aside[count - 1] != number) {
+    double *numbers = task_reserve(task, column->set_aside, &column->set_aside_capacity, count + 1,
+                                   sizeof number);
+    if (!numbers) return;
+    column->set_aside = numbers;
+    numbers[column->set_aside_count++] = number;
+  }
+  column->values[row] = value_in_state(state, (uint32_t)column->set_aside_count - 1);
+  column->tally.missing -= is_missing(number);
+  column->tally.unreadable -= is_unreadable(number);
+  column->tally.codes += state == STATE_CODE;
+  column->tally.totals += state == STATE_TOTAL;
+}
+
 void column_end(Column *column) {
   sqlite3_free(column->values);
+  sqlite3_free(column->set_aside);
   cell_set_end(&column->levels);
   if (column->stored) cell_log_end(column->stored);
   sqlite3_free(column->stored);

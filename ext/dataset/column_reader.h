@@ -44,6 +44,9 @@ static inline double column_read_value(Task *task, Column *column, sqlite3_value
 INTERNAL void column_read_again(Task *task, Column *column, int64_t rows, const int32_t *group_of,
                                 const int *group_marks);
 
+// Makes a cell a code or a total.
+INTERNAL void column_set_aside(Task *task, Column *column, int64_t row, CellState state);
+
 INTERNAL void column_end(Column *column);
 
 #endif

@@ -17,6 +17,8 @@ static void begin_notations(Task *task, const Arguments *arguments, Dataset *dat
   read_missing_values(task, argument(arguments, "missing_values"), &data->missing_values);
   int choice = argument_choice(task, arguments, "decimal_mark");
   Notation notation = {.mark = choice == NO_CHOICE ? MARK_ANY : MARK_POINT + choice};
+  int order = argument_choice(task, arguments, "date_order");
+  if (order != NO_CHOICE) notation.dates.order = DAY_FIRST + order;
   if (data->missing_values.count > 0) notation.missing_values = &data->missing_values;
   for (int i = 0; i < data->column_count; i++) data->columns[i].notation = notation;
 }
@@ -84,8 +86,12 @@ bool dataset_read(Task *task, const DatasetRequest *request, Dataset *data) {
   Candidates candidates = {0};
   read_candidates(task, request, data, &candidates);
   settle_remaining_marks(task, request, data);
+  if (task_ok(task) && !request->keeps_totals) set_totals_aside(task, data);
   if (task_ok(task)) order_rows(task, request, data);
   if (task_ok(task)) fill_roles(task, request, &candidates, data);
+  for (int i = 0; i < data->column_count && !request->keeps_codes && task_ok(task); i++) {
+    if (holds_quantities(data, &data->columns[i])) set_codes_aside(task, data, &data->columns[i]);
+  }
   candidates_end(&candidates);
   return task_ok(task);
 }
@@ -105,7 +111,7 @@ void dataset_end(Dataset *data) {
   sqlite3_free(data->group_ends);
   for (int i = 0; i < data->column_count; i++) column_end(&data->columns[i]);
   sqlite3_free(data->columns);
-  sqlite3_free(data->date_times);
+  sqlite3_free(data->owned_times);
   missing_values_end(&data->missing_values);
   *data = (Dataset){0};
 }

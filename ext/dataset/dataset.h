@@ -8,6 +8,7 @@
 #include "dataset/source.h"
 #include "sql/options.h"
 #include "stats/grouping.h"
+#include "stats/order/sample.h"
 #include "text/date_style.h"
 
 // The options that dataset_read() understands, for a function's table of options. The source's
@@ -39,7 +40,8 @@ typedef struct {
   bool is_model;           // at most MAX_MODEL_COLUMNS, among which a name may be repeated
   bool named_categories;   // a named column of text comes as levels, and is no error
   bool all_has_categories; // '*' takes the categories too, as levels
-  bool all_is_everything;  // '*' takes every column
+  bool all_is_everything;  // '*' takes every column, as numbers, levels or times by its kind
+  bool needs_no_view;      // with that: only the kinds and the tallies are wanted
   bool is_lenient;         // no cell is an error; under an unknown decimal mark, none has a value
 } Role;
 
@@ -48,11 +50,13 @@ typedef struct {
   Role roles[MAX_ROLES];
 
   // The column that orders the rows of each group, if any. No cell of it may be missing, except in
-  // a row that is blank throughout, which is left out.
+  // a row that is blank throughout, or a row of totals. Those are then in no group.
   sqlite3_value *time;
   const char *time_title; // "order_by"
+  bool time_is_lenient; // a missing or unreadable time is NaN, and its row comes last in its group
 
   sqlite3_value *categories; // a list of columns that come as levels whatever they hold; or NULL
+  bool keeps_codes, keeps_totals; // as good cells, for a rule that must give R's answers
   bool needs_key;
   bool needs_fixed_order; // without a time, rows go by key, so that no index can change the result
 } DatasetRequest;
@@ -87,7 +91,7 @@ typedef struct {
   // What the above point to.
   Column *columns;
   int column_count;
-  double *date_times;
+  double *owned_times;
   MissingValues missing_values;
   sqlite3_stmt *snapshot; // held open, so that later reads of the source see the same rows
 } Dataset;
@@ -105,6 +109,10 @@ static inline GroupRows dataset_group(const Dataset *data, int32_t group) {
 static inline int32_t dataset_group_of(const Dataset *data, int64_t row) {
   return data->group_of ? data->group_of[row] : 0;
 }
+
+// The finite values of one column in one group, copied to `scratch`.
+INTERNAL void sample_of_group(Sample *sample, Task *task, const double *column, GroupRows group,
+                              Scratch *scratch);
 
 // Fills `key.count` cells.
 static inline void dataset_key(const Dataset *data, int64_t row, Cell *out) {

@@ -90,3 +90,18 @@ void collect_groups(Task *task, Dataset *data) {
     data->largest_group = (int32_t)max_int(data->largest_group, dataset_group(data, group).count);
   }
 }
+
+void sample_of_group(Sample *sample, Task *task, const double *column, GroupRows group,
+                     Scratch *scratch) {
+  if (!group.rows) {
+    sample_of_column(sample, task, column + group.begin, group.count, scratch);
+    return;
+  }
+  double *values = scratch_room(task, scratch, group.count);
+  int64_t count = 0;
+  for (int32_t i = 0; values && i < group.count && task_tick(task, 2); i++) {
+    values[count] = column[group_row(group, i)];
+    if (isfinite(values[count])) count++;
+  }
+  sample_of_array(sample, task, values, count);
+}

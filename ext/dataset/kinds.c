@@ -18,7 +18,8 @@ enum {
 };
 
 static int64_t count_numbers(const Column *column, int64_t rows) {
-  return rows - column->tally.missing - column->tally.unreadable + column->tally.ambiguous;
+  const Tally *tally = &column->tally;
+  return rows - tally->missing - tally->totals - tally->unreadable + tally->ambiguous;
 }
 
 static bool is_bound(Cell cell) {
@@ -26,7 +27,8 @@ static bool is_bound(Cell cell) {
 }
 
 bool is_mostly_numbers(Task *task, const Dataset *data, const Column *column) {
-  int64_t filled = data->rows - column->tally.missing, numbers = count_numbers(column, data->rows);
+  int64_t filled = data->rows - column->tally.missing - column->tally.totals;
+  int64_t numbers = count_numbers(column, data->rows);
   int64_t words = 0;
   for (int64_t row = 0;
        row < data->rows && 2 * numbers <= filled && 2 * words < filled && task_tick(task, 8);
@@ -102,8 +104,8 @@ static bool holds_clock_times(Task *task, const Column *column, int64_t rows) {
 // Codes are of one width or often padded; a stray 050 among measurements does not make them codes.
 static bool holds_codes(const Column *column, int64_t rows) {
   const Tally *tally = &column->tally;
-  return tally->codes > 0 && tally->places == 0 &&
-         (tally->text_width > 0 || 20 * tally->codes >= count_numbers(column, rows));
+  return tally->padded > 0 && tally->places == 0 &&
+         (tally->text_width > 0 || 20 * tally->padded >= count_numbers(column, rows));
 }
 
 static bool holds_whole_numbers(const Column *column, int64_t rows) {
@@ -154,94 +156,54 @@ static const char *reason_for_id(Task *task, const Column *column, int64_t rows)
   return holds_serial_numbers(task, column, rows) ? "serial numbers" : NULL;
 }
 
-static bool is_missing_level(const Column *column, Cell cell, double number) {
-  if (cell.type == SQLITE_NULL || is_listed_missing(column->notation.missing_values, cell, number))
-    return true;
-  if (cell.type != SQLITE_TEXT) return false;
-  const char *text = cell.bytes, *end = text + cell.length;
-  trim_blanks(&text, &end);
-  return spells_null(text, end);
-}
-
-// Collects levels until there are more than `most`, and returns the cells that have one. `codes`,
-// if it is not NULL, gets each row's.
-static int64_t find_levels(Task *task, const Column *column, int64_t rows, int64_t most,
-                           CellSet *levels, double *codes) {
-  int64_t filled = 0;
-  for (int64_t row = 0; row < rows && levels->count <= most && task_tick(task, 16); row++) {
-    Cell cell = column_cell(column, row);
-    double code = copysign(NAN, 1);
-    double number = is_missing(column->values[row]) ? cell_number(cell, MARK_ANY).number : NAN;
-    if (!is_missing_level(column, cell, number)) {
-      code = cell_set_add(task, levels, &cell);
-      filled++;
-    }
-    if (codes) codes[row] = code;
-  }
-  return filled;
-}
-
-void turn_into_levels(Task *task, const Dataset *data, Column *column) {
-  if (column->has_levels) return;
-  if (column->tally.long_bytes > MOST_LONG_BYTES) {
-    task_fail(task, "column %s holds texts too long for the levels of a category; leave it out",
-              column->name);
-  }
-  double *codes = task_alloc(task, data->rows, sizeof(double));
-  if (!codes) return;
-  int64_t filled = find_levels(task, column, data->rows, data->rows, &column->levels, codes);
-  sqlite3_free(column->values);
-  column->values = codes;
-  column->has_levels = true;
-  column->tally.missing = data->rows - filled;
-  column->tally.unreadable = 0;
-}
-
 // A kind, and why '*' leaves a column of it out.
 typedef struct {
   ColumnKind kind;
   const char *reason;
+  bool holds_dates;
 } Classification;
 
 static Classification classify_text(Task *task, const Column *column, int64_t rows) {
   int64_t not_missing = rows - column->tally.missing;
   if (not_missing > 0 && holds_times(task, column, rows, (not_missing - 1) / 2)) {
-    return (Classification){KIND_TIME, "dates or times"};
+    return (Classification){KIND_TIME, "dates or times", .holds_dates = true};
   }
   CellSet levels = {.width = 1};
-  int64_t filled = find_levels(task, column, rows, MOST_LEVELS, &levels, NULL),
-          count = levels.count;
+  int64_t filled = find_levels(task, column, rows, MOST_LEVELS, &levels, NULL);
+  int64_t count = levels.count;
   cell_set_end(&levels);
-  if (filled == 0) return (Classification){KIND_EMPTY, "no values"};
+  if (filled == 0) return (Classification){KIND_EMPTY, .reason = "no values"};
   bool are_few =
       count <= MOST_LEVELS && (2 * count <= filled || (count <= FEW_LEVELS && count < filled));
-  if (are_few) return (Classification){KIND_CATEGORY, "text with few distinct values"};
-  return (Classification){KIND_TEXT, "text with many distinct values"};
+  if (are_few) return (Classification){KIND_CATEGORY, .reason = "text with few distinct values"};
+  return (Classification){KIND_TEXT, .reason = "text with many distinct values"};
 }
 
 static Classification classify_numbers(Task *task, const Column *column, int64_t rows) {
   if (!has_few_other_texts(task, column, rows))
-    return (Classification){KIND_TEXT, "numbers among too many other texts"};
+    return (Classification){KIND_TEXT, .reason = "numbers among too many other texts"};
   if (holds_times(task, column, rows, 0))
-    return (Classification){KIND_TIME, "numbers that are all dates"};
+    return (Classification){KIND_TIME, "numbers that are all dates", .holds_dates = true};
   const char *id_reason = reason_for_id(task, column, rows);
-  if (id_reason) return (Classification){KIND_ID, id_reason};
+  if (id_reason) return (Classification){KIND_ID, .reason = id_reason};
   if (holds_clock_times(task, column, rows))
-    return (Classification){KIND_TIME, "times of day, as hours and minutes"};
-  return (Classification){KIND_MEASUREMENT, NULL};
+    return (Classification){KIND_TIME, .reason = "times of day, as hours and minutes"};
+  return (Classification){KIND_MEASUREMENT, .reason = NULL};
 }
 
 static Classification classify(Task *task, const Dataset *data, const Column *column,
                                bool examines_text) {
-  if (is_key_column(data, column->index)) return (Classification){KIND_ID, NULL};
-  if (column->tally.long_bytes > MOST_LONG_BYTES) return (Classification){KIND_TEXT, "long texts"};
+  if (is_key_column(data, column->index)) return (Classification){KIND_ID, .reason = NULL};
+  if (column->tally.long_bytes > MOST_LONG_BYTES)
+    return (Classification){KIND_TEXT, .reason = "long texts"};
   if (is_mostly_numbers(task, data, column)) return classify_numbers(task, column, data->rows);
   return examines_text ? classify_text(task, column, data->rows)
-                       : (Classification){KIND_TEXT, "not numbers"};
+                       : (Classification){KIND_TEXT, .reason = "not numbers"};
 }
 
 void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text) {
   Classification found = classify(task, data, column, examines_text);
   column->kind = found.kind;
+  column->holds_dates = found.holds_dates;
   if (!data->left_out[column->index]) data->left_out[column->index] = found.reason;
 }

@@ -43,22 +43,23 @@ static void refuse_missing_time(Task *task, const Dataset *data, const char *tit
 static void read_dates(RowOrder *order, Dataset *data, TimeReader *reader) {
   Task *task = order->task;
   const Column *column = data->time_column;
-  data->date_times = task_alloc(task, data->rows, sizeof(double));
+  data->owned_times = task_alloc(task, data->rows, sizeof(double));
   for (int64_t row = 0; row < data->rows && !reader->has_plain_number && task_tick(task, 16);
        row++) {
-    Wide time = {0, 0};
-    read_date_cell(task, reader, column_cell(column, row), row, &time);
-    data->date_times[row] = time.high;
+    Wide time = {NAN, 0};
+    if (column_state(column, row) != STATE_TOTAL)
+      read_date_cell(task, reader, column_cell(column, row), row, &time);
+    data->owned_times[row] = time.high;
     keep_remainder(order, row, time.low);
   }
-  time_reader_finish(task, reader, data->date_times, 1,
+  time_reader_finish(task, reader, data->owned_times, 1,
                      "set the option date_order = 'dmy', 'mdy' or 'ymd'");
 }
 
 static void use_numbers_as_times(RowOrder *order, Dataset *data, const TimeReader *reader) {
   const Column *column = data->time_column;
-  sqlite3_free(data->date_times);
-  data->date_times = NULL;
+  sqlite3_free(data->owned_times);
+  data->owned_times = NULL;
   data->times = column->values;
   if (column->notation.mark_is_unknown) refuse_unreadable(order->task, data, column);
   if (column->tally.unreadable > 0) {
@@ -71,17 +72,44 @@ static void use_numbers_as_times(RowOrder *order, Dataset *data, const TimeReade
 static void read_times(RowOrder *order, const DatasetRequest *request, Dataset *data) {
   Task *task = order->task;
   refuse_missing_time(task, data, request->time_title);
-  int choice = argument_choice(task, request->arguments, "date_order");
   char *place = task_require(
       task, sqlite3_mprintf(" (%s column %s)", request->time_title, data->time_column->name));
-  TimeReader reader = {.order = choice == NO_CHOICE ? DATE_ORDER_UNKNOWN : DAY_FIRST + choice,
-                       .place = place};
+  TimeReader reader = {.order = data->time_column->notation.dates.order, .place = place};
   read_dates(order, data, &reader);
   data->times_are_dates = reader.has_dates;
-  data->times = data->date_times;
+  data->times = data->owned_times;
   if (!reader.has_dates) use_numbers_as_times(order, data, &reader);
   time_reader_end(&reader);
   sqlite3_free(place);
+}
+
+// False if the column holds no times at all, which is the fault of whoever named it.
+static bool read_times_leniently(RowOrder *order, Dataset *data) {
+  Column *column = &data->columns[data->time_column - data->columns];
+  if (column->holds_dates) {
+    turn_into_times(order->task, data, column);
+  } else if (column->tally.unreadable == 0 || is_mostly_numbers(order->task, data, column)) {
+    keep_integer_remainders(order, column);
+  } else {
+    return false;
+  }
+  data->times = column->values;
+  data->times_are_dates = column->has_times;
+  return true;
+}
+
+// A row of totals has no place in time.
+static void drop_totals_from_groups(Task *task, Dataset *data) {
+  if (!data->arranged) data->arranged = all_rows(task, (int32_t)data->rows);
+  if (!data->arranged) return;
+  int32_t kept = 0, next = 0;
+  for (int32_t group = 0; group < data->group_count; group++) {
+    for (; next < data->group_ends[group]; next++) {
+      int32_t row = data->arranged[next];
+      if (column_state(data->time_column, row) != STATE_TOTAL) data->arranged[kept++] = row;
+    }
+    data->group_ends[group] = kept;
+  }
 }
 
 static bool unpack_keys(RowOrder *order) {
@@ -109,7 +137,7 @@ static bool tied_row_is_first(void *context, int32_t a, int32_t b) {
 
 // The time or, without one, as much of the key as a number can tell. Ties go by the whole key.
 static double sort_value(const Dataset *data, int32_t row) {
-  if (data->times) return data->times[row];
+  if (data->times) return isnan(data->times[row]) ? INFINITY : data->times[row];
   Cell key = cell_log_at(data->keys, row, 0);
   if (key.type == SQLITE_INTEGER) return (double)key.integer;
   if (key.type == SQLITE_FLOAT) return key.real;
@@ -157,7 +185,11 @@ static bool order_may_vary(const Dataset *data) {
 
 void order_rows(Task *task, const DatasetRequest *request, Dataset *data) {
   RowOrder order = {task, data, NULL, NULL};
-  if (data->time_column) read_times(&order, request, data);
+  if (data->time_column) {
+    if (data->time_column->tally.totals > 0) drop_totals_from_groups(task, data);
+    bool is_read = request->time_is_lenient && read_times_leniently(&order, data);
+    if (!is_read) read_times(&order, request, data);
+  }
   if (data->time_column || (request->needs_fixed_order && order_may_vary(data)))
     sort_groups(&order, data);
   sqlite3_free(order.remainders);
@@ -167,8 +199,9 @@ void order_rows(Task *task, const DatasetRequest *request, Dataset *data) {
 double dataset_time_per_second(const Dataset *data) {
   const double latest_second = 1e11; // in the year 5138
   if (data->times_are_dates || data->rows == 0) return 1;
-  GroupRows group = dataset_group(data, 0);
-  double typical = fabs(data->times[group_row(group, group.count / 2)]);
+  int64_t row = data->rows / 2;
+  while (row > 0 && isnan(data->times[row])) row--;
+  double typical = fabs(data->times[row]);
   double per_second = 1;
   while (per_second < 1e9 && typical / per_second > latest_second) per_second *= 1000;
   return per_second;

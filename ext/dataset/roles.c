@@ -118,7 +118,9 @@ static void add_columns(Task *task, Dataset *data, Candidates *candidates) {
     data->time_column = add_column(task, data, candidates, candidates->time);
   for (int role = 0; role < MAX_ROLES; role++) {
     ColumnList list = candidates->of_role[role];
-    for (int i = 0; i < list.count; i++) add_column(task, data, candidates, list.columns[i]);
+    for (int i = 0; i < list.count; i++) {
+      add_column(task, data, candidates, list.columns[i])->is_named |= data->roles[role].is_named;
+    }
   }
 }
 
@@ -173,6 +175,8 @@ static void fill_role(Task *task, const Role *role, ColumnList list, const Candi
       if (!as_levels && column->kind != KIND_MEASUREMENT && !role->all_is_everything) continue;
     }
     if (as_levels) turn_into_levels(task, data, column);
+    if (role->all_is_everything && !role->needs_no_view && !column->is_named)
+      give_view_of_kind(task, data, column);
     if (!role->is_lenient && !column->has_levels &&
         (set->is_named || column->notation.mark_is_unknown)) {
       refuse_unreadable(task, data, column);

@@ -20,6 +20,14 @@ INTERNAL void candidates_end(Candidates *candidates);
 // Part of the dataset's key, of the primary key or of a foreign key.
 INTERNAL bool is_key_column(const Dataset *data, int index);
 
+// Whether the column's numbers are amounts of something, as those of any named column are taken to
+// be.
+static inline bool holds_quantities(const Dataset *data, const Column *column) {
+  if (!column->values || column->has_levels || column->has_times || column == data->time_column)
+    return false;
+  return column->kind == KIND_MEASUREMENT || column->is_named;
+}
+
 // scan.c
 INTERNAL void scan_rows(Task *task, Dataset *data, bool skips_blank_rows);
 
@@ -42,7 +50,20 @@ INTERNAL void settle_decimal_mark(Task *task, const Dataset *data, Column *colum
 // just text.
 INTERNAL void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text);
 INTERNAL bool is_mostly_numbers(Task *task, const Dataset *data, const Column *column);
-INTERNAL void turn_into_levels(Task *task, const Dataset *data, Column *column);
+
+// totals.c: sets aside the rows of totals.
+INTERNAL void set_totals_aside(Task *task, Dataset *data);
+
+// views.c. find_levels() collects levels until there are more than `most`, and counts the cells
+// that have one. `by_row`, if it is not NULL, gets each row's.
+INTERNAL int64_t find_levels(Task *task, const Column *column, int64_t rows, int64_t most,
+                             CellSet *levels, double *by_row);
+INTERNAL void turn_into_levels(Task *task, Dataset *data, Column *column);
+INTERNAL void turn_into_times(Task *task, Dataset *data, Column *column);
+INTERNAL void give_view_of_kind(Task *task, Dataset *data, Column *column);
+
+// codes.c: sets aside the numbers that stand for missing values.
+INTERNAL void set_codes_aside(Task *task, const Dataset *data, Column *column);
 
 // roles.c: picks each role's columns among its candidates, and checks their cells.
 INTERNAL void fill_roles(Task *task, const DatasetRequest *request, const Candidates *candidates,

@@ -163,8 +163,9 @@ static void copy_table(sqlite3_context *context, int count, sqlite3_value **argu
   arguments_keep(&task, &given, 0, arguments[0]);
   arguments_from_json(&task, &given, count > 3 ? arguments[3] : NULL);
   Copying copy = {.task = &task};
-  DatasetRequest request = {
-      &given, .roles = {{"the columns", .defaults_to_all = true, .is_lenient = true}}};
+  DatasetRequest request = {&given,
+                            .roles = {{"the columns", .defaults_to_all = true, .is_lenient = true}},
+                            .keeps_codes = true, .keeps_totals = true};
   int64_t rows = dataset_read(&task, &request, &copy.data)
                      ? make_copy(&copy, arguments[1], count > 2 ? arguments[2] : NULL)
                      : 0;

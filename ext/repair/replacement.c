@@ -100,7 +100,8 @@ ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source) {
   static const Option source_only[] = {SOURCE_ARGUMENT};
   Arguments arguments = {source_only, 1, {source}};
   DatasetRequest request = {&arguments,
-                            .roles = {{"the columns", .chosen = needed, .is_lenient = true}}};
+                            .roles = {{"the columns", .chosen = needed, .is_lenient = true}},
+                            .keeps_codes = true, .keeps_totals = true};
   Dataset data = {0};
   if (needed.count > 0 && dataset_read(task, &request, &data)) {
     for (int i = 0; i < needed.count; i++) {

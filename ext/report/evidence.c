@@ -26,15 +26,28 @@ Suspect *suspect_in_row(Suspects *list, int32_t row) {
 }
 
 static bool read_source(Evidence *evidence) {
-  DatasetRequest request = summary_request(evidence->arguments);
+  DatasetRequest request = summary_request(evidence->arguments, &evidence->setting);
   request.roles[ROLE_LISTED].is_required = false;
   request.roles[ROLE_PREDICTORS] = predictors_role(NULL);
   request.roles[ROLE_WHOLE_ROW] =
-      (Role){"the row", .defaults_to_all = true, .all_is_everything = true, .is_lenient = true};
+      (Role){"the row", .defaults_to_all = true, .all_is_everything = true, .needs_no_view = true,
+             .is_lenient = true};
   request.time = argument(evidence->arguments, "order_by");
   request.time_title = "order_by";
   request.needs_fixed_order = true;
   return dataset_read(evidence->task, &request, &evidence->data);
+}
+
+// What avg() would give, which knows nothing of codes.
+static double mean_as_written(Task *task, const ColumnEvidence *found, int64_t rows) {
+  const ColumnSummary *summary = &found->summary;
+  double count = (double)(summary->n + summary->codes);
+  double mean = summary->mean * ((double)summary->n / count);
+  for (int64_t row = 0; summary->codes > 0 && row < rows && task_tick(task, 1); row++) {
+    if (column_state(found->column, row) == STATE_CODE)
+      mean += number_as_written(found->column, row) / count;
+  }
+  return mean;
 }
 
 static double mean_without_flagged(Task *task, const ColumnEvidence *found, int64_t rows) {
@@ -63,6 +76,7 @@ static void summarize_evidence(Evidence *evidence) {
     ColumnEvidence *found = &evidence->columns[i];
     found->column = listed->columns[i];
     found->summary = summaries[i];
+    found->summary.mean = mean_as_written(task, found, evidence->data.rows);
     found->clean_mean = mean_without_flagged(task, found, evidence->data.rows);
   }
   sqlite3_free(summaries);
@@ -95,7 +109,8 @@ static void examine_by_rule(Evidence *evidence) {
   for (int64_t i = 0; i < count && task_tick(task, 4); i++) {
     const FoundCell *cell = &found.cells[i];
     ColumnEvidence *column = &evidence->columns[cell->column];
-    double distance = fabs(column->column->values[cell->row] / 2 - column->summary.median / 2);
+    double distance =
+        fabs(number_as_written(column->column, cell->row) / 2 - column->summary.median / 2);
     Suspect suspect = {cell->row, .severity = distance, .expected = NAN};
     suspects_add(&column->suspects[doubt_of_finding(cell->finding)], suspect);
   }
@@ -131,6 +146,7 @@ static void choose_model_rows(Evidence *evidence) {
 bool row_has_outlier(const Evidence *evidence, int32_t row) {
   for (int i = 0; i < evidence->column_count; i++) {
     const ColumnEvidence *found = &evidence->columns[i];
+    if (column_state(found->column, row) == STATE_CODE) return true;
     if (is_flagged_by_rule(found, found->column->values[row])) return true;
   }
   return false;

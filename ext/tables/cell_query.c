@@ -1,5 +1,8 @@
 #include "tables/cell_query.h"
 
+#include "stats/rules/auto.h"
+#include "tables/judging.h"
+
 How read_how_option(Task *task, const Arguments *arguments, sqlite3_value *value, const char *title,
                     bool for_gaps) {
   How how = read_how(task, value, title, (HowUse){for_gaps, .has_table = true});
@@ -16,6 +19,21 @@ static bool is_by_model(How how) { return how.kind && how.kind->basis == FROM_MO
 static bool needs_model(const CellQuery *query) {
   return query->in_context || is_by_model(query->how_low) || is_by_model(query->how_high) ||
          is_by_model(query->how_missing);
+}
+
+bool judges_codes(const CellQuery *query) {
+  return query->setting.rule != auto_rule() || query->has_stored_fit;
+}
+
+static bool draws_on_cells(How how) {
+  return is_by_model(how) ||
+         (how.kind && (how.kind->basis == FROM_NEIGHBORS || how.kind->basis == FROM_FREQUENCIES));
+}
+
+// No replacement may be drawn from a code, whatever the rule.
+static bool needs_codes_set_aside(const CellQuery *query) {
+  return !judges_codes(query) || draws_on_cells(query->how_low) ||
+         draws_on_cells(query->how_high) || draws_on_cells(query->how_missing);
 }
 
 // A column that nobody named must not make the call fail.
@@ -36,6 +54,8 @@ DatasetRequest prepare_cell_query(Task *task, const Arguments *arguments, CellQu
                             .time_title = "order_by",
                             .categories = argument(arguments, "categories"),
                             .needs_key = true};
+  request.keeps_totals = judges_totals(&query->setting);
+  request.keeps_codes = !needs_codes_set_aside(query);
   request.roles[ROLE_LISTED] =
       (Role){"the columns", argument(arguments, "arg_columns"), .is_required = true};
   sqlite3_value *predictors = argument(arguments, "predictors");
@@ -52,7 +72,7 @@ DatasetRequest prepare_cell_query(Task *task, const Arguments *arguments, CellQu
 void replace_within_bounds(const CellQuery *query, const Column *column, FoundCell *cell, double x,
                            int places) {
   const RuleSetting *setting = &query->setting;
-  double value = column->values[cell->row];
+  double value = number_as_written(column, cell->row);
   bool is_out_of_bounds = value < setting->low || value > setting->high;
   if (isnan(x) && is_out_of_bounds) x = value;
   replace_by_number(cell, x, places, setting->low, setting->high);

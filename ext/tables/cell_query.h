@@ -27,6 +27,9 @@ typedef struct {
   int64_t seed;
 } CellQuery;
 
+// To a named rule and to a stored fit, a code is a number like any other.
+INTERNAL bool judges_codes(const CellQuery *query);
+
 // The roles of the dataset. It has no predictors unless the query needs a model.
 enum { ROLE_LISTED, ROLE_PREDICTORS };
 

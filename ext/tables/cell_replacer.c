@@ -19,13 +19,12 @@ void cell_replacer_open_group(CellReplacer *replacer, int column_number, int32_t
   replacer->column_number = column_number;
   replacer->group = dataset_group(replacer->data, group);
   replacer->first_listed = replacer->result->listing.base.count;
-  replacer->total = NO_TOTAL;
   replacer->has_statistics = false;
   replacer->has_mode = false;
 }
 
 void fit_group_by_auto(CellReplacer *replacer) {
-  sample_of_group(&replacer->sample, replacer->task, replacer->column, replacer->group,
+  sample_of_group(&replacer->sample, replacer->task, replacer->column->values, replacer->group,
                   &replacer->scratch);
   RuleSetting by_auto = rule_default(auto_rule());
   replacer->fit.fences = rule_fences(&by_auto, &replacer->sample);
@@ -40,31 +39,10 @@ bool complete_fit(CellReplacer *replacer) {
   return replacer->has_statistics;
 }
 
-// The first of a number column's levels that is no sentinel, or NaN.
-static double first_true_value(const CellReplacer *replacer, Levels levels) {
-  Scratch scratch = {0};
-  Sample sample;
-  sample_of_group(&sample, replacer->task, replacer->column, replacer->group, &scratch);
-  double found = NAN;
-  if (sample.count > 0) {
-    RuleSetting by_auto = rule_default(auto_rule());
-    Fit fit = fit_sample(&by_auto, &sample, 0);
-    for (int32_t i = 0; i < levels.count && isnan(found); i++) {
-      if (!is_sentinel(&fit, levels.values[i])) found = levels.values[i];
-    }
-  }
-  sqlite3_free(scratch.values);
-  return found;
-}
-
 static double mode_of_group(CellReplacer *replacer) {
   if (replacer->has_mode) return replacer->mode;
   Levels levels = rank_levels(replacer->task, replacer->column->values, replacer->group, NULL);
-  replacer->mode = NAN;
-  if (levels.count > 0) {
-    bool is_category = replacer->column->has_levels;
-    replacer->mode = is_category ? levels.values[0] : first_true_value(replacer, levels);
-  }
+  replacer->mode = levels.count > 0 ? levels.values[0] : NAN;
   sqlite3_free(levels.values);
   replacer->has_mode = true;
   return replacer->mode;

@@ -3,7 +3,6 @@
 #define OUTLIER_TABLES_CELL_REPLACER_H
 
 #include "tables/cell_query.h"
-#include "tables/totals.h"
 
 // A listed cell whose replacement waits for the good values around it.
 typedef struct {
@@ -22,7 +21,6 @@ typedef struct {
   int column_number;
   GroupRows group;
   int64_t first_listed; // the index of their first cell in the listing
-  int32_t total;        // the position of the cell that sums the others, or NO_TOTAL
 
   // What the next cell is judged by. The fit's statistics, and the mode, wait until they are
   // needed.

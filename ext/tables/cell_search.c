@@ -8,6 +8,7 @@
 // The search through one column of one group.
 typedef struct {
   CellReplacer replacer; // holds the column, the group, and the fit that judges the next cell
+  const double *values;  // those that the rule judges, by row
   int distinct;          // see few_distinct_values(); only under '*'
 } CellSearch;
 
@@ -32,13 +33,20 @@ static inline void fit_fences(CellSearch *search) {
   replacer->has_statistics = false;
 }
 
-static FoundSide finding_for(CellReplacer *replacer, double x, Side side) {
+// The user may have moved the fences out over a code.
+static bool admits_code(const CellQuery *query, double code) {
+  bool has_wide_k = !query->in_context && query->setting.k > auto_rule()->default_k;
+  return has_wide_k || !isnan(code < 0 ? query->setting.low : query->setting.high);
+}
+
+static FoundSide finding_for(const CellReplacer *replacer, CellState state, double x, Side side) {
   const CellQuery *query = replacer->query;
-  if (is_unreadable(x)) return FOUND_UNREADABLE;
-  if (isnan(x)) return query->how_missing.kind ? FOUND_MISSING : FOUND_NOTHING;
-  if (!side_is_outlier(side)) return FOUND_NOTHING;
-  bool by_auto = query->setting.rule == auto_rule() && !query->in_context;
-  if (by_auto && complete_fit(replacer) && is_sentinel(&replacer->fit, x)) return FOUND_SENTINEL;
+  if (state == STATE_UNREADABLE) return FOUND_UNREADABLE;
+  if (state == STATE_MISSING) return query->how_missing.kind ? FOUND_MISSING : FOUND_NOTHING;
+  if (state == STATE_CODE && !query->in_context) return FOUND_SENTINEL;
+  if (state == STATE_TOTAL || !side_is_outlier(side)) return FOUND_NOTHING;
+  bool by_stored_auto = query->has_stored_fit && query->setting.rule == auto_rule();
+  if (by_stored_auto && is_sentinel(&replacer->fit, x)) return FOUND_SENTINEL;
   return side == SIDE_LOW ? FOUND_LOW : FOUND_HIGH;
 }
 
@@ -54,10 +62,17 @@ static How how_for(const CellReplacer *replacer, FoundSide finding, Side side) {
 // Returns the cell as it is listed, or NULL if it is not.
 static FoundCell *judge_cell(CellReplacer *replacer, int32_t position, double x) {
   const Fences *fences = &replacer->fit.fences;
+  int32_t row = group_row(replacer->group, position);
+  CellState state = value_state(x);
+  if (state == STATE_CODE) x = number_as_written(replacer->column, row);
   Side side = fences_side(fences, x);
-  FoundSide finding = finding_for(replacer, x, side);
-  if (finding == FOUND_NOTHING || position == replacer->total) return NULL;
-  FoundCell found = {.row = group_row(replacer->group, position),
+  if (state == STATE_CODE && !side_is_outlier(side)) {
+    if (admits_code(replacer->query, x)) return NULL;
+    side = x < 0 ? SIDE_LOW : SIDE_HIGH;
+  }
+  FoundSide finding = finding_for(replacer, state, x, side);
+  if (finding == FOUND_NOTHING) return NULL;
+  FoundCell found = {.row = row,
                      .column = replacer->column_number,
                      .finding = finding,
                      .score = fences_score(fences, x),
@@ -71,11 +86,12 @@ static FoundCell *judge_cell(CellReplacer *replacer, int32_t position, double x)
 }
 
 // Judges the cells from position `begin` up to `end` by the present fences.
-static void judge_stretch(CellReplacer *replacer, int32_t begin, int32_t end) {
+static void judge_stretch(CellSearch *search, int32_t begin, int32_t end) {
+  CellReplacer *replacer = &search->replacer;
   // What is finite and within the fences needs no closer look.
   double low = max_real(replacer->fit.fences.low, -DBL_MAX);
   double high = min_real(replacer->fit.fences.high, DBL_MAX);
-  const double *values = replacer->column->values;
+  const double *values = search->values;
   GroupRows group = replacer->group;
   for (int32_t position = begin; position < end; position++) {
     double x = values[group_row(group, position)];
@@ -83,11 +99,6 @@ static void judge_stretch(CellReplacer *replacer, int32_t begin, int32_t end) {
     if (!task_tick(replacer->task, 8)) return;
     judge_cell(replacer, position, x);
   }
-}
-
-static void find_total(CellReplacer *replacer) {
-  replacer->total = position_of_total(replacer->task, &replacer->query->setting,
-                                      &replacer->fit.fences, replacer->column, replacer->group);
 }
 
 static void search_whole_group(CellSearch *search) {
@@ -98,12 +109,11 @@ static void search_whole_group(CellSearch *search) {
     replacer->has_statistics = true;
     impose_bounds(&replacer->fit.fences, &query->setting);
   } else {
-    sample_of_group(&replacer->sample, replacer->task, replacer->column, replacer->group,
+    sample_of_group(&replacer->sample, replacer->task, search->values, replacer->group,
                     &replacer->scratch);
     fit_fences(search);
-    find_total(replacer);
   }
-  judge_stretch(replacer, 0, replacer->group.count);
+  judge_stretch(search, 0, replacer->group.count);
 }
 
 // How far the row at position `later` comes after the one at `earlier`, as the window measures.
@@ -114,11 +124,13 @@ static inline double window_distance(const CellReplacer *replacer, int64_t earli
 
 // The group's values in its order; NULL on failure. Rows that were sorted are gathered in one pass,
 // in which the processor can wait for many of them at once.
-static const double *values_in_order(CellReplacer *replacer) {
+static const double *values_in_order(CellSearch *search) {
+  CellReplacer *replacer = &search->replacer;
   GroupRows group = replacer->group;
-  if (!group.rows) return replacer->column->values + group.begin;
+  if (!group.rows) return search->values + group.begin;
   double *values = scratch_room(replacer->task, &replacer->scratch, group.count);
-  for (int32_t i = 0; values && i < group.count; i++) values[i] = value_in_group(replacer, i);
+  for (int32_t i = 0; values && i < group.count; i++)
+    values[i] = search->values[group_row(group, i)];
   return values;
 }
 
@@ -137,7 +149,7 @@ static void search_windows(CellSearch *search) {
   double reach = window.size + rounding;
   int32_t begin = 0, end = 0; // the positions in the frame
   int32_t warm_up_start = 0;
-  const double *values = values_in_order(replacer);
+  const double *values = values_in_order(search);
   if (!values) return;
   Frame frame;
   frame_begin(&frame, task);
@@ -195,9 +207,9 @@ static int64_t first_from_column(const ContextCells *list, int column) {
 }
 
 // Each of the group's `suspects` has its own fences. The cells between them have only the user's.
-static void search_in_context(CellReplacer *replacer, const ContextCells *suspects) {
+static void search_in_context(CellSearch *search, const ContextCells *suspects) {
+  CellReplacer *replacer = &search->replacer;
   fit_group_by_auto(replacer);
-  find_total(replacer);
   complete_fit(replacer);
   Fences bounds = NO_FENCES;
   impose_bounds(&bounds, &replacer->query->setting);
@@ -207,31 +219,36 @@ static void search_in_context(CellReplacer *replacer, const ContextCells *suspec
     if (!task_tick(replacer->task, 32)) return;
     const ContextCell *suspect = &suspects->cells[i];
     replacer->fit.fences = bounds;
-    judge_stretch(replacer, position, suspect->position);
+    judge_stretch(search, position, suspect->position);
     judge_in_context(replacer, suspect);
     position = suspect->position + 1;
   }
   replacer->fit.fences = bounds;
-  judge_stretch(replacer, position, replacer->group.count);
+  judge_stretch(search, position, replacer->group.count);
 }
 
 // `suspects` has a list for each group under the rule 'context', and is otherwise NULL.
-static void search_column(CellSearch *search, int column_number, const ContextCells *suspects) {
+static void search_column(CellSearch *search, int number, const ContextCells *suspects) {
   CellReplacer *replacer = &search->replacer;
   const Dataset *data = replacer->data;
   const ColumnSet *columns = &data->roles[ROLE_LISTED];
-  const Column *column = columns->columns[column_number];
+  const Column *column = columns->columns[number];
   if (column->has_levels) {
     if (!columns->is_named) return;
     task_fail(replacer->task,
               "column %s is a category, and only numbers can be outliers; leave it out",
               column->name);
   }
-  if (!columns->is_named) search->distinct = few_distinct_values(column, data->rows);
+  ArenaMark mark = arena_mark(replacer->task);
+  search->values = judges_codes(replacer->query)
+                       ? values_with_codes(replacer->task, column, data->rows)
+                       : column->values;
+  if (search->values && !columns->is_named)
+    search->distinct = few_distinct_values(search->values, data->rows);
   for (int32_t group = 0; group < data->group_count && task_tick(replacer->task, 32); group++) {
-    cell_replacer_open_group(replacer, column_number, group);
+    cell_replacer_open_group(replacer, number, group);
     if (suspects) {
-      search_in_context(replacer, &suspects[group]);
+      search_in_context(search, &suspects[group]);
     } else if (replacer->query->window.kind != WINDOW_NONE) {
       search_windows(search);
     } else {
@@ -239,6 +256,7 @@ static void search_column(CellSearch *search, int column_number, const ContextCe
     }
     cell_replacer_close_group(replacer);
   }
+  arena_release(replacer->task, mark);
 }
 
 void find_cells(Task *task, const CellQuery *query, CellListing *result) {

@@ -1,13 +1,12 @@
 #include "tables/column_summary.h"
 
 #include "dataset/unreadable.h"
-#include "tables/totals.h"
 #include "text/decimal.h"
 
-DatasetRequest summary_request(const Arguments *arguments) {
+DatasetRequest summary_request(const Arguments *arguments, const RuleSetting *setting) {
   Role columns = {"the columns", argument(arguments, "arg_columns"), .is_required = true,
                   .defaults_to_all = true, .is_lenient = true};
-  return (DatasetRequest){arguments, .roles = {columns}};
+  return (DatasetRequest){arguments, .roles = {columns}, .keeps_totals = judges_totals(setting)};
 }
 
 // No sample is more extreme than one value apart from others all equal, so a rule that lets that
@@ -51,24 +50,25 @@ static int64_t count_outside_fences(Sample *sample, const Fences *fences, int64_
   return infinities + sample_outside(sample, fences->low, fences->high);
 }
 
-static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, const Column *column,
+static ColumnSummary summarize_group(Task *task, const RuleSetting *setting, const double *values,
                                      GroupRows group, Scratch *scratch) {
   ColumnSummary summary = {0};
   Sample sample;
-  sample_of_group(&sample, task, column, group, scratch);
+  sample_of_group(&sample, task, values, group, scratch);
   summary.fences = rule_fences(setting, &sample);
   describe_sample(&summary, &sample);
-  int64_t infinities = 0;
+  int64_t infinities = 0, totals = 0;
   for (int32_t i = 0; sample.count < group.count && i < group.count && task_tick(task, 1); i++) {
-    double x = column->values[group_row(group, i)];
+    double x = values[group_row(group, i)];
     summary.unreadable += is_unreadable(x);
+    summary.codes += value_state(x) == STATE_CODE;
+    totals += value_state(x) == STATE_TOTAL;
     infinities += isinf(x) != 0;
   }
-  summary.missing = group.count - summary.n - summary.unreadable;
+  summary.has_total = totals > 0;
+  summary.missing = group.count - summary.n - summary.unreadable - totals;
   Fences box = sample.count > 0 ? iqr_fences(&sample, 1.5) : NO_FENCES;
-  summary.outliers = count_outside_fences(&sample, &summary.fences, infinities);
-  summary.has_total = position_of_total(task, setting, &summary.fences, column, group) != NO_TOTAL;
-  if (summary.has_total) summary.outliers--;
+  summary.outliers = summary.codes + count_outside_fences(&sample, &summary.fences, infinities);
   summary.box_outliers = count_outside_fences(&sample, &box, infinities);
   return summary;
 }
@@ -82,16 +82,21 @@ ColumnSummary *summarize_columns(Task *task, const Dataset *data, const RuleSett
                        ? 0
                        : fewest_to_fire(task, setting, data->largest_group, &scratch);
   for (int i = 0; summaries && i < columns->count; i++) {
-    int distinct = few_distinct_values(columns->columns[i], data->rows);
+    ArenaMark mark = arena_mark(task);
+    const Column *column = columns->columns[i];
+    const double *values =
+        setting->rule == auto_rule() ? column->values : values_with_codes(task, column, data->rows);
+    int distinct = values ? few_distinct_values(values, data->rows) : 0;
     for (int32_t group = 0; group < data->group_count && task_tick(task, 64); group++) {
       ColumnSummary summary =
-          summarize_group(task, setting, columns->columns[i], dataset_group(data, group), &scratch);
+          summarize_group(task, setting, values, dataset_group(data, group), &scratch);
       if (!columns->is_named && is_spared(setting->rule, distinct, &summary.fences))
         summary.outliers = 0;
       summary.has_two_values = distinct == 2;
       summary.is_too_small = summary.n < fewest && summary.outliers == 0;
       summaries[(int64_t)group * columns->count + i] = summary;
     }
+    arena_release(task, mark);
   }
   sqlite3_free(scratch.values);
   return summaries;
@@ -112,13 +117,30 @@ static void note_unreadable(sqlite3_str *note, const Column *column, GroupRows r
     sqlite3_str_appendall(next_remark(note), "set the option decimal_mark");
 }
 
+// Names the first few codes, as in "-77, -88 stand for missing in 20 rows".
+static void note_codes(sqlite3_str *note, const Column *column, GroupRows rows) {
+  enum { MOST_NAMED = 4 };
+  double named[MOST_NAMED];
+  int kinds = 0;
+  int64_t count = 0;
+  for (int32_t i = 0; column->tally.codes > 0 && i < rows.count; i++) {
+    if (column_state(column, group_row(rows, i)) != STATE_CODE) continue;
+    count++;
+    double code = number_as_written(column, group_row(rows, i));
+    int kind = 0;
+    while (kind < kinds && named[kind] != code) kind++;
+    if (kind < kinds || kinds == MOST_NAMED) continue;
+    named[kinds++] = code;
+    sqlite3_str_appendf(kind ? note : next_remark(note), kind ? ", %s" : "%s",
+                        decimal_text(code).text);
+  }
+  if (count == 0) return;
+  sqlite3_str_appendf(note, " %s for missing in %lld row%s", kinds == 1 ? "stands" : "stand",
+                      (long long)count, count == 1 ? "" : "s");
+}
+
 static void note_traits(sqlite3_str *note, const ColumnSummary *summary) {
   const ColumnTraits *traits = &summary->traits;
-  if (traits->sentinel_count > 0) {
-    sqlite3_str_appendf(next_remark(note), "%s stands for missing in %lld",
-                        decimal_text(traits->sentinel).text, (long long)traits->sentinel_count);
-    sqlite3_str_appendall(note, traits->sentinel_count == 1 ? " row" : " rows");
-  }
   if (traits->suspect_zeros > 0) {
     sqlite3_str_appendf(next_remark(note), "%lld zeros may stand for missing",
                         (long long)traits->suspect_zeros);
@@ -142,6 +164,7 @@ char *summary_note(Task *task, const ColumnSummary *summary, const Column *colum
   if (summary->n == 0 && summary->unreadable == 0) sqlite3_str_appendall(note, "no numbers");
   if (summary->has_total)
     sqlite3_str_appendall(next_remark(note), "one row is the total of the others");
+  note_codes(note, column, rows);
   note_traits(note, summary);
   if (rule != auto_rule() && summary->n > 1 && summary->fences.spread == 0) {
     sqlite3_str_appendall(next_remark(note), "zero spread");

@@ -13,12 +13,13 @@ typedef struct {
 
   // For the note.
   ColumnTraits traits;
+  int64_t codes; // which count as missing, and as outliers
   bool has_total;
   bool has_two_values, is_too_small; // the second: for the rule to flag anything
 } ColumnSummary;
 
 // The dataset for a summary of the argument arg_columns, which is its first role.
-INTERNAL DatasetRequest summary_request(const Arguments *arguments);
+INTERNAL DatasetRequest summary_request(const Arguments *arguments, const RuleSetting *setting);
 
 // A summary for each group and column, the columns of a group together; for sqlite3_free().
 INTERNAL ColumnSummary *summarize_columns(Task *task, const Dataset *data,

@@ -84,8 +84,11 @@ static const Option COLUMNS_OPTIONS[] = {SOURCE_ARGUMENT, {.name = "key_column"}
 
 static void compute_columns(Task *task, const Arguments *arguments, TableResult *base) {
   Listing *listing = (Listing *)base;
-  DatasetRequest request = {arguments, .roles = {{"the columns", .defaults_to_all = true,
-                                                  .all_is_everything = true, .is_lenient = true}}};
+  DatasetRequest request = {
+      arguments,
+      .roles = {{"the columns", .defaults_to_all = true, .all_is_everything = true,
+                 .needs_no_view = true, .is_lenient = true}},
+      .keeps_codes = true, .keeps_totals = true};
   if (listing_read(task, &request, listing)) base->count = listing->data.roles[0].count;
 }
 

@@ -48,7 +48,6 @@ static void list_gaps_of_group(CellReplacer *replacer, double max_gap) {
     FoundCell *cell = list_cell(replacer->task, replacer->result, found);
     if (after < i) after = next_with_value(replacer, i);
     if (!cell || gap_is_too_long(replacer, before, i, after, max_gap)) continue;
-    if (is_row_of_totals(replacer->task, replacer->data, replacer->group, i)) continue;
     choose_replacement(replacer, cell, how, SIDE_UNKNOWN);
   }
 }

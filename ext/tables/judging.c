@@ -17,26 +17,25 @@ RuleSetting rule_setting_of(Task *task, const Arguments *arguments) {
                            argument(arguments, "fence_low"), argument(arguments, "fence_high"));
 }
 
-void sample_of_group(Sample *sample, Task *task, const Column *column, GroupRows group,
-                     Scratch *scratch) {
-  if (!group.rows) {
-    sample_of_column(sample, task, column->values + group.begin, group.count, scratch);
-    return;
-  }
-  double *values = scratch_room(task, scratch, group.count);
-  int64_t count = 0;
-  for (int32_t i = 0; values && i < group.count && task_tick(task, 2); i++) {
-    values[count] = column->values[group_row(group, i)];
-    if (isfinite(values[count])) count++;
-  }
-  sample_of_array(sample, task, values, count);
+bool judges_totals(const RuleSetting *setting) {
+  return setting->rule != auto_rule() || !isnan(setting->low) || !isnan(setting->high);
 }
 
-int few_distinct_values(const Column *column, int64_t rows) {
+const double *values_with_codes(Task *task, const Column *column, int64_t rows) {
+  if (column->tally.codes == 0) return column->values;
+  double *values = arena_alloc(task, rows, sizeof *values);
+  for (int64_t row = 0; values && row < rows; row++) {
+    bool is_code = column_state(column, row) == STATE_CODE;
+    values[row] = is_code ? number_as_written(column, row) : column->values[row];
+  }
+  return values;
+}
+
+int few_distinct_values(const double *values, int64_t rows) {
   double seen[3] = {NAN, NAN, NAN};
   int distinct = 0;
   for (int64_t row = 0; row < rows && distinct < 3; row++) {
-    double x = column->values[row];
+    double x = values[row];
     if (x != seen[0] && x != seen[1] && isfinite(x)) seen[distinct++] = x;
   }
   return distinct;

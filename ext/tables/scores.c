@@ -173,7 +173,8 @@ static void compute_scores(Task *task, const Arguments *arguments, TableResult *
   result->seed = query.settings.seed;
   Role role = {"the columns", argument(arguments, "arg_columns"), .is_required = true,
                .is_model = true};
-  DatasetRequest request = {arguments, .roles = {role}, .needs_key = true,
+  // A row with a gap has no score, and one with a code must not escape that way.
+  DatasetRequest request = {arguments, .roles = {role}, .keeps_codes = true, .needs_key = true,
                             .needs_fixed_order = true};
   if (!listing_read(task, &request, &result->listing)) return;
 

@@ -6,7 +6,8 @@ DatasetRequest series_request(Task *task, const Arguments *arguments) {
   sqlite3_value *time = argument(arguments, "arg_time");
   if (!time) task_fail(task, "the time is missing; name its column after the source");
   Role columns = {"the columns", argument(arguments, "arg_columns"), .is_required = true};
-  return (DatasetRequest){arguments, .roles = {columns}, .time = time, .time_title = "the time"};
+  return (DatasetRequest){arguments, .roles = {columns}, .time = time, .time_title = "the time",
+                          .keeps_codes = true};
 }
 
 double read_cycle(Task *task, const Dataset *data, const Arguments *arguments) {

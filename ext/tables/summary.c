@@ -79,7 +79,7 @@ static void compute_summary(Task *task, const Arguments *arguments, TableResult 
   SummaryResult *result = (SummaryResult *)base;
   const Dataset *data = &result->listing.data;
   result->setting = rule_setting_of(task, arguments);
-  DatasetRequest request = summary_request(arguments);
+  DatasetRequest request = summary_request(arguments, &result->setting);
   if (!listing_read(task, &request, &result->listing)) return;
   result->summaries = summarize_columns(task, data, &result->setting);
   base->count = (int64_t)data->group_count * data->roles[0].count;

@@ -40,19 +40,12 @@ void variable_show(Variable *variable, int32_t position, double x) {
   }
 }
 
-static double median_without_sentinels(Sample *sample, Fences fences) {
-  if (sample_outside(sample, fences.low, fences.high) == 0) return sample_quantile(sample, 0.5);
-  Fit fit = {.fences = fences};
-  fit_statistics_by_rule(&fit, auto_rule(), sample);
-  return fit.median;
-}
-
 // Moves the values that are not gross errors to the front, counts them, and notes their range.
 static int64_t keep_plausible(Task *task, Variable *variable, double *values, int64_t count) {
   Sample sample;
   sample_of_array(&sample, task, values, count);
   Fences fences = auto_fences(&sample, auto_rule()->default_k);
-  variable->typical = median_without_sentinels(&sample, fences);
+  variable->typical = sample_quantile(&sample, 0.5);
   variable->least = INFINITY;
   variable->greatest = -INFINITY;
   int64_t kept = 0;

@@ -176,10 +176,14 @@ static double fence_toward_zero(const Flank *flank, double fence) {
   return stops_at_zero ? 0 : fence;
 }
 
-// Among prices such as 49, 199 and 299, a frequent 999 is one more.
+// Among prices such as 49, 199 and 299, a frequent 999 is one more. So is 99.99 beside 9.99, even
+// if most rows pay nothing.
 static bool bulk_is_prices(const Bulk *bulk) {
-  return bulk->low < bulk->high && ends_in_nine(bulk->low) && ends_in_nine(bulk->center) &&
-         ends_in_nine(bulk->high);
+  if (ends_in_nine(bulk->low) && ends_in_nine(bulk->center) && ends_in_nine(bulk->high))
+    return true;
+  const Subsample *paid = &bulk->values;
+  return paid->count > 0 && ends_in_99_cents(bulk->high) &&
+         ends_in_99_cents(subsample_at(paid, paid->count / 2));
 }
 
 // Positive nines are often real, so they must be frequent, and stand out from many other values.

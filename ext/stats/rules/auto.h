@@ -24,8 +24,6 @@ typedef struct {
   int skew;               // 1 or -1 if the upper or the lower tail is markedly the longer, else 0
   double dominant;        // the value of more than half of the rows, sentinels aside
   int64_t dominant_count; // 0 if there is none
-  double sentinel;        // the most frequent sentinel
-  int64_t sentinel_count; // of that value; 0 if there is none
   int64_t suspect_zeros;  // how many zeros there are, if they are many and far from the rest
 } ColumnTraits;
 

@@ -4,6 +4,7 @@
 
 bool is_sentinel(const Fit *fit, double x) {
   if (!nines_stand_apart(&fit->fences, x) || !is_nines(x)) return false;
+  if (ends_in_99_cents(x) && ends_in_99_cents(fit->fences.anchor_low)) return false;
   return x < 0 || x >= 1000 || fit->outliers > 1;
 }
 

@@ -39,17 +39,6 @@ static bool zeros_are_suspect(const Bulk *bulk, Shape shape) {
   return fabs(near_end) > SUSPECT_GAP * fabs(shape.median - near_end);
 }
 
-// Keeps the most frequent sentinel beyond one fence, unless the other side had a more frequent one.
-static void note_sentinels(ColumnTraits *traits, const Fit *fit, Sample *sample, double sign) {
-  double x = next_sentinel(fit, sample, sign, sign > 0 ? fit->fences.high : fit->fences.low);
-  for (; !isnan(x); x = next_sentinel(fit, sample, sign, x)) {
-    int64_t count = span_size(sample_ranks_between(sample, x, x));
-    if (count <= traits->sentinel_count) continue;
-    traits->sentinel = x;
-    traits->sentinel_count = count;
-  }
-}
-
 ColumnTraits column_traits(Sample *sample) {
   ColumnTraits traits = {0};
   if (sample->count == 0) return traits;
@@ -61,11 +50,5 @@ ColumnTraits column_traits(Sample *sample) {
     if (bulk.values.count >= FEWEST_FOR_SKEW && !bulk.dominant_count) traits.skew = skew_of(shape);
     if (zeros_are_suspect(&bulk, shape)) traits.suspect_zeros = bulk.zero_count;
   }
-
-  Fit fit = {.fences = auto_fences(sample, auto_rule()->default_k)};
-  Span inliers = sample_ranks_between(sample, fit.fences.low, fit.fences.high);
-  fit.outliers = (double)(sample->count - span_size(inliers));
-  note_sentinels(&traits, &fit, sample, -1);
-  note_sentinels(&traits, &fit, sample, 1);
   return traits;
 }
