@@ -1,191 +1,158 @@
-// The top of the page: a verdict, and then a few sentences on each thing found, the worst first.
+// The findings that the page draws: those of the checks, as the user's options amend them.
+#include "dataset/column_lists.h"
 #include "report/page.h"
+#include "stats/rules/auto.h"
+#include "tables/judging.h"
+#include "tables/listing.h"
 
-enum { MOST_COLUMNS_NAMED = 8 };
-static const double NOTABLE_HARM = 0.01;
-
-static void write_verdict(Page *page) {
-  const Evidence *evidence = page->evidence;
-  int64_t errors = 0, spikes = 0;
-  int harmed = 0;
-  for (int i = 0; i < evidence->column_count; i++) {
-    errors += count_errors(&evidence->columns[i]);
-    spikes += evidence->columns[i].suspects[DOUBT_IN_TIME].count;
-    harmed += count_errors(&evidence->columns[i]) > 0;
-  }
-  Label rows = counted(evidence->data.rows, "row");
-  Label columns = counted(evidence->column_count, "column");
-  write_html(page, "<p class=\"verdict\">");
-  if (spikes > 0) {
-    write_html(page, "@ @ out of line for the time. ", counted(spikes, "reading").text,
-               spikes == 1 ? "is" : "are");
-  }
-  if (evidence->data.rows == 0) {
-    write_html(page, "There are no rows to check.");
-  } else if (evidence->column_count == 0) {
-    write_html(page, "There are @, but no measurements to check.", rows.text);
-  } else if (errors == 0) {
-    write_html(page, "No @ errors in @ and @ of numbers.", spikes > 0 ? "other" : "clear",
-               rows.text, columns.text);
-  } else {
-    write_html(page, "@ @ wrong, in @. The table has @ and @ of numbers.",
-               counted(errors, spikes > 0 ? "other cell" : "cell").text,
-               errors == 1 ? "looks" : "look", counted(harmed, "column").text, rows.text,
-               columns.text);
-  }
-  write_html(page, "</p>\n");
+Figures figures_of(Task *task, double *values, int64_t count) {
+  Sample sample;
+  sample_of_array(&sample, task, values, copy_finite(values, values, count));
+  if (sample.count == 0) return (Figures){0, NAN, NAN, NAN, NAN, NAN};
+  MeanSd moments = sample_mean_sd(&sample);
+  Figures figures = {.count = sample.count, .mean = moments.mean};
+  figures.median = sample_quantile(&sample, 0.5);
+  double iqr = sample_quantile(&sample, 0.75) - sample_quantile(&sample, 0.25);
+  figures.spread = iqr > 0 ? iqr : moments.sd;
+  figures.least = sample_at(&sample, 0);
+  figures.greatest = sample_at(&sample, sample.count - 1);
+  return figures;
 }
 
-// Says how many suspects there are and shows the worst, as in "3 values far from the rest, such as
-// 90 in row 7".
-static void write_count_and_example(Page *page, const ColumnEvidence *found, Doubt doubt,
-                                    const char *noun, const char *fault) {
-  const Suspects *list = &found->suspects[doubt];
-  int32_t row = list->worst[0].row;
-  write_html(page, " has @ @@ <b>@</b> in @", counted(list->count, noun).text, fault,
-             list->count == 1 ? ":" : ", such as", stored_label(found->column, row).text,
-             row_label(page, row).text);
-}
-
-static void write_errors_of_column(Page *page, const ColumnEvidence *found) {
-  static const struct {
-    const char *noun, *fault;
-  } words[] = {[DOUBT_OUTLIER] = {"value", "far from the rest"},
-               [DOUBT_SENTINEL] = {"cell", "with a code for a missing value"},
-               [DOUBT_UNREADABLE] = {"cell", "that cannot be read as a number"}};
-  write_html(page, "<li class=\"error\"><b>@</b>", found->column->name);
-  const char *subject = "";
-  for (Doubt doubt = 0; doubt < DOUBT_IN_TIME; doubt++) {
-    if (found->suspects[doubt].count == 0) continue;
-    write_html(page, "@", subject);
-    write_count_and_example(page, found, doubt, words[doubt].noun, words[doubt].fault);
-    if (doubt == DOUBT_OUTLIER) {
-      write_html(page, ", where @ is typical", estimate_label(found, found->summary.median).text);
+static void describe_columns(Page *page) {
+  const Dataset *data = &page->data;
+  int count = page->inspection.columns.count;
+  page->columns = task_alloc_zeroed(page->task, count, sizeof *page->columns);
+  ArenaMark mark = arena_mark(page->task);
+  double *values = arena_alloc(page->task, data->rows, sizeof *values);
+  for (int number = 0; values && number < count; number++) {
+    const Column *column = checked_column(page, number);
+    PageColumn *shown = &page->columns[number];
+    bool is_named = column_list_has(page->named_columns, column->index);
+    shown->is_shown = is_named || page->named_columns.count == 0;
+    shown->is_measurement = shown->is_shown && column->kind == KIND_MEASUREMENT &&
+                            column != data->time_column &&
+                            !column_list_has(data->group_by, column->index);
+    int64_t rows = shown->is_measurement ? data->rows : 0;
+    for (int64_t row = 0; row < rows; row++) {
+      values[row] = column_state(column, row) == STATE_TOTAL ? NAN : number_as_written(column, row);
     }
-    write_html(page, ".");
-    subject = " It";
+    shown->figures = figures_of(page->task, values, rows);
   }
-  if (harm_to_column(found) >= NOTABLE_HARM && isfinite(found->clean_mean)) {
-    write_html(page, " That makes its average @ instead of @.",
-               estimate_label(found, found->summary.mean).text,
-               estimate_label(found, found->clean_mean).text);
-  }
-  write_html(page, "</li>\n");
+  arena_release(page->task, mark);
 }
 
-static void write_event_counts(Page *page, const EventList *events) {
-  static const char *const nouns[] = {[EVENT_GAP] = "outage",
-                                      [EVENT_FLAT] = "flat spell",
-                                      [EVENT_SHIFT] = "level shift",
-                                      [EVENT_RECORD] = "unusual move"};
-  int64_t counts[COUNT_OF(nouns)] = {0};
-  int kinds = 0;
-  for (int64_t i = 0; i < events->count; i++) kinds += counts[events->items[i].kind]++ == 0;
-  for (int kind = 0; kind < COUNT_OF(nouns); kind++) {
-    if (counts[kind] == 0) continue;
-    kinds--;
-    const char *joint = kinds == 1 ? " and" : ",";
-    write_html(page, " @@", counted(counts[kind], nouns[kind]).text, kinds == 0 ? "." : joint);
+static void list_outside_fences(Page *page, int number, const double *values, GroupRows rows,
+                                const Fences *fences) {
+  for (int32_t i = 0; i < rows.count && task_tick(page->task, 1); i++) {
+    int32_t row = group_row(rows, i);
+    if (!side_is_outlier(fences_side(fences, values[row]))) continue;
+    Finding finding = {row, number, CAUSE_EXTREME, .confidence = UNKNOWN_CONFIDENCE};
+    add_finding(page->task, &page->inspection.findings, finding,
+                "Outside the fences of the rule %s, which are %s and %s.",
+                page->named_rule.rule->name, label_of_number(fences->low).text,
+                label_of_number(fences->high).text);
   }
 }
 
-static void write_news_in_time(Page *page, const ColumnEvidence *found) {
-  const Suspects *spikes = &found->suspects[DOUBT_IN_TIME];
-  write_html(page, "<li><b>@</b>", found->column->name);
-  if (spikes->count > 0) {
-    write_count_and_example(page, found, DOUBT_IN_TIME, "reading", "out of line for the time");
-    write_html(page, ", where about @ was expected.",
-               estimate_label(found, spikes->worst[0].expected).text);
+// A rule that the user names has the last word on which values are extreme.
+static void replace_extremes(Page *page) {
+  Findings *findings = &page->inspection.findings;
+  int64_t kept = 0;
+  for (int64_t i = 0; i < findings->count; i++) {
+    const Finding *finding = &findings->items[i];
+    if (finding->cause == CAUSE_EXTREME && page->columns[finding->column].is_measurement) continue;
+    findings->items[kept++] = *finding;
   }
-  if (found->events.count > 0) {
-    write_html(page, "@ shows", spikes->count > 0 ? " It" : "");
-    write_event_counts(page, &found->events);
-  }
-  write_html(page, "</li>\n");
-}
-
-static bool has_errors(const ColumnEvidence *found) { return count_errors(found) > 0; }
-
-static void write_columns_with(Page *page, bool (*has_news)(const ColumnEvidence *),
-                               void (*write)(Page *, const ColumnEvidence *), const char *news) {
-  int count = 0;
-  for (int place = 0; place < page->evidence->column_count; place++) {
-    const ColumnEvidence *found = column_by_harm(page, place);
-    if (has_news(found) && count++ < MOST_COLUMNS_NAMED) write(page, found);
-  }
-  if (count <= MOST_COLUMNS_NAMED) return;
-  write_html(page, "<li>There are @ in @, shown below.</li>\n", news,
-             counted(count - MOST_COLUMNS_NAMED, "more column").text);
-}
-
-static void write_finding_on_gaps(Page *page) {
-  const Evidence *evidence = page->evidence;
-  const ColumnEvidence *emptiest = NULL;
-  int64_t missing = 0;
-  for (int i = 0; i < evidence->column_count; i++) {
-    const ColumnEvidence *found = &evidence->columns[i];
-    missing += found->column->tally.missing;
-    if (!emptiest || found->column->tally.missing > emptiest->column->tally.missing) {
-      emptiest = found;
+  findings->count = kept;
+  Scratch scratch = {0};
+  for (int number = 0; number < page->inspection.columns.count; number++) {
+    if (!page->columns[number].is_measurement) continue;
+    ArenaMark mark = arena_mark(page->task);
+    const double *values =
+        values_with_codes(page->task, checked_column(page, number), page->data.rows);
+    int distinct = values ? few_distinct_values(values, page->data.rows) : 0;
+    for (int32_t group = 0; group < page->data.group_count && task_tick(page->task, 64); group++) {
+      GroupRows rows = dataset_group(&page->data, group);
+      Sample sample;
+      sample_of_group(&sample, page->task, values, rows, &scratch);
+      Fences fences = rule_fences(&page->named_rule, &sample);
+      if (page->named_columns.count > 0 || !is_spared(page->named_rule.rule, distinct, &fences)) {
+        list_outside_fences(page, number, values, rows, &fences);
+      }
     }
+    arena_release(page->task, mark);
   }
-  if (missing == 0) return;
-  write_html(page, "<li><a href=\"#gaps\">@</a> @ missing", counted(missing, "value").text,
-             missing == 1 ? "is" : "are");
-  int64_t most = emptiest->column->tally.missing;
-  if (most < missing) write_html(page, ", @ of them", count_label(most).text);
-  write_html(page, " in <b>@</b>.</li>\n", emptiest->column->name);
+  sqlite3_free(scratch.values);
 }
 
-// A sound table has some of these too, so they come last and say so.
-static void write_finding_on_surprises(Page *page) {
-  const Evidence *evidence = page->evidence;
-  int64_t cells = 0, rows = evidence->rare_rows.count;
-  for (int i = 0; i < evidence->column_count; i++) {
-    cells += evidence->columns[i].suspects[DOUBT_IN_ROW].count;
-  }
-  if (cells == 0 && rows == 0) return;
-  write_html(page, "<li>");
-  if (cells > 0) {
-    write_html(page, "<a href=\"#surprises\">@</a> @ surprising, given the rest of the row. ",
-               counted(cells, "value").text, cells == 1 ? "is" : "are");
-  }
-  if (rows > 0) {
-    write_html(page, "<a href=\"#rare\">@</a> @ unlike the others. ", counted(rows, "row").text,
-               rows == 1 ? "is" : "are");
-  }
-  write_html(page, "Sound data has some of these too.</li>\n");
+static void count_finding(FindingCounts *counts, const Finding *finding) {
+  counts->repairs += finding->is_sure;
+  counts->doubts += !finding->is_sure;
 }
 
-static void write_scope(Page *page) {
-  const Evidence *evidence = page->evidence;
-  if (evidence->column_count == 0) return;
-  if (evidence->setting.rule != auto_rule()) {
-    write_html(page, "<p class=\"aside\">Columns were judged by the rule @, with k = @.</p>\n",
-               evidence->setting.rule->name, label_of_number(evidence->setting.k).text);
+static void keep_and_count_shown(Page *page) {
+  Findings *findings = &page->inspection.findings;
+  int64_t kept = 0;
+  for (int64_t i = 0; i < findings->count; i++) {
+    const Finding *finding = &findings->items[i];
+    PageColumn *column = finding->column == EVERY_COLUMN ? NULL : &page->columns[finding->column];
+    if (column ? !column->is_shown : page->named_columns.count > 0) continue;
+    if (column) count_finding(&column->findings, finding);
+    count_finding(&page->findings, finding);
+    findings->items[kept++] = *finding;
   }
-  if (evidence->sampled_rows && evidence->data.roles[ROLE_PREDICTORS].count > 1) {
-    write_html(
-        page,
-        "<p class=\"aside\">Every row was checked for errors and gaps. Surprising values and "
-        "rare rows were sought in a sample of @.</p>\n",
-        counted(evidence->model_rows.count, "row").text);
+  findings->count = kept;
+}
+
+static RuleSetting read_named_rule(Task *task, const Arguments *arguments) {
+  const Rule *rule = chosen_rule(argument_choice(task, arguments, "rule"));
+  RuleSetting setting = read_rule_setting(task, rule, argument(arguments, "k"), NULL, NULL);
+  bool is_default = rule == auto_rule() && setting.k == rule->default_k;
+  return is_default ? (RuleSetting){0} : setting;
+}
+
+bool gather_findings(Page *page) {
+  Task *task = page->task;
+  page->named_rule = read_named_rule(task, page->arguments);
+  DatasetRequest request = check_request(page->arguments);
+  request.needs_key = false;
+  if (!task_ok(task) || !dataset_read(task, &request, &page->data)) return false;
+  page->named_columns = columns_to_list(task, page->arguments, &page->data.source);
+  run_checks(task, page->arguments, &page->data, &page->inspection);
+  describe_columns(page);
+  if (!task_ok(task)) return false;
+  sqlite3_value *plan = argument(page->arguments, "plan");
+  if (page->named_rule.rule) replace_extremes(page);
+  if (plan) overlay_plan(page, plan);
+  merge_findings(task, &page->inspection.findings);
+  keep_and_count_shown(page);
+  return task_ok(task);
+}
+
+int checked_column_named(const Page *page, const char *name) {
+  int index = source_find_column(&page->data.source, name);
+  for (int number = 0; number < page->inspection.columns.count; number++) {
+    if (checked_column(page, number)->index == index) return number;
   }
-  if (evidence->series_rows.begin > 0) {
-    write_html(page, "<p class=\"aside\">The series cover the latest @.</p>\n",
-               counted(evidence->series_rows.count, "row").text);
+  return NO_COLUMN;
+}
+
+void overwrite_findings(const Page *page, int column, double *values, double x) {
+  const Findings *findings = &page->inspection.findings;
+  for (int64_t i = 0; i < findings->count && task_tick(page->task, 1); i++) {
+    const Finding *finding = &findings->items[i];
+    if (finding->column == column && finding->row != EVERY_ROW) values[finding->row] = x;
   }
 }
 
-void write_findings(Page *page) {
-  write_html(page, "<section id=\"findings\">\n");
-  write_verdict(page);
-  write_html(page, "<ul>\n");
-  write_columns_with(page, has_errors, write_errors_of_column, "errors");
-  write_columns_with(page, has_news_in_time, write_news_in_time, "events");
-  write_finding_on_gaps(page);
-  write_finding_on_surprises(page);
-  write_html(page, "</ul>\n");
-  write_scope(page);
-  write_html(page, "</section>\n");
+void page_end(Page *page) {
+  sqlite3_free(page->columns);
+  sqlite3_free(page->named_columns.columns);
+  cell_set_end(&page->applied_cells);
+  cell_log_end(&page->applied_values);
+  cell_set_end(&page->row_ids);
+  sqlite3_free(page->row_of_id);
+  inspection_end(&page->inspection);
+  dataset_end(&page->data);
 }

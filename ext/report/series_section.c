@@ -1,75 +1,164 @@
-// Each series with its band and its events. Those in which nothing happened are folded away.
+// With order_by: each measurement of each group as a picture, with its events.
+#include "dataset/series_rows.h"
+#include "plot/plots.h"
 #include "report/page.h"
+#include "sql/cell_tuple.h"
+#include "stats/order/ranking.h"
+#include "stats/series/baseline.h"
+#include "stats/series/events.h"
+#include "text/characters.h"
+#include "text/decimal.h"
 
-enum { MOST_EVENTS = 12 };
+enum { MOST_SERIES = 24, MOST_EVENTS = 12, MOST_SERIES_MARKS = 150, MOST_SERIES_ROWS = 100000 };
 
-static Label time_at_position(const Evidence *evidence, int64_t position) {
-  return stored_label(evidence->data.time_column,
-                      group_row(evidence->series_rows, (int32_t)position));
-}
-
-static void write_event(Page *page, const ColumnEvidence *found, const Event *event) {
-  Label first = time_at_position(page->evidence, event->first_row);
-  Label last = time_at_position(page->evidence, event->last_row);
-  Label size = estimate_label(found, event->size);
-  switch (event->kind) {
-  case EVENT_GAP:
-    write_html(page, "<li>No readings between <time>@</time> and <time>@</time>.</li>\n",
-               first.text, last.text);
-    break;
-  case EVENT_FLAT:
-    write_html(page, "<li>Stayed at @ for @, from <time>@</time> to <time>@</time>.</li>\n",
-               size.text, counted(event->row_count, "reading").text, first.text, last.text);
-    break;
-  case EVENT_SHIFT:
-    write_html(page, "<li>The level @ by @ at <time>@</time>.</li>\n",
-               event->size > 0 ? "rose" : "fell", estimate_label(found, fabs(event->size)).text,
-               first.text);
-    break;
-  case EVENT_RECORD:
-    write_html(page,
-               "<li>An unusual jump or level from <time>@</time>, with a reading of @.</li>\n",
-               first.text, size.text);
-    break;
+static void write_event(Page *page, GroupRows rows, const Event *event) {
+  const Column *time = page->data.time_column;
+  Label first = short_label(column_cell(time, group_row(rows, event->first_row)));
+  Label last = short_label(column_cell(time, group_row(rows, event->last_row)));
+  if (event->kind == EVENT_GAP) {
+    write_html(page, "<li>No readings");
+  } else if (event->kind == EVENT_FLAT) {
+    write_html(page, "<li>Stayed at @ for @", label_of_number(event->size).text,
+               counted(event->row_count, "reading").text);
+  } else if (event->kind == EVENT_SHIFT) {
+    write_html(page, "<li>The level @ by @", event->size > 0 ? "rose" : "fell",
+               decimal_text_rounded(fabs(event->size), 3).text);
+  } else {
+    write_html(page, "<li>A @", event_kind_name(event->kind));
   }
+  bool is_moment = event->kind == EVENT_SHIFT || event->first_row == event->last_row;
+  write_html(page,
+             is_moment ? " at <time>@</time>.</li>\n"
+                       : " from <time>@</time> to <time>@</time>.</li>\n",
+             first.text, last.text);
 }
 
-static void write_one_series(Page *page, const ColumnEvidence *found) {
-  const EventList *events = &found->events;
-  write_html(page, "<div class=\"panel\"><h3>@</h3>\n<div class=\"beside\">", found->column->name);
-  sqlite3_str_appendall(page->html, found->series_plot);
+static void write_events(Page *page, GroupRows rows, SeriesRows series) {
+  EventList events = {0};
+  find_events(page->task, series, FIND_CYCLES, &events);
+  int64_t earlier = max_int(events.count - MOST_EVENTS, 0);
   write_html(page, "<ul>\n");
-  int64_t earlier = max_int(events->count - MOST_EVENTS, 0);
   if (earlier > 0) {
     write_html(page, "<li class=\"aside\">@ came before these.</li>\n",
                counted(earlier, "event").text);
   }
-  for (int64_t i = earlier; i < events->count; i++) write_event(page, found, &events->items[i]);
-  write_html(page, "</ul></div></div>\n");
+  for (int64_t i = earlier; i < events.count; i++) write_event(page, rows, &events.items[i]);
+  write_html(page, "</ul>");
+  sqlite3_free(events.items);
 }
 
-static bool series_is_quiet(const ColumnEvidence *found) {
-  return !has_news_in_time(found) && count_errors(found) == 0;
+// The band is that of outlier_series, widened where needed so that only findings lie outside it.
+// One that would squeeze the rest into a line is drawn on the frame, as an infinity is.
+static SeriesPoint point_to_draw(SeriesPoint point, bool is_finding, const Figures *sound) {
+  if (!is_finding) {
+    point.low = min_real(point.x, point.low);
+    point.high = max_real(point.x, point.high);
+    return point;
+  }
+  double reach = sound->greatest - sound->least;
+  if (point.x > sound->greatest + reach) point.x = INFINITY;
+  if (point.x < sound->least - reach) point.x = -INFINITY;
+  return point;
+}
+
+// `sound` is the column by row, with NaN for each finding.
+static void write_series_picture(Page *page, const Column *column, GroupRows rows,
+                                 const double *sound) {
+  Task *task = page->task;
+  int64_t count = rows.count;
+  double *memory = arena_alloc(task, 2 * count, sizeof *memory);
+  double *kept = arena_alloc(task, count, sizeof *kept);
+  SeriesFences band = {arena_alloc(task, count, sizeof(double)),
+                       arena_alloc(task, count, sizeof(double)),
+                       arena_alloc(task, count, sizeof(double))};
+  SeriesPoint *points = arena_alloc(task, count, sizeof *points);
+  if (!points) return;
+  SeriesRows series = series_of_group(&page->data, column, rows, memory);
+  fit_baseline(task, series, SERIES_DEFAULT_K, FIND_CYCLES, band);
+  if (!task_ok(task)) return;
+  for (int64_t i = 0; i < count; i++) kept[i] = sound[group_row(rows, i)];
+  Figures figures = figures_of(task, kept, count);
+  for (int64_t i = 0; i < count; i++) {
+    SeriesPoint point = {series.times[i], series.values[i], band.low[i], band.high[i]};
+    points[i] = point_to_draw(point, isnan(sound[group_row(rows, i)]), &figures);
+  }
+  PlotOptions options = {.x_label = cell_label(text_cell(page->data.time_column->name)),
+                         .y_label = cell_label(text_cell(column->name)),
+                         .outlier_budget = MOST_SERIES_MARKS};
+  plot_series(task, page->html, points, count, page->data.times_are_dates, &options);
+  write_events(page, rows, series);
+}
+
+static void write_one_series(Page *page, int number, int32_t group) {
+  const Dataset *data = &page->data;
+  const Column *column = checked_column(page, number);
+  GroupRows rows = dataset_group(data, group);
+  write_html(page, "<div class=\"panel\"><h3>@", column->name);
+  if (data->group_by.count > 0) {
+    const Cell *values = cell_set_tuple(&data->group_values, group);
+    write_html(page, " in group @", tuple_text(values, data->group_by.count).text);
+  }
+  while (rows.count > 0 && isnan(data->times[group_row(rows, rows.count - 1)])) rows.count--;
+  if (rows.count > MOST_SERIES_ROWS) {
+    rows = (GroupRows){rows.rows, rows.begin + rows.count - MOST_SERIES_ROWS, MOST_SERIES_ROWS};
+    write_html(page, ", the latest @", counted(rows.count, "row").text);
+  }
+  write_html(page, "</h3>\n<div class=\"beside\">");
+  ArenaMark mark = arena_mark(page->task);
+  double *sound = arena_alloc(page->task, data->rows, sizeof *sound);
+  if (sound) {
+    memcpy(sound, column->values, (size_t)data->rows * sizeof *sound);
+    overwrite_findings(page, number, sound, NAN);
+    write_series_picture(page, column, rows, sound);
+  }
+  arena_release(page->task, mark);
+  write_html(page, "</div></div>\n");
+}
+
+// A log often has its time a second time, in parts. What happens to those is no news.
+static bool is_part_of_time(const Column *column) {
+  static const char *const parts[] = {
+      "year",        "quarter",      "month",       "week",        "weekday",      "day",
+      "hour",        "minute",       "second",      "day_of_week", "day_of_month", "date_of_month",
+      "day_of_year", "week_of_year", "hour_of_day", NULL};
+  return is_among_words(column->name, strchr(column->name, 0), parts);
+}
+
+// A series is numbered by its column and then its group. Those with the most findings come first.
+static Ranked *rank_series(Page *page, int32_t *count) {
+  const Dataset *data = &page->data;
+  const Findings *findings = &page->inspection.findings;
+  int64_t all = (int64_t)page->inspection.columns.count * data->group_count;
+  Ranked *series = arena_alloc_zeroed(page->task, all, sizeof *series);
+  for (int64_t i = 0; series && i < findings->count; i++) {
+    const Finding *finding = &findings->items[i];
+    if (finding->row == EVERY_ROW || finding->column == EVERY_COLUMN) continue;
+    series[finding->column * data->group_count + dataset_group_of(data, finding->row)].key--;
+  }
+  *count = 0;
+  for (int32_t i = 0; i < all && task_tick(page->task, 32); i++) {
+    int number = i / data->group_count;
+    if (page->columns[number].figures.count == 0) continue;
+    if (is_part_of_time(checked_column(page, number))) continue;
+    series[(*count)++] = (Ranked){series[i].key, i};
+  }
+  sort_ranked(page->task, series, *count, NULL, NULL);
+  return series;
 }
 
 void write_series(Page *page) {
-  const Evidence *evidence = page->evidence;
-  if (evidence->series_rows.count == 0) return;
+  if (!page->data.time_column) return;
+  int32_t count = 0, groups = page->data.group_count;
+  const Ranked *series = rank_series(page, &count);
+  if (count == 0) return;
   write_html(page, "<section id=\"series\"><h2>Over time</h2>\n<p>The band shows what was expected "
                    "of each reading. An arrowhead on the frame is a value off the scale.</p>\n");
-  int quiet = 0;
-  for (int place = 0; place < evidence->column_count; place++) {
-    const ColumnEvidence *found = column_by_harm(page, place);
-    quiet += series_is_quiet(found);
-    if (!series_is_quiet(found)) write_one_series(page, found);
+  for (int32_t i = 0; i < min_int(count, MOST_SERIES) && task_ok(page->task); i++) {
+    write_one_series(page, series[i].row / groups, series[i].row % groups);
   }
-  if (quiet > 0) {
-    write_html(page, "<details><summary>@ series with nothing to report</summary>\n",
-               count_label(quiet).text);
-    for (int i = 0; i < evidence->column_count; i++) {
-      if (series_is_quiet(&evidence->columns[i])) write_one_series(page, &evidence->columns[i]);
-    }
-    write_html(page, "</details>\n");
+  if (count > MOST_SERIES) {
+    write_html(page, "<p class=\"aside\">Of @ series, these have the most findings.</p>\n",
+               count_label(count).text);
   }
   write_html(page, "</section>\n");
 }

@@ -3,7 +3,6 @@
 #include "dataset/column_lists.h"
 #include "tables/listing.h"
 #include "tables/tables.h"
-#include "text/names.h"
 
 typedef struct {
   Listing listing;
@@ -80,14 +79,6 @@ static const ResultColumn CHECK_COLUMNS[] = {
 
 static const Option CHECK_ARGUMENTS[] = {SOURCE_ARGUMENT, {.name = "arg_columns"}, CHECK_OPTIONS};
 
-// None for '*'.
-static ColumnList wanted_columns(Task *task, const Arguments *arguments, const Source *source) {
-  sqlite3_value *names = argument(arguments, "arg_columns");
-  const char *list = names ? read_text(task, names) : NULL;
-  return list && !names_nearly_equal(list, "*") ? source_columns(task, source, list)
-                                                : (ColumnList){0};
-}
-
 static void keep_findings_in(Inspection *inspection, ColumnList wanted) {
   Findings *findings = &inspection->findings;
   int64_t kept = 0;
@@ -104,7 +95,7 @@ static void compute_check(Task *task, const Arguments *arguments, TableResult *b
   CheckResult *result = (CheckResult *)base;
   DatasetRequest request = check_request(arguments);
   if (!listing_read(task, &request, &result->listing)) return;
-  ColumnList wanted = wanted_columns(task, arguments, &result->listing.data.source);
+  ColumnList wanted = columns_to_list(task, arguments, &result->listing.data.source);
   run_checks(task, arguments, &result->listing.data, &result->inspection);
   if (wanted.count > 0) keep_findings_in(&result->inspection, wanted);
   sqlite3_free(wanted.columns);

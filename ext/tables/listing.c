@@ -1,5 +1,6 @@
 #include "tables/listing.h"
 
+#include "dataset/column_lists.h"
 #include "sql/cell_tuple.h"
 #include "text/names.h"
 
@@ -19,6 +20,13 @@ bool listing_read(Task *task, const DatasetRequest *request, Listing *listing) {
 void listing_end(Listing *listing) {
   row_checker_end(&listing->checker);
   dataset_end(&listing->data);
+}
+
+ColumnList columns_to_list(Task *task, const Arguments *arguments, const Source *source) {
+  sqlite3_value *names = argument(arguments, "arg_columns");
+  const char *list = names ? read_text(task, names) : NULL;
+  if (!list || names_nearly_equal(list, "*")) return (ColumnList){0};
+  return source_columns(task, source, list);
 }
 
 static Cell tuple_cell(Task *task, TableResult *result, const Cell *cells, int count) {

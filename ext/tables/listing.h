@@ -20,6 +20,9 @@ typedef struct {
 INTERNAL bool listing_read(Task *task, const DatasetRequest *request, Listing *listing);
 INTERNAL void listing_end(Listing *listing);
 
+// The columns that arg_columns names, whatever they hold; none for '*'.
+INTERNAL ColumnList columns_to_list(Task *task, const Arguments *arguments, const Source *source);
+
 INTERNAL ColumnGetter get_row_id, get_row_group, get_key_name, get_row_check;
 
 // clang-format off

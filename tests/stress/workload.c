@@ -101,6 +101,7 @@ const char *const QUERIES[] = {
     "SELECT plot_histogram(x, 'title', json_object('x_label', 'x', 'x_log', 1)) FROM t",
     "SELECT plot_series(day, x, 0, 150) FROM t WHERE i < 30",
     "SELECT outlier_report('few', 'x, a', '{\"order_by\": \"i\", \"rule\": \"iqr\"}')",
+    "SELECT outlier_report('few', 'x, a', '{\"plan\": \"few_plan\", \"rare_rows\": 2}')",
     "SELECT * FROM outlier_columns('messy') WHERE missing_values = '-1, n.d.'",
     "SELECT * FROM outlier_summary('messy') WHERE group_by = 'g'",
     "SELECT * FROM outlier_cells('messy', 'grouped') WHERE order_by = 'day' AND arg_k IN (1, 2)",
@@ -155,6 +156,8 @@ static const char TABLES[] =
     "CREATE TABLE messy(g, i, day, price, grouped, weight, PRIMARY KEY (g, i)) WITHOUT ROWID;"
     "INSERT INTO messy SELECT g, i, '1/' || i || '/24', '$' || a || '.50', x || ',100', "
     "CASE i WHEN 3 THEN 'n.d.' ELSE x || ' kg' END FROM t WHERE i <= 20;"
+    "CREATE TABLE few_plan AS SELECT row_id, key_name, col, 0 AS value, value AS replacement "
+    "FROM outlier_cells('few', 'x', 'sigma', 1);"
     "CREATE TABLE messy_plan AS SELECT * FROM outlier_cells('messy', '*');";
 
 void expect(int holds, const char *what, const char *sql) {
