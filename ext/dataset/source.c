@@ -34,7 +34,8 @@ static Affinity affinity_of(const char *type) {
     Affinity affinity;
   } rules[] = {{"%INT%", AFFINITY_NUMBER}, {"%CHAR%", AFFINITY_TEXT}, {"%CLOB%", AFFINITY_TEXT},
                {"%TEXT%", AFFINITY_TEXT},  {"%BLOB%", AFFINITY_NONE}, {"", AFFINITY_NONE},
-               {"ANY", AFFINITY_NONE}};
+               {"ANY", AFFINITY_NONE},     {"%REAL%", AFFINITY_REAL}, {"%FLOA%", AFFINITY_REAL},
+               {"%DOUB%", AFFINITY_REAL}};
   for (int i = 0; i < COUNT_OF(rules); i++) {
     if (sqlite3_strlike(rules[i].pattern, type, 0) == 0) return rules[i].affinity;
   }

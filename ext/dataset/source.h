@@ -4,7 +4,7 @@
 
 #include "sql/cell.h"
 
-typedef enum { AFFINITY_NONE, AFFINITY_TEXT, AFFINITY_NUMBER } Affinity;
+typedef enum { AFFINITY_NONE, AFFINITY_TEXT, AFFINITY_NUMBER, AFFINITY_REAL } Affinity;
 
 typedef struct {
   char *name;

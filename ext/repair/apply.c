@@ -1,10 +1,11 @@
 // outlier_apply(source, plan) and outlier_undo(source, plan).
 #include "dataset/column_lists.h"
-#include "repair/census.h"
 #include "repair/dependents.h"
+#include "repair/plan_rows.h"
 #include "repair/repair.h"
 #include "repair/replacement.h"
-#include "repair/update_statements.h"
+#include "repair/row_updates.h"
+#include "repair/side_effects.h"
 #include "sql/statement.h"
 
 enum { APPLY, UNDO };
@@ -30,8 +31,7 @@ typedef struct {
 
 static void check_before_write(Application *work, int32_t entry, Cell held) {
   Plan *plan = &work->plan;
-  Cell value = cell_log_at(&plan->values, entry, 0),
-       replacement = cell_log_at(&plan->replacements, entry, 0);
+  Cell value = plan_value(plan, entry), replacement = plan_replacement(plan, entry);
   bool is_original = cells_identical(held, value);
   if (!work->undoes && is_original) return;
   bool is_applied = holds_replacement(held, replacement);
@@ -102,7 +102,7 @@ static void write_update(Application *work, const RowUpdate *update) {
   int first_value = source_address(&work->table).count + 1;
   for (int32_t i = 0; i < update->entries.count && task_ok(work->task); i++) {
     int32_t entry = group_row(update->entries, i);
-    Cell cell = work->undoes ? cell_log_at(&plan->values, entry, 0)
+    Cell cell = work->undoes ? plan_value(plan, entry)
                              : form_of_replacement(plan, work->forms, entry, &work->texts[i]);
     if (work->dependents) refuse_cell_dependents(work, entry, cell);
     statement_bind(work->task, statements->writer, first_value + i, cell);
@@ -144,17 +144,17 @@ static void check_all_keys(Application *work) {
 static void write_plan(Application *work) {
   Task *task = work->task;
   int32_t count = work->updates.count;
-  Census census = {0};
-  census_take(task, &census, &work->table);
+  TableWatch watch = {0};
+  table_watch_begin(task, &watch, &work->table);
   for (int32_t i = 0; i < count && task_ok(task); i++) {
     write_update(work, &work->updates.updates[work->undoes ? count - 1 - i : i]);
   }
-  if (census_saw_side_effects(task, &census, count) || !work->table.is_stored) {
-    census_check(task, &census, &work->table, 0);
+  if (saw_side_effects(task, &watch, count) || !work->table.is_stored) {
+    refuse_lost_rows(task, &watch, &work->table, 0);
     check_all_cells(work);
   }
   check_all_keys(work);
-  census_end(&census);
+  table_watch_end(&watch);
 }
 
 static void carry_out_plan(Application *work, sqlite3_value *source) {
@@ -163,20 +163,16 @@ static void carry_out_plan(Application *work, sqlite3_value *source) {
   plan_refuse_key_columns(&work->plan);
   plan_row_updates(&work->plan, &work->updates);
   if (!work->undoes) work->forms = read_column_forms(&work->plan, source);
-  work->texts = task_alloc(task, columns, sizeof(StyledNumber));
+  work->texts = arena_alloc(task, columns, sizeof(StyledNumber));
   if (has_child_tables(task, &work->table))
-    work->dependents = task_alloc_zeroed(task, columns, sizeof(ColumnDependents));
+    work->dependents = arena_alloc_zeroed(task, columns, sizeof(ColumnDependents));
   if (task_ok(task)) write_plan(work);
 
   for (int i = 0; work->dependents && i < columns; i++) {
     sqlite3_finalize(work->dependents[i].of_value);
     sqlite3_finalize(work->dependents[i].of_null);
   }
-  sqlite3_free(work->dependents);
-  sqlite3_free(work->texts);
-  sqlite3_free(work->forms);
   update_cache_end(&work->statements);
-  row_updates_end(&work->updates);
 }
 
 static void apply_or_undo(sqlite3_context *context, int count, sqlite3_value **arguments) {

@@ -5,7 +5,7 @@
 #include "dataset/column_reader.h"
 #include "dataset/unreadable.h"
 #include "repair/new_table.h"
-#include "repair/plan.h"
+#include "repair/plan_rows.h"
 #include "repair/repair.h"
 #include "sql/statement.h"
 
@@ -23,25 +23,24 @@ typedef struct {
   int32_t rows_repaired;
 } Copying;
 
-static const char *declared_type(const SourceColumn *declared, const Column *measurement) {
-  if (measurement)
-    return measurement->tally.reals || measurement->tally.places ? "REAL" : "INTEGER";
-  if (declared->is_rowid) return "INTEGER";
-  return declared->affinity == AFFINITY_NONE   ? ""
-         : declared->affinity == AFFINITY_TEXT ? "TEXT"
-                                               : "NUMERIC";
+// A double has 53 bits, so a REAL column would round a longer INTEGER.
+static const char *type_of_measurement(const Column *column, int64_t rows) {
+  if (!column->tally.reals && !column->tally.places) return "INTEGER";
+  for (int64_t row = 0; row < rows; row++) {
+    if (fabs(column->values[row]) >= 0x1p53) return "NUMERIC";
+  }
+  return "REAL";
 }
 
 // The primary key stays, so that its columns are still known for ids.
 static sqlite3_stmt *prepare_creation(const Copying *copy) {
   const Source *source = &copy->data.source;
-  sqlite3_str *sql = sqlite3_str_new(NULL);
-  sqlite3_str_appendf(sql, "CREATE TABLE \"%w\".\"%w\"(", copy->into.schema, copy->into.name);
-  for (int i = 0; i < copy->columns.count; i++) {
-    int column = copy->columns.columns[i];
-    sqlite3_str_appendf(sql, "%s\"%w\" %s", i ? ", " : "", source->columns[column].name,
-                        declared_type(&source->columns[column], copy->measurements[column]));
+  const char **types = types_that_keep_cells(copy->task, source);
+  for (int i = 0; types && i < source->count; i++) {
+    if (copy->measurements[i])
+      types[i] = type_of_measurement(copy->measurements[i], copy->data.rows);
   }
+  sqlite3_str *sql = new_table_definition(copy->task, &copy->into, source, types);
   for (int i = 0; i < source->primary_key.count; i++) {
     sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : ", PRIMARY KEY (",
                         source->columns[source->primary_key.columns[i]].name);
@@ -70,7 +69,7 @@ static void apply_plan_to_row(Copying *copy) {
     int32_t entry = group_row(entries, i);
     int column = plan->column_of[entry];
     if (!copy->is_replaced[column]) plan_expect_value(plan, entry, copy->cells[column]);
-    copy->cells[column] = cell_as_whole(cell_log_at(&plan->replacements, entry, 0));
+    copy->cells[column] = plan_replacement(plan, entry);
     copy->is_replaced[column] = true;
   }
   copy->rows_repaired++;

@@ -1,7 +1,7 @@
-// Reading a plan's table.
 #include "repair/plan.h"
 
 #include "dataset/column_lists.h"
+#include "sql/cell_tuple.h"
 #include "sql/statement.h"
 
 enum {
@@ -52,8 +52,7 @@ static void select_entries(Task *task, PlanReader *reader, sqlite3_value *name, 
       } else if (!needs_field(i, use, has_cells)) {
         sqlite3_str_appendall(sql, ", NULL");
       } else {
-        fail_listing_columns(task, &source, "is not a plan from outlier_cells: it lacks ",
-                             fields[i]);
+        fail_listing_columns(task, &source, "is not a plan: it lacks ", fields[i]);
       }
     }
     // Rounds on one cell must keep their order, even if a pragma reverses scans.
@@ -182,7 +181,7 @@ static void read_plan_entry(Task *task, PlanReader *reader) {
   }
 }
 
-bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use) {
+bool plan_read(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use) {
   *plan = (Plan){task, table, use, .row_ids = {.width = 1}, .left_cells = {.width = 3}};
   PlanReader reader = {plan, .names = {.width = 1}};
   select_entries(task, &reader, name, use);
@@ -192,12 +191,66 @@ bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanU
   cell_set_end(&reader.names);
   sqlite3_free(reader.columns.columns);
 
-  plan->row_ends = task_alloc_zeroed(task, plan_rows(plan), sizeof(int32_t));
+  plan->row_ends = arena_alloc_zeroed(task, plan_rows(plan), sizeof(int32_t));
   if (!task_ok(task) || plan_rows(plan) == 0) return task_ok(task);
   plan->arranged =
       arrange_by_group(task, plan->row_of, plan->count, plan->row_ends, plan_rows(plan));
-  if (task_ok(task)) locate_plan_rows(plan);
   return task_ok(task);
+}
+
+// Looks for a tuple whose first cell is the row_id of `key`. A key of several columns is written
+// out as row_id has it, so that no JSON need be read back.
+static int32_t find_by_key(Plan *plan, const CellSet *set, const Cell *key, Cell *tuple) {
+  char *json = plan->key.count > 1 ? tuple_as_json(plan->task, key, plan->key.count) : NULL;
+  tuple[0] = plan->key.count > 1 ? text_or_null(json) : key[0];
+  int32_t entry = task_ok(plan->task) ? cell_set_find(set, tuple) : NO_ENTRY;
+  sqlite3_free(json);
+  return entry;
+}
+
+int32_t plan_row_with_key(Plan *plan, const Cell *key) {
+  Cell row_id;
+  return find_by_key(plan, &plan->row_ids, key, &row_id);
+}
+
+bool plan_leaves_cell(Plan *plan, const Cell *key, int column, Cell value) {
+  Cell left[] = {NULL_CELL, integer_cell(column), value};
+  return plan->left_cells.count > 0 && find_by_key(plan, &plan->left_cells, key, left) != NO_ENTRY;
+}
+
+int32_t plan_find_row(Plan *plan, sqlite3_stmt *statement, int first) {
+  Cell key[MAX_KEY_COLUMNS];
+  key[0] = statement_cell(plan->task, statement, first);
+  for (int i = 1; i < plan->key.count; i++)
+    key[i] = statement_cell(plan->task, statement, first + i);
+  return plan_row_with_key(plan, key);
+}
+
+void plan_address(Plan *plan, int32_t row, Cell *address) {
+  int width = source_address(plan->table).count;
+  assert(row < plan_rows(plan) && (width == 1 || plan->address_of));
+  address[0] = plan_row_id(plan, row);
+  for (int i = 0; plan->address_of && i < width; i++) {
+    address[i] = cell_log_at(&plan->addresses, (int64_t)plan->address_of[row] * width + i, 0);
+  }
+}
+
+void plan_bind_address(Plan *plan, sqlite3_stmt *statement, int32_t row) {
+  Cell address[MAX_KEY_COLUMNS];
+  plan_address(plan, row, address);
+  bind_address(plan->task, statement, plan->table, address);
+}
+
+void plan_fail_as_gone(const Plan *plan, int32_t row) {
+  fail_at_row(plan->task, plan->table, plan_row_id(plan, row), "is gone; %s",
+              advice_on_lost_row(plan));
+}
+
+bool plan_read_row(Plan *plan, sqlite3_stmt *reader, int32_t row) {
+  plan_bind_address(plan, reader, row);
+  if (step_for_row(plan->task, reader, plan->table, plan_row_id(plan, row))) return true;
+  plan_fail_as_gone(plan, row);
+  return false;
 }
 
 void plan_refuse_key_columns(const Plan *plan) {
@@ -222,7 +275,7 @@ void plan_fail_holding(const Plan *plan, int32_t entry, Cell held, Cell expected
 }
 
 void plan_expect_value(Plan *plan, int32_t entry, Cell held) {
-  Cell value = cell_log_at(&plan->values, entry, 0);
+  Cell value = plan_value(plan, entry);
   if (cells_identical(held, value)) return;
   plan_fail_holding(plan, entry, held, value,
                     plan->is_from_view
@@ -239,9 +292,7 @@ void plan_close(Plan *plan) {
   cell_log_end(&plan->values);
   cell_log_end(&plan->replacements);
   sqlite3_free(plan->arranged);
-  sqlite3_free(plan->row_ends);
   cell_set_end(&plan->left_cells);
   sqlite3_free(plan->ambiguous_columns.columns);
   cell_log_end(&plan->addresses);
-  sqlite3_free(plan->address_of);
 }

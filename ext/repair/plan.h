@@ -43,14 +43,22 @@ typedef struct {
   int32_t *address_of; // by row: its place in `addresses`
 } Plan;
 
-// Reads the plan of this name, finds its rows, and makes sure that they are the ones that it was
-// made from. A plan is closed whether or not it opened.
-INTERNAL bool plan_open(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use);
+// The first step of plan_open(), which has not found the rows yet.
+INTERNAL bool plan_read(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use);
 INTERNAL void plan_close(Plan *plan);
 
 static inline int32_t plan_rows(const Plan *plan) { return (int32_t)plan->row_ids.count; }
 static inline Cell plan_row_id(const Plan *plan, int32_t row) {
   return *cell_set_tuple(&plan->row_ids, row);
+}
+
+static inline Cell plan_value(Plan *plan, int32_t entry) {
+  assert(entry < plan->count);
+  return cell_log_at(&plan->values, entry, 0);
+}
+static inline Cell plan_replacement(Plan *plan, int32_t entry) {
+  assert(entry < plan->count);
+  return cell_log_at(&plan->replacements, entry, 0);
 }
 
 // A row's entries, in the plan's order.
@@ -75,6 +83,8 @@ INTERNAL void plan_bind_address(Plan *plan, sqlite3_stmt *statement, int32_t row
 // caller resets the statement.
 INTERNAL bool plan_read_row(Plan *plan, sqlite3_stmt *reader, int32_t row);
 
+INTERNAL void plan_fail_as_gone(const Plan *plan, int32_t row);
+
 // Fails if the plan would change a column by which its rows are found.
 INTERNAL void plan_refuse_key_columns(const Plan *plan);
 
@@ -84,14 +94,6 @@ INTERNAL void plan_fail_holding(const Plan *plan, int32_t entry, Cell held, Cell
 
 // Fails unless an entry's cell holds exactly the plan's `value`.
 INTERNAL void plan_expect_value(Plan *plan, int32_t entry, Cell held);
-
-// The last step of plan_open(), in plan_rows.c.
-INTERNAL void locate_plan_rows(Plan *plan);
-
-// Whether the key is a bare rowid, which VACUUM may change and a new row may take over.
-static inline bool plan_rows_can_move(const Plan *plan) {
-  return has_bare_rowid(plan->table) && column_list_has(plan->key, plan->table->rowid);
-}
 
 static inline const char *advice_on_lost_row(const Plan *plan) {
   if (plan->use != PLAN_TO_UNDO) return "make the plan again";

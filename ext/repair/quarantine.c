@@ -1,8 +1,9 @@
 // outlier_quarantine(source, plan, into): moves the plan's rows to a new table.
 #include "repair/new_table.h"
+#include "repair/plan_rows.h"
 #include "repair/repair.h"
 #include "repair/row_mover.h"
-#include "repair/update_statements.h"
+#include "repair/row_updates.h"
 #include "sql/statement.h"
 
 // A plan of cells says what they held. Of several rounds on one cell, the first is the one to hold.
@@ -23,7 +24,6 @@ static void check_planned_values(Plan *plan) {
     sqlite3_reset(statements->reader);
   }
   update_cache_end(&cache);
-  row_updates_end(&updates);
 }
 
 static void refuse_whole_table(const Plan *plan) {
@@ -43,9 +43,10 @@ static void refuse_whole_table(const Plan *plan) {
 // rowids.
 static void move_planned_rows(Plan *plan, NewTable *into, const Transaction *transaction) {
   Task *task = plan->task;
-  statement_run(task,
-                statement_prepare(task, "CREATE TABLE \"%w\".\"%w\" AS SELECT * FROM %s WHERE 0",
-                                  into->schema, into->name, plan->table->sql));
+  sqlite3_str *sql =
+      new_table_definition(task, into, plan->table, types_that_keep_cells(task, plan->table));
+  sqlite3_str_appendall(sql, " " QUARANTINE_COMMENT ")");
+  statement_run(task, statement_from_string(task, sql));
   if (!new_table_open(task, into)) return;
   RowMover mover = {0};
   row_mover_begin(&mover, task, transaction, plan->table, &into->table);

@@ -82,15 +82,15 @@ static ColumnForm form_of_column(Task *task, const Column *column, int64_t rows,
 }
 
 static bool needs_column_form(Plan *plan, int32_t entry) {
-  if (!is_number_cell(cell_log_at(&plan->replacements, entry, 0))) return false;
-  return !is_number_cell(cell_log_at(&plan->values, entry, 0));
+  if (!is_number_cell(plan_replacement(plan, entry))) return false;
+  return !is_number_cell(plan_value(plan, entry));
 }
 
 ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source) {
   Task *task = plan->task;
   int count = plan->table->count + 1;
-  ColumnForm *forms = task_alloc_zeroed(task, count, sizeof *forms);
-  int64_t *cells_to_write = task_alloc_zeroed(task, count, sizeof(int64_t));
+  ColumnForm *forms = arena_alloc_zeroed(task, count, sizeof *forms);
+  int64_t *cells_to_write = arena_alloc_zeroed(task, count, sizeof(int64_t));
   ColumnList needed = {0};
   for (int32_t entry = 0; entry < plan->count && task_tick(task, 8); entry++) {
     int column = plan->column_of[entry];
@@ -113,7 +113,6 @@ ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source) {
   }
   dataset_end(&data);
   sqlite3_free(needed.columns);
-  sqlite3_free(cells_to_write);
   return forms;
 }
 
@@ -126,8 +125,7 @@ static bool mark_is_safe(const ColumnForm *form, Cell value, double replacement)
 }
 
 Cell form_of_replacement(Plan *plan, const ColumnForm *forms, int32_t entry, StyledNumber *text) {
-  Cell value = cell_log_at(&plan->values, entry, 0),
-       replacement = cell_log_at(&plan->replacements, entry, 0);
+  Cell value = plan_value(plan, entry), replacement = plan_replacement(plan, entry);
   if (!is_number_cell(replacement)) return replacement;
   if (is_number_cell(value))
     return value.type == SQLITE_INTEGER ? cell_as_whole(replacement) : replacement;

@@ -17,7 +17,7 @@ typedef struct {
   double least, greatest;
 } ColumnForm;
 
-// A form for each column of the table, for sqlite3_free(). `source` is the argument that names it.
+// A form for each column of the table, from the arena. `source` is the argument that names it.
 INTERNAL ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source);
 
 // What to write for an entry. Left to a TEXT column's affinity, a number would lose digits, and

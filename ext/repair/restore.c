@@ -1,7 +1,41 @@
 // outlier_restore(source, quarantined): moves quarantined rows back.
+#include "repair/new_table.h"
 #include "repair/repair.h"
 #include "repair/row_mover.h"
 #include "sql/statement.h"
+
+// What tells the quarantined rows from their table.
+typedef struct {
+  bool has_mark;
+  int64_t age_rank; // in its schema; a later table has a higher one
+  int64_t rows;
+} TableFacts;
+
+static TableFacts read_table_facts(Task *task, const Source *table) {
+  sqlite3_stmt *query =
+      statement_prepare(task,
+                        "SELECT instr(sql, %Q), rowid, (SELECT count(*) FROM %s) FROM "
+                        "\"%w\".sqlite_master WHERE type = 'table' AND name = %Q COLLATE NOCASE",
+                        QUARANTINE_COMMENT, table->sql, table->schema, table->name);
+  TableFacts facts = {0};
+  if (statement_step(task, query)) {
+    facts = (TableFacts){sqlite3_column_int(query, 0) > 0, sqlite3_column_int64(query, 1),
+                         sqlite3_column_int64(query, 2)};
+  }
+  sqlite3_finalize(query);
+  return facts;
+}
+
+// Version 0.2 left no mark. Its table has no primary key, was made after the source, and as a rule
+// has fewer rows.
+static bool are_swapped(Task *task, const Source *quarantined, const Source *table) {
+  if (table->primary_key.count > 0) return false;
+  TableFacts from = read_table_facts(task, quarantined), to = read_table_facts(task, table);
+  if (from.has_mark != to.has_mark) return to.has_mark;
+  bool is_later =
+      sqlite3_stricmp(quarantined->schema, table->schema) == 0 && from.age_rank > to.age_rank;
+  return quarantined->primary_key.count > 0 || (from.rows > to.rows && !is_later);
+}
 
 static void check_quarantine(Task *task, const Source *quarantined, const Source *table) {
   if (quarantined->is_view || quarantined->rowid == NO_COLUMN) {
@@ -11,6 +45,11 @@ static void check_quarantine(Task *task, const Source *quarantined, const Source
   if (sqlite3_stricmp(quarantined->sql, table->sql) == 0) {
     task_fail(task, "%s is the source itself; give the table that outlier_quarantine made",
               quarantined->name);
+  }
+  if (are_swapped(task, quarantined, table)) {
+    task_fail(task,
+              "%s looks like the quarantined rows, and %s like their source; give the source first",
+              table->name, quarantined->name);
   }
   check_can_roll_back(task, quarantined->schema);
 }

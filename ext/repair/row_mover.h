@@ -2,18 +2,23 @@
 #ifndef OUTLIER_REPAIR_ROW_MOVER_H
 #define OUTLIER_REPAIR_ROW_MOVER_H
 
-#include "repair/census.h"
 #include "repair/row_writes.h"
+#include "repair/side_effects.h"
 
 // Starts zeroed.
 typedef struct {
   Task *task;
   Source *from, *to;
-  int column_count;
+  ColumnList columns; // of `to`, as the insert takes them
+  int column_count;   // those, less the rowid
+  bool is_utf16;
   bool carries_rowid; // the insert takes it after the columns
   sqlite3_stmt *reader, *insert, *dependents, *removal;
-  Census of_origin, of_destination;
+  TableWatch of_origin, of_destination;
   int64_t moved;
+
+  // Only if a trigger could change the rows: each one's cells, and then its new rowid.
+  CellLog sent;
 } RowMover;
 
 INTERNAL void row_mover_begin(RowMover *mover, Task *task, const Transaction *transaction,
@@ -23,7 +28,7 @@ INTERNAL void row_mover_begin(RowMover *mover, Task *task, const Transaction *tr
 // gets a new one.
 INTERNAL void move_row(RowMover *mover, const Cell *address, Cell row_id, bool keeps_rowid);
 
-// Fails if a trigger deleted other rows of either table.
+// Fails if a trigger changed a row that was moved, or deleted a row of either table.
 INTERNAL void row_mover_end(RowMover *mover);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct {
   bool *has_later;  // by entry: whether the plan has the same cell after it
 } RowUpdates;
 
+// The arrays are from the arena.
 INTERNAL void plan_row_updates(const Plan *plan, RowUpdates *out);
-INTERNAL void row_updates_end(RowUpdates *updates);
 
 static inline bool has_earlier_entry(const RowUpdates *updates, int32_t entry) {
   return updates->earlier[entry] != NO_ENTRY;
@@ -28,5 +28,28 @@ static inline bool has_earlier_entry(const RowUpdates *updates, int32_t entry) {
 // Fills `columns`, which has room for all of the table's, with those that an update sets. Returns
 // the list's bytes as a BLOB, by which a CellSet can know it again.
 INTERNAL Cell list_updated_columns(const Plan *plan, const RowUpdate *update, ColumnList *columns);
+
+// The statements for an update, kept for the next with the same columns.
+typedef struct {
+  sqlite3_stmt *reader; // gives the cells, in the order of the entries
+  sqlite3_stmt *writer; // takes the row's address, and then the cells; NULL until it is needed
+} UpdateStatements;
+
+enum { KEPT_STATEMENTS = 64 };
+
+// Starts zeroed.
+typedef struct {
+  CellSet column_lists; // each a BLOB
+  UpdateStatements kept[KEPT_STATEMENTS];
+  ColumnList columns; // of the update last asked for
+} UpdateCache;
+
+// NULL on failure.
+INTERNAL UpdateStatements *statements_for(Plan *plan, UpdateCache *cache, const RowUpdate *update);
+
+// For the update last asked for.
+INTERNAL sqlite3_stmt *prepare_cell_writer(Plan *plan, const UpdateCache *cache,
+                                           const Transaction *transaction);
+INTERNAL void update_cache_end(UpdateCache *cache);
 
 #endif

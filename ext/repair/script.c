@@ -3,6 +3,7 @@
 
 #include "dataset/column_lists.h"
 #include "dataset/row_check.h"
+#include "repair/plan_rows.h"
 #include "repair/repair.h"
 #include "sql/parameters.h"
 #include "sql/result.h"
@@ -14,7 +15,7 @@ static const char SCRIPT_CLEAN_UP[] = "DROP VIEW IF EXISTS temp.outlier_sql_run;
                                       "DROP TABLE IF EXISTS temp.outlier_sql_rows;\n"
                                       "DROP TABLE IF EXISTS temp.outlier_sql_cells;\n"
                                       "DROP TABLE IF EXISTS temp.outlier_sql_found;\n"
-                                      "DROP TABLE IF EXISTS temp.outlier_sql_census;\n";
+                                      "DROP TABLE IF EXISTS temp.outlier_sql_before;\n";
 
 // A trigger cannot name the schema of a table that it writes.
 static void refuse_hidden_table(Task *task, const Source *table) {
@@ -31,7 +32,7 @@ static void refuse_hidden_table(Task *task, const Source *table) {
 
 static void list_written_columns(Script *script) {
   const Source *table = &script->table;
-  bool *is_written = task_alloc_zeroed(script->task, table->count + 1, sizeof(bool));
+  bool *is_written = arena_alloc_zeroed(script->task, table->count + 1, sizeof(bool));
   if (!is_written) return;
   for (int64_t entry = 0; entry < script->plan.count; entry++)
     is_written[script->plan.column_of[entry]] = true;
@@ -43,7 +44,6 @@ static void list_written_columns(Script *script) {
     }
     column_list_add(script->task, &script->written, column);
   }
-  sqlite3_free(is_written);
 }
 
 // Those of a row_check, whether or not the plan has one.
@@ -106,7 +106,6 @@ static void script_end(Script *script) {
   cell_set_end(&script->shapes);
   sqlite3_free(script->recorded.columns);
   sqlite3_free(script->written.columns);
-  row_updates_end(&script->updates);
   plan_close(&script->plan);
   source_close(&script->table);
 }

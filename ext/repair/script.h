@@ -8,7 +8,7 @@
 //   outlier_sql_rows   each row's key, and a record of its other cells (script_data.c)
 //   outlier_sql_cells  each write to a cell (script_data.c)
 //   outlier_sql_found  each row's address when the script runs (script_triggers.c)
-//   outlier_sql_census the addresses of all rows before the writes (script_triggers.c)
+//   outlier_sql_before the addresses of all rows before the writes (script_triggers.c)
 #ifndef OUTLIER_REPAIR_SCRIPT_H
 #define OUTLIER_REPAIR_SCRIPT_H
 
@@ -51,6 +51,11 @@ INTERNAL void append_script_triggers(Script *script);
 INTERNAL void append_checks_of_database(Script *script);
 INTERNAL void append_checks_before_writes(Script *script);
 INTERNAL void append_checks_after_writes(Script *script);
+
+// Appends a condition: that a column of the rowid or the primary key, following `row`, equals the
+// column of `holder` whose name is `prefix` and its position from 1.
+INTERNAL void append_index_term(Script *script, const char *row, int column, const char *holder,
+                                char prefix, int position);
 
 // Appends a condition: that the row whose columns follow `row` is at the address in the columns a1,
 // a2 and so on of `holder`. `row` is "s." or "".

@@ -8,6 +8,47 @@
 
 #define REMAKE_SCRIPT "the table has changed since this SQL was made, so make it again"
 
+// Compares as the index of the rowid or the primary key does, so that SQLite uses it.
+void append_index_term(Script *script, const char *row, int column, const char *holder, char prefix,
+                       int position) {
+  const SourceColumn *declared = &script->table.columns[column];
+  sqlite3_str_appendf(script->sql, "%s\"%w\" IS %s.%c%d", row, declared->name, holder, prefix,
+                      position + 1);
+  if (declared->key_collation)
+    sqlite3_str_appendf(script->sql, " COLLATE \"%w\"", declared->key_collation);
+}
+
+void append_is_at_address(Script *script, const char *row, const char *holder) {
+  ColumnList address = source_address(&script->table);
+  for (int i = 0; i < address.count; i++) {
+    if (i > 0) sqlite3_str_appendall(script->sql, " AND ");
+    append_index_term(script, row, address.columns[i], holder, 'a', i);
+  }
+}
+
+// The + takes away the column's affinity, and the left operand gives the collation.
+void append_has_planned_key(Script *script) {
+  ColumnList key = script->plan.key;
+  for (int i = 0; i < key.count; i++) {
+    sqlite3_str_appendf(script->sql, "%sr.k%d IS +s.\"%w\"", i ? " AND " : "", i + 1,
+                        script->table.columns[key.columns[i]].name);
+  }
+}
+
+// By the words in the schema where the script runs, which may differ from this one. It errs only
+// towards true.
+void append_may_have_side_effects(Script *script) {
+  sqlite3_str_appendall(script->sql,
+                        "EXISTS (SELECT 1 FROM outlier_sql_schema WHERE "
+                        "(type = 'table' AND words GLOB '*REFERENCES*UPDATE*') OR "
+                        "(type = 'trigger' AND is_of_source AND words GLOB '*UPDATE*')");
+  if (!script->table.has_conflict_clause) {
+    sqlite3_str_appendall(script->sql,
+                          " OR (type = 'table' AND is_of_source AND words GLOB '*ON*CONFLICT*')");
+  }
+  sqlite3_str_appendall(script->sql, ")");
+}
+
 static void begin_case(Script *script) { sqlite3_str_appendall(script->sql, "  SELECT CASE"); }
 static void end_case(Script *script) { sqlite3_str_appendall(script->sql, "\n  END;\n"); }
 static void begin_condition(Script *script) { sqlite3_str_appendall(script->sql, "\n    WHEN "); }
@@ -167,7 +208,7 @@ void append_checks_before_writes(Script *script) {
 static void check_no_row_is_lost(Script *script) {
   begin_condition(script);
   sqlite3_str_appendf(script->sql,
-                      "EXISTS (SELECT 1 FROM outlier_sql_census AS f WHERE NOT EXISTS (SELECT 1 "
+                      "EXISTS (SELECT 1 FROM outlier_sql_before AS f WHERE NOT EXISTS (SELECT 1 "
                       "FROM %s AS s WHERE ",
                       script->table.sql);
   append_is_at_address(script, "s.", "f");

@@ -3,7 +3,6 @@
 #include "dataset/row_check.h"
 #include "repair/replacement.h"
 #include "repair/script.h"
-#include "repair/update_statements.h"
 #include "sql/statement.h"
 
 // SQLite compares each constant of a statement with all those before it, so an INSERT ends with the
@@ -148,8 +147,8 @@ static int32_t shape_of_update(CellsTable *cells, const RowUpdate *update) {
 static void check_follows_earlier_round(Script *script, int32_t entry) {
   Plan *plan = &script->plan;
   if (!has_earlier_entry(&script->updates, entry)) return;
-  Cell value = cell_log_at(&plan->values, entry, 0);
-  Cell written = cell_log_at(&plan->replacements, script->updates.earlier[entry], 0);
+  Cell value = plan_value(plan, entry);
+  Cell written = plan_replacement(plan, script->updates.earlier[entry]);
   if (!holds_replacement(value, written))
     plan_fail_holding(plan, entry, written, value, CELL_TWICE);
 }
@@ -160,8 +159,8 @@ static bool is_repaired_already(Script *script, int32_t last, Cell held) {
   Plan *plan = &script->plan;
   int32_t first = last;
   while (has_earlier_entry(&script->updates, first)) first = script->updates.earlier[first];
-  if (cells_identical(held, cell_log_at(&plan->values, first, 0))) return false;
-  if (holds_replacement(held, cell_log_at(&plan->replacements, last, 0))) return true;
+  if (cells_identical(held, plan_value(plan, first))) return false;
+  if (holds_replacement(held, plan_replacement(plan, last))) return true;
   plan_expect_value(plan, first, held);
   return false;
 }
@@ -176,7 +175,7 @@ static void append_cell_write(CellsTable *cells, int32_t entry, Cell held) {
   Cell repaired = is_last_round && is_repaired_already(script, entry, held)
                       ? held
                       : form_of_replacement(plan, cells->forms, entry, &text);
-  Cell original = cell_log_at(&plan->values, entry, 0);
+  Cell original = plan_value(plan, entry);
   bool undoes = script->undoes;
 
   begin_inserted_row(&cells->inserts);
@@ -218,7 +217,6 @@ static void append_cells_table(Script *script, sqlite3_value *source) {
   }
   end_inserts(&cells.inserts);
   update_cache_end(&cells.statements);
-  sqlite3_free(cells.forms);
 }
 
 void append_script_data(Script *script, sqlite3_value *source) {

@@ -2,47 +2,6 @@
 #include "dataset/column_lists.h"
 #include "repair/script.h"
 
-// Compares as the index of the rowid or the primary key does, so that SQLite uses it.
-static void append_index_term(Script *script, const char *row, int column, const char *holder,
-                              char prefix, int position) {
-  const SourceColumn *declared = &script->table.columns[column];
-  sqlite3_str_appendf(script->sql, "%s\"%w\" IS %s.%c%d", row, declared->name, holder, prefix,
-                      position + 1);
-  if (declared->key_collation)
-    sqlite3_str_appendf(script->sql, " COLLATE \"%w\"", declared->key_collation);
-}
-
-void append_is_at_address(Script *script, const char *row, const char *holder) {
-  ColumnList address = source_address(&script->table);
-  for (int i = 0; i < address.count; i++) {
-    if (i > 0) sqlite3_str_appendall(script->sql, " AND ");
-    append_index_term(script, row, address.columns[i], holder, 'a', i);
-  }
-}
-
-// The + takes away the column's affinity, and the left operand gives the collation.
-void append_has_planned_key(Script *script) {
-  ColumnList key = script->plan.key;
-  for (int i = 0; i < key.count; i++) {
-    sqlite3_str_appendf(script->sql, "%sr.k%d IS +s.\"%w\"", i ? " AND " : "", i + 1,
-                        script->table.columns[key.columns[i]].name);
-  }
-}
-
-// By the words in the schema where the script runs, which may differ from this one. It errs only
-// towards true.
-void append_may_have_side_effects(Script *script) {
-  sqlite3_str_appendall(script->sql,
-                        "EXISTS (SELECT 1 FROM outlier_sql_schema WHERE "
-                        "(type = 'table' AND words GLOB '*REFERENCES*UPDATE*') OR "
-                        "(type = 'trigger' AND is_of_source AND words GLOB '*UPDATE*')");
-  if (!script->table.has_conflict_clause) {
-    sqlite3_str_appendall(script->sql,
-                          " OR (type = 'table' AND is_of_source AND words GLOB '*ON*CONFLICT*')");
-  }
-  sqlite3_str_appendall(script->sql, ")");
-}
-
 static void append_schema_view(Script *script) {
   sqlite3_str_appendf(script->sql,
                       "CREATE TEMP VIEW outlier_sql_schema AS SELECT type, upper(sql) AS words, "
@@ -135,8 +94,8 @@ static void append_search_for_rows(Script *script) {
 }
 
 // Lists every row of the table, but only if the writes might delete some.
-static void append_census(Script *script) {
-  sqlite3_str_appendall(script->sql, "  INSERT INTO outlier_sql_census SELECT 0");
+static void append_rows_before(Script *script) {
+  sqlite3_str_appendall(script->sql, "  INSERT INTO outlier_sql_before SELECT 0");
   append_columns(script->sql, &script->table, source_address(&script->table));
   sqlite3_str_appendf(script->sql, " FROM %s AS s LIMIT CASE WHEN ", script->table.sql);
   append_may_have_side_effects(script);
@@ -152,7 +111,7 @@ static void append_steps(Script *script) {
 
 void append_script_triggers(Script *script) {
   append_address_table(script, "outlier_sql_found");
-  append_address_table(script, "outlier_sql_census");
+  append_address_table(script, "outlier_sql_before");
   append_schema_view(script);
   append_step_triggers(script);
   sqlite3_str_appendall(
@@ -162,7 +121,7 @@ void append_script_triggers(Script *script) {
   append_checks_of_database(script);
   append_search_for_rows(script);
   append_checks_before_writes(script);
-  append_census(script);
+  append_rows_before(script);
   append_steps(script);
   append_checks_after_writes(script);
   sqlite3_str_appendall(script->sql, "END;\n");

@@ -30,6 +30,16 @@ static bool is_replicated(sqlite3 *db) {
   return vfs && sqlite3_strglob("dqlite*", vfs->zName) == 0;
 }
 
+// From 1.18.2 on, dqlite's leader aborts if a SELECT starts a write transaction. That version needs
+// sqlite3_txn_state(), so on a host without it any transaction will do.
+static bool is_in_write_transaction(sqlite3 *db) {
+#if SQLITE_VERSION_NUMBER >= 3034000
+  if (sqlite3_libversion_number() >= 3034000)
+    return sqlite3_txn_state(db, NULL) == SQLITE_TXN_WRITE;
+#endif
+  return !sqlite3_get_autocommit(db);
+}
+
 void check_can_roll_back(Task *task, const char *schema) {
   if (pragma_gives(task, schema, "journal_mode", "off")) {
     task_fail(task,
@@ -58,9 +68,9 @@ void transaction_begin(Task *task, Transaction *transaction, const char *schema,
   if (connection_is_writing(db)) {
     task_fail(task, "another statement is writing; call this from a plain SELECT of its own");
   }
-  if (task_ok(task) && !transaction->is_nested && is_replicated(db)) {
+  if (task_ok(task) && is_replicated(db) && !is_in_write_transaction(db)) {
     task_fail(task, "dqlite would not replicate what a SELECT writes on its own; call this between "
-                    "BEGIN and COMMIT");
+                    "BEGIN IMMEDIATE and COMMIT");
   }
   check_can_roll_back(task, schema);
   transaction->wants_journals =

@@ -1,5 +1,5 @@
 // The option `plan`: a saved plan's rows as findings, whether or not it has been applied.
-#include "repair/plan.h"
+#include "repair/plan_rows.h"
 #include "report/page.h"
 #include "sql/cell_tuple.h"
 #include "sql/statement.h"

@@ -53,12 +53,21 @@ void require_argument(Task *task, const Arguments *arguments, const char *subjec
   task_fail(task, "%s needs %s; add AND %s = '...'", subject, needed, needed);
 }
 
+static void refuse_list_of_bounds(Task *task, const Option *option, Cell bound) {
+  if (bound.type != SQLITE_TEXT || !memchr(bound.bytes, ',', (size_t)bound.length)) return;
+  task_fail(task,
+            "%s must be one number with no comma, not %s; for columns with different bounds, make "
+            "a call for each",
+            option->name, cell_text(bound).text);
+}
+
 void check_arguments(Task *task, const Arguments *arguments) {
   for (int i = 0; i < arguments->count; i++) {
     const Option *option = &arguments->options[i];
     if (!unless_null(arguments->values[i])) continue;
     if (option->number.range) argument_number(task, arguments, option->name);
     if (option->choice) argument_choice(task, arguments, option->name);
+    if (option->is_bound) refuse_list_of_bounds(task, option, cell_of(task, arguments->values[i]));
     if (option->needs) require_argument(task, arguments, option_title(option), option->needs);
     if (option->excludes && argument(arguments, option->excludes)) {
       const Option *other = &arguments->options[find_option(arguments, option->excludes)];

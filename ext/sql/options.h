@@ -13,6 +13,7 @@ typedef struct {
 
   Parameter number;                 // for a number, what it may be; this one needs no name
   const char *(*choice)(int index); // for a word, the choices; NULL past the last
+  bool is_bound; // for all the columns; '60,30' could be 60.3, or meant for two of them
 
   const char *needs;    // an option that must be set with this one
   const char *excludes; // and one that must not

@@ -34,13 +34,14 @@ typedef struct {
   int variant;
   const void *data;
   char name[32];
+  RowCallback *scalar;
   void *state; // NULL unless its callbacks ask for one
   void (*end_state)(void *state);
 } Function;
 
 typedef struct {
   Task task;
-  char *taken; // " name/arguments " for each function that the connection had
+  char *taken; // " name/arguments " for each function that the connection had; or empty
 } Registry;
 
 INTERNAL Registry registry_begin(sqlite3 *db);
@@ -56,6 +57,9 @@ static inline const Function *function_of(sqlite3_context *context) {
 static inline Task function_task(const Function *function) {
   return task_on(function->db, function->name);
 }
+
+// What SQLite calls for a scalar that is `direct_only`. See direct_calls.c.
+INTERNAL RowCallback call_if_direct;
 
 // For a function that only our own SQL calls: its first argument, a pointer bound under `type`.
 // Called from anywhere else, it gets NULL and its result is an error.

@@ -9,7 +9,9 @@ INTERNAL bool result_failure(sqlite3_context *context, const Task *task);
 
 // The last step of a scalar function: reports any failure and ends the task.
 static inline void result_end_task(sqlite3_context *context, Task *task) {
-  if (!task_ok(task) && result_failure(context, task)) task_end(task);
+  if (task_ok(task) && !task->arena) return;
+  result_failure(context, task);
+  task_end(task);
 }
 
 // A result is NULL unless set, which is what this leaves for NaN.

@@ -1,4 +1,4 @@
-#include "repair/census.h"
+#include "repair/side_effects.h"
 
 #include "dataset/column_lists.h"
 #include "sql/statement.h"
@@ -15,31 +15,32 @@ static bool schema_has_triggers(Task *task, const char *schema) {
   return has_any;
 }
 
-void census_take(Task *task, Census *census, Source *table) {
-  census->total_changes = (unsigned)sqlite3_total_changes(task_db(task));
+void table_watch_begin(Task *task, TableWatch *watch, Source *table) {
+  watch->total_changes = (unsigned)sqlite3_total_changes(task_db(task));
   ColumnList address = source_address(table);
-  if (address.count == 0 || !schema_has_triggers(task, table->schema)) return;
+  watch->has_triggers = address.count > 0 && schema_has_triggers(task, table->schema);
+  if (!watch->has_triggers) return;
   sqlite3_stmt *rows = prepare_row_reader(task, table, address, ALL_ROWS);
-  for (; statement_step(task, rows); census->rows++) {
+  for (; statement_step(task, rows); watch->rows++) {
     for (int i = 0; i < address.count; i++)
-      cell_log_add(task, &census->addresses, statement_cell(task, rows, i));
+      cell_log_add(task, &watch->addresses, statement_cell(task, rows, i));
   }
   sqlite3_finalize(rows);
 }
 
-bool census_saw_side_effects(Task *task, const Census *census, int64_t writes) {
-  return (unsigned)sqlite3_total_changes(task_db(task)) - census->total_changes != (unsigned)writes;
+bool saw_side_effects(Task *task, const TableWatch *watch, int64_t writes) {
+  return (unsigned)sqlite3_total_changes(task_db(task)) - watch->total_changes != (unsigned)writes;
 }
 
-void census_check(Task *task, Census *census, Source *table, int64_t removed) {
-  if (census->rows == 0) return;
+void refuse_lost_rows(Task *task, TableWatch *watch, Source *table, int64_t removed) {
+  if (watch->rows == 0) return;
   ColumnList address = source_address(table);
   sqlite3_stmt *lookup = prepare_row_reader(task, table, address, address);
   int64_t gone = 0;
-  for (int64_t row = 0; row < census->rows && task_ok(task); row++) {
+  for (int64_t row = 0; row < watch->rows && task_ok(task); row++) {
     for (int i = 0; i < address.count; i++) {
       statement_bind(task, lookup, i + 1,
-                     cell_log_at(&census->addresses, row * address.count + i, 0));
+                     cell_log_at(&watch->addresses, row * address.count + i, 0));
     }
     gone += !statement_step(task, lookup);
     sqlite3_reset(lookup);
@@ -51,4 +52,4 @@ void census_check(Task *task, Census *census, Source *table, int64_t removed) {
   }
 }
 
-void census_end(Census *census) { cell_log_end(&census->addresses); }
+void table_watch_end(TableWatch *watch) { cell_log_end(&watch->addresses); }
