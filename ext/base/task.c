@@ -105,6 +105,21 @@ void arena_release(Task *task, ArenaMark mark) {
   }
 }
 
+void arena_keep(Task *task, ArenaMark mark, KeptMemory *kept) {
+  while (task->arena != mark) {
+    ArenaBlock *block = task->arena;
+    task->arena = block->older;
+    block->older = kept->newest;
+    kept->newest = block;
+  }
+}
+
+void kept_memory_end(KeptMemory *kept) {
+  Task owner = {.arena = kept->newest};
+  arena_release(&owner, NULL);
+  kept->newest = NULL;
+}
+
 bool check_value_count(Task *task, int64_t count) {
   if (count > MAX_VALUES) {
     task_fail(task, "more than the limit of 250 million values for one column; work on fewer rows "

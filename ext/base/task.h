@@ -62,6 +62,14 @@ INTERNAL void *arena_alloc_zeroed(Task *task, int64_t count, size_t size);
 static inline ArenaMark arena_mark(const Task *task) { return task->arena; }
 INTERNAL void arena_release(Task *task, ArenaMark mark);
 
+// For what must outlive a mark or the task: arena_keep() releases a mark by handing all that came
+// after it to an owner. Starts zeroed.
+typedef struct {
+  ArenaBlock *newest;
+} KeptMemory;
+INTERNAL void arena_keep(Task *task, ArenaMark mark, KeptMemory *kept);
+INTERNAL void kept_memory_end(KeptMemory *kept);
+
 // Fails past MAX_VALUES. Returns task_ok().
 INTERNAL bool check_value_count(Task *task, int64_t count);
 

@@ -57,7 +57,7 @@ static int32_t transpose_complete_rows(Task *task, const Queue *rows, double *va
 
 // `data` is the rows from 0 on, as `scores` is. If none is within the cutoff, all count as inliers.
 static bool summarize_fit(Task *task, ModelFit *fit, CompleteRows data, const double *scores) {
-  int32_t *rows = task_alloc(task, data.rows.count, sizeof(int32_t));
+  int32_t *rows = arena_alloc(task, data.rows.count, sizeof(int32_t));
   if (!rows) return false;
   int32_t count = 0;
   for (int32_t row = 0; row < data.rows.count; row++) {
@@ -65,7 +65,6 @@ static bool summarize_fit(Task *task, ModelFit *fit, CompleteRows data, const do
   }
   if (count > 0) data.rows = (GroupRows){.rows = rows, .count = count};
   summarize_inliers(task, &fit->inliers, &fit->model.scaler, data);
-  sqlite3_free(rows);
   return task_ok(task);
 }
 
@@ -73,20 +72,20 @@ static bool summarize_fit(Task *task, ModelFit *fit, CompleteRows data, const do
 static void result_fitted_model(sqlite3_context *context, Task *task, const Method *method,
                                 CompleteRows data, int64_t missing) {
   ModelFit fit = {.missing = missing};
-  Scoring scoring = scoring_begin(task, data.rows.count);
+  Scoring scoring = scoring_room(task, data.rows.count);
   if (model_fit(task, &fit.model, method, method_defaults(method), data, scoring) &&
       summarize_fit(task, &fit, data, scoring.scores)) {
     result_model_fit(context, task, &fit);
   }
-  scoring_end(scoring);
-  model_fit_end(&fit);
+  model_end(&fit.model);
 }
 
 static void answer_model(sqlite3_context *context, ModelState *state) {
   Task *task = &state->base.task;
   const Queue *rows = &state->rows;
   int64_t count = rows->end - rows->begin;
-  double *values = task_alloc(task, count * rows->width, sizeof(double));
+  ArenaMark mark = arena_mark(task);
+  double *values = arena_alloc(task, count * rows->width, sizeof(double));
   if (values) {
     const double *columns[MAX_MODEL_COLUMNS];
     for (int column = 0; column < rows->width; column++) columns[column] = values + column * count;
@@ -94,7 +93,7 @@ static void answer_model(sqlite3_context *context, ModelState *state) {
     CompleteRows data = {columns, rows->width, {.count = complete}};
     result_fitted_model(context, task, state->base.function->data, data, count - complete);
   }
-  sqlite3_free(values);
+  arena_release(task, mark);
   aggregate_report(context, &state->base);
 }
 

@@ -13,12 +13,12 @@ typedef struct {
   int64_t label_capacity;
 } BoxPlotState;
 
-// The rows divided by label, in the order in which they are drawn.
+// The rows divided by label, in the order in which they are drawn. Its arrays are in the arena.
 typedef struct {
   int count;
   BoxData boxes[MAX_PANELS];
-  Label *names;    // owned; NULL without labels
-  double *grouped; // owned: the values, label after label; NULL if they came in that order
+  Label *names;    // NULL without labels
+  double *grouped; // the values, label after label; NULL if they came in that order
 } BoxList;
 
 static void add_box_label(BoxPlotState *state, sqlite3_value *label) {
@@ -68,7 +68,7 @@ static double *group_values_by_label(BoxPlotState *state, int32_t *ends) {
   int32_t *arranged =
       arrange_by_group(task, state->label_of_row, rows->end, ends, (int32_t)state->labels.count);
   if (!arranged) return NULL;
-  double *grouped = task_alloc(task, rows->end, sizeof *grouped);
+  double *grouped = arena_alloc(task, rows->end, sizeof *grouped);
   for (int64_t i = 0; grouped && i < rows->end && task_tick(task, 2); i++) {
     grouped[i] = rows->storage[arranged[i]];
   }
@@ -76,7 +76,7 @@ static double *group_values_by_label(BoxPlotState *state, int32_t *ends) {
   return grouped;
 }
 
-// False on failure. The list is ended either way.
+// False on failure.
 static bool box_list_begin(BoxList *list, BoxPlotState *state) {
   Task *task = &state->plot.base.task;
   const Queue *rows = &state->plot.rows;
@@ -87,7 +87,7 @@ static bool box_list_begin(BoxList *list, BoxPlotState *state) {
   Ranked order[MAX_PANELS] = {{0}};
   list->count = (int)state->labels.count;
   list->grouped = group_values_by_label(state, ends);
-  list->names = task_alloc(task, list->count, sizeof *list->names);
+  list->names = arena_alloc(task, list->count, sizeof *list->names);
   if (!list->names) return false;
   order_box_labels(task, &state->labels, order);
   const double *values = list->grouped ? list->grouped : rows->storage;
@@ -100,17 +100,11 @@ static bool box_list_begin(BoxList *list, BoxPlotState *state) {
   return task_ok(task);
 }
 
-static void box_list_end(BoxList *list) {
-  sqlite3_free(list->names);
-  sqlite3_free(list->grouped);
-}
-
 static void draw_boxes_as_svg(PlotState *plot, sqlite3_str *out) {
   BoxList list;
   if (box_list_begin(&list, (BoxPlotState *)plot)) {
     plot_boxes(&plot->base.task, out, list.boxes, list.count, &plot->options);
   }
-  box_list_end(&list);
 }
 
 static void draw_boxes_as_text(PlotState *plot, sqlite3_str *out) {
@@ -118,7 +112,6 @@ static void draw_boxes_as_text(PlotState *plot, sqlite3_str *out) {
   if (box_list_begin(&list, (BoxPlotState *)plot)) {
     plot_boxes_as_text(&plot->base.task, out, list.boxes, list.count);
   }
-  box_list_end(&list);
 }
 
 static void end_box_plot(PlotState *plot) {

@@ -31,7 +31,6 @@ static void measure_row(sqlite3_context *context, int count, sqlite3_value **arg
   } else if (read_ols_fit(&task, arguments[0], &decoded)) {
     Measure measure = function->variant;
     result_real(context, measure_values(&task, &decoded.model, measure, count - 1, arguments + 1));
-    sqlite3_free(decoded.large);
   }
   result_end_task(context, &task);
 }

@@ -38,7 +38,6 @@ static void fit_column_sketch(sqlite3_context *context, Task *task, StoredSketch
       Fit fit = fit_sample(setting, &sample, stored.header.missing);
       result_fit(context, task, setting->rule, &fit);
     }
-    digest_values_end(&values);
   }
   digest_end(&digest);
 }
@@ -48,7 +47,6 @@ static void fit_ols_sketch(sqlite3_context *context, Task *task, StoredSketch st
   if (read_ols_sketch(task, stored, &sketch) && sketch.n > 0) {
     OlsModel model = ols_sketch_solve(task, &sketch);
     if (model.totals) result_model(context, task, &model);
-    sqlite3_free(model.totals);
   }
   ols_sketch_end(&sketch);
 }

@@ -4,7 +4,7 @@
 #include "sql/result.h"
 #include "stats/linear/factor.h"
 #include "store/fit_bytes.h"
-#include "store/model_cache.h"
+#include "store/model_fit.h"
 #include "store/rule_fences.h"
 
 enum { GIVE_VERDICT, GIVE_SCORE };

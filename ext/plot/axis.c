@@ -1,6 +1,5 @@
 #include "plot/axis.h"
 
-#include "plot/date_ticks.h"
 #include "text/decimal.h"
 
 enum { STEPS_PER_DECADE = 3 };

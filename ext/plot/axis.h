@@ -98,4 +98,13 @@ INTERNAL double round_step_times(int step, int64_t multiple);
 // A value as a tooltip shows it.
 INTERNAL Label axis_label(const Axis *axis, double x);
 
+// Ticks on round times, days, months and years, by SQLite's calendar.
+
+// Steps are numbered from the shortest.
+INTERNAL int date_step_at_least(double seconds);
+INTERNAL void date_ticks(Extent extent, int step, Ticks *ticks);
+
+// In ISO 8601, without a time that is midnight.
+INTERNAL Label date_label(double seconds);
+
 #endif

@@ -87,7 +87,6 @@ static void draw_box_outliers(const BoxPlot *plot) {
     draw_outlier(chart, mark, data->label, value.text);
   }
   sqlite3_str_appendall(chart->out, "</g>\n");
-  marks_end(&marks);
 }
 
 // The more boxes, the lower their rows.
@@ -143,5 +142,4 @@ void plot_boxes(Task *task, sqlite3_str *out, const BoxData *data, int count,
   }
   draw_box_outliers(&plot);
   svg_end(out);
-  sqlite3_free(boxes);
 }

@@ -24,11 +24,9 @@ static Box summarize_box(Task *task, const BoxData *data, Scratch *scratch, Exte
 }
 
 Box *summarize_boxes(Task *task, const BoxData *data, int count, Extent *all) {
-  Box *boxes = task_alloc(task, count, sizeof *boxes);
+  Box *boxes = arena_alloc(task, count, sizeof *boxes);
   Scratch scratch = {0};
   for (int i = 0; boxes && i < count; i++) boxes[i] = summarize_box(task, &data[i], &scratch, all);
   sqlite3_free(scratch.values);
-  if (task_ok(task)) return boxes;
-  sqlite3_free(boxes);
-  return NULL;
+  return task_ok(task) ? boxes : NULL;
 }

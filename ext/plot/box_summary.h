@@ -17,7 +17,7 @@ static inline bool box_is_outlier(const Box *box, double x) {
   return side_is_outlier(fences_side(&box->fences, x)) || isinf(x);
 }
 
-// One for each of `data`, for sqlite3_free(); NULL on failure. `all` grows to hold every value.
+// One for each of `data`, in the arena; NULL on failure. `all` grows to hold every value.
 INTERNAL Box *summarize_boxes(Task *task, const BoxData *data, int count, Extent *all);
 
 #endif

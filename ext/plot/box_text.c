@@ -121,5 +121,4 @@ void plot_boxes_as_text(Task *task, sqlite3_str *out, const BoxData *data, int c
   } else {
     append_text_boxes(task, out, data, boxes, count, all);
   }
-  sqlite3_free(boxes);
 }

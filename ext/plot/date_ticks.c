@@ -1,4 +1,4 @@
-#include "plot/date_ticks.h"
+#include "plot/axis.h"
 
 #include "text/calendar.h"
 

@@ -8,7 +8,7 @@ enum { HIGHEST_BLOCK = 8 };
 bool marks_begin(Marks *marks, const Chart *chart, int budget) {
   *marks = (Marks){.chart = chart,
                    .budget = budget,
-                   .marks = task_alloc(chart->task, budget, sizeof(Mark)),
+                   .marks = arena_alloc(chart->task, budget, sizeof(Mark)),
                    .columns = (int)(chart->right / SQUARE_PIXELS) + 2,
                    .rows = (int)(chart->bottom / SQUARE_PIXELS) + 2};
   return marks->marks != NULL;
@@ -34,7 +34,7 @@ static inline void add_to_square(Marks *marks, const Mark *mark) {
 // False on failure.
 static bool move_marks_to_squares(Marks *marks) {
   int64_t count = (int64_t)marks->columns * marks->rows;
-  marks->squares = task_alloc_zeroed(marks->chart->task, count, sizeof(Mark));
+  marks->squares = arena_alloc_zeroed(marks->chart->task, count, sizeof(Mark));
   if (!marks->squares) return false;
   for (int i = 0; i < marks->count; i++) add_to_square(marks, &marks->marks[i]);
   return true;
@@ -81,11 +81,6 @@ void marks_thin(Marks *marks) {
   if (!marks->squares) return;
   int size = 1;
   while (!thin_by_blocks(marks, size, (int)min_int(size, HIGHEST_BLOCK))) size += 1 + size / 4;
-}
-
-void marks_end(Marks *marks) {
-  sqlite3_free(marks->marks);
-  sqlite3_free(marks->squares);
 }
 
 // About the bytes that a character adds to the file.

@@ -26,13 +26,12 @@ typedef struct {
   int columns, rows;
 } Marks;
 
-// False on failure. Marks are ended either way.
+// Marks are in the arena. False on failure.
 INTERNAL bool marks_begin(Marks *marks, const Chart *chart, int budget);
 INTERNAL void marks_add(Marks *marks, double x, double y, int64_t row, double weight);
 
 // After the last marks_add(), leaves the `count` marks to draw in `marks`.
 INTERNAL void marks_thin(Marks *marks);
-INTERNAL void marks_end(Marks *marks);
 
 // An outlier with its tooltip. The tooltip is "place: value", or the value alone if `place` is
 // empty. Only an infinity lies on the frame, and it is drawn as an arrowhead.

@@ -1,4 +1,5 @@
 // The plots: numbers in, SVG or text out. NaN is a missing value. Titles and labels are printable.
+// A plot leaves its working arrays in the arena, so a caller that draws many takes a mark.
 #ifndef OUTLIER_PLOT_PLOTS_H
 #define OUTLIER_PLOT_PLOTS_H
 

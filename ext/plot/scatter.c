@@ -120,8 +120,6 @@ static void draw_scatter_points(const Chart *chart, const ScatterPoint *points, 
     draw_ordinary_points(chart, &ordinary);
     draw_flagged_points(chart, points, &flagged);
   }
-  marks_end(&ordinary);
-  marks_end(&flagged);
 }
 
 // Makes room in the plan for the points, and says whether any is flagged.

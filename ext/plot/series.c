@@ -127,7 +127,7 @@ static void draw_outside_points(const Chart *chart, const SeriesPoint *points, c
 
 static void draw_series(const Chart *chart, const SeriesPoint *points, int64_t count) {
   Marks outside;
-  PixelColumn *columns = task_alloc_zeroed(chart->task, CHART_WIDTH, sizeof *columns);
+  PixelColumn *columns = arena_alloc_zeroed(chart->task, CHART_WIDTH, sizeof *columns);
   if (marks_begin(&outside, chart, outlier_budget(chart)) && columns) {
     gather_series(chart, points, count, columns, &outside);
     int used = keep_used_columns(columns);
@@ -136,8 +136,6 @@ static void draw_series(const Chart *chart, const SeriesPoint *points, int64_t c
     draw_series_line(chart->out, columns, used);
     draw_outside_points(chart, points, &outside);
   }
-  marks_end(&outside);
-  sqlite3_free(columns);
 }
 
 void plot_series(Task *task, sqlite3_str *out, const SeriesPoint *points, int64_t count,

@@ -33,8 +33,15 @@ int32_t *arrange_by_group(Task *task, const int32_t *group_of, int64_t rows, int
   return arranged;
 }
 
-int32_t *all_rows(Task *task, int32_t count) {
-  int32_t *rows = task_alloc(task, count, sizeof *rows);
+static int32_t *number_rows(int32_t *rows, int32_t count) {
   for (int32_t row = 0; rows && row < count; row++) rows[row] = row;
   return rows;
+}
+
+int32_t *all_rows(Task *task, int32_t count) {
+  return number_rows(task_alloc(task, count, sizeof(int32_t)), count);
+}
+
+int32_t *arena_rows(Task *task, int32_t count) {
+  return number_rows(arena_alloc(task, count, sizeof(int32_t)), count);
 }

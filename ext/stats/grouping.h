@@ -20,7 +20,8 @@ static inline int32_t group_row(GroupRows group, int64_t position) {
 INTERNAL int32_t *arrange_by_group(Task *task, const int32_t *group_of, int64_t rows, int32_t *ends,
                                    int32_t groups);
 
-// The row numbers from 0 to count - 1, for sqlite3_free().
+// The row numbers from 0 to count - 1: for sqlite3_free(), or in the arena.
 INTERNAL int32_t *all_rows(Task *task, int32_t count);
+INTERNAL int32_t *arena_rows(Task *task, int32_t count);
 
 #endif

@@ -21,10 +21,10 @@ INTERNAL bool describe_rule_fit(Task *task, StoredFit stored, sqlite3_str *json)
 
 // A regression: ols_fit.c.
 
-// A model whose numbers are in `small` if they fit there, so it must not be moved.
+// A model whose numbers are in `small` if they fit there, and else in the arena. It must not be
+// moved.
 typedef struct {
   OlsModel model;
-  double *large; // for sqlite3_free(), after a read that succeeded
   double small[128];
 } DecodedOls;
 

@@ -4,7 +4,7 @@
 #ifndef OUTLIER_STORE_FIT_HEADER_H
 #define OUTLIER_STORE_FIT_HEADER_H
 
-#include "store/bytes.h"
+#include "base/byte_stream.h"
 
 #define FIT_MAGIC "OFIT"
 enum { FIT_MAGIC_BYTES = 4, FIT_HEADER_BYTES = 8, FIT_VERSION = 1 };
@@ -55,5 +55,15 @@ INTERNAL bool refuse_later_format(Task *task, sqlite3_value *value, const char *
 INTERNAL void refuse_fit(Task *task, sqlite3_value *value, const char *place, const char *makers);
 
 #define FIRST_ARGUMENT "the first argument"
+
+// Ends the writer. Its bytes become the result, as a BLOB, unless the task has failed.
+static inline void result_written_bytes(sqlite3_context *context, ByteWriter *writer) {
+  if (task_ok(writer->task)) {
+    sqlite3_result_blob64(context, writer->bytes, (uint64_t)writer->length, sqlite3_free);
+  } else {
+    sqlite3_free(writer->bytes);
+  }
+  *writer = (ByteWriter){.task = writer->task};
+}
 
 #endif

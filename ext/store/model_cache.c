@@ -1,4 +1,4 @@
-#include "store/model_cache.h"
+#include "store/model_fit.h"
 
 struct CachedModel {
   ModelFit fit;
@@ -7,7 +7,7 @@ struct CachedModel {
 };
 
 static void free_cached_model(CachedModel *entry) {
-  if (entry) model_fit_end(&entry->fit);
+  if (entry) model_end(&entry->fit.model);
   sqlite3_free(entry);
 }
 

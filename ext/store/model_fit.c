@@ -2,11 +2,6 @@
 
 #include "text/json_members.h"
 
-void model_fit_end(ModelFit *fit) {
-  model_end(&fit->model);
-  inlier_summary_end(&fit->inliers);
-}
-
 void result_model_fit(sqlite3_context *context, Task *task, const ModelFit *fit) {
   ByteWriter writer = begin_fit(task, FIT_OF_METHOD, fit->model.scaler.columns, 0);
   put_unsigned(&writer, (uint64_t)fit->missing, 4);
@@ -20,7 +15,9 @@ static bool decode_model_fit(Task *task, StoredFit stored, ModelFit *fit) {
   ByteReader *body = &stored.body;
   fit->missing = take_count(body, 4, 0, MAX_VALUES);
   if (!model_decode(task, &fit->model, stored.detail, body)) return false;
+  ArenaMark mark = arena_mark(task);
   inlier_summary_decode(task, &fit->inliers, fit->model.scaler.dimensions, body);
+  arena_keep(task, mark, &fit->model.memory);
   return task_ok(task) && reader_is_at_end(body);
 }
 
@@ -42,6 +39,6 @@ bool describe_model_fit(Task *task, StoredFit stored, sqlite3_str *json) {
     describe_number(json, "score_cutoff", model->cutoff);
     model->method->describe(model, json);
   }
-  model_fit_end(&fit);
+  model_end(&fit.model);
   return is_whole;
 }

@@ -32,12 +32,10 @@ static inline bool decode_ols_fit(Task *task, StoredFit stored, DecodedOls *out)
   if (stored.kind != FIT_OF_OLS || width < 1 || width > MAX_MODEL_COLUMNS + 1) return false;
   if (stored.body.left != ols_fit_bytes(width)) return false;
 
-  out->large = NULL;
-  if (ols_doubles(width) > COUNT_OF(out->small)) {
-    out->large = task_alloc(task, ols_doubles(width), sizeof(double));
-    if (!out->large) return false;
-  }
-  OlsModel model = ols_view(out->large ? out->large : out->small, width);
+  bool is_small = ols_doubles(width) <= COUNT_OF(out->small);
+  double *memory = is_small ? out->small : arena_alloc(task, ols_doubles(width), sizeof(double));
+  if (!memory) return false;
+  OlsModel model = ols_view(memory, width);
   ByteReader *body = &stored.body;
   model.totals[OLS_N] = take_double(body);
   model.totals[OLS_MISSING] = take_double(body);
@@ -77,6 +75,5 @@ bool describe_ols_fit(Task *task, StoredFit stored, sqlite3_str *json) {
   describe_number(json, "leverage_cutoff", ols_cutoff(model, MEASURE_LEVERAGE));
   describe_number(json, "cooks_cutoff", ols_cutoff(model, MEASURE_COOKS_D));
   describe_number(json, "dffits_cutoff", ols_cutoff(model, MEASURE_DFFITS));
-  sqlite3_free(decoded.large);
   return true;
 }

@@ -14,7 +14,7 @@ bool coefficient_table_read(Task *task, DatasetRequest request, CoefficientTable
 void release_coefficient_table(TableResult *result) {
   CoefficientTable *table = (CoefficientTable *)result;
   sqlite3_free(table->rows);
-  regression_end(&table->regression);
+  release_regression(result);
 }
 
 CoefficientRow *coefficient_table_add(CoefficientTable *table, const RegressionData *data,

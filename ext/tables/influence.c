@@ -78,18 +78,12 @@ static void compute_influence(Task *task, const Arguments *arguments, TableResul
   DatasetRequest request = {.arguments = arguments, .needs_key = true};
   if (!regression_read(task, request, &result->regression)) return;
   int32_t group_count = result->regression.listing.data.group_count;
-  result->fits = task_alloc_zeroed(task, group_count, sizeof(LinearFit *));
+  ArenaMark mark = arena_mark(task);
+  result->fits = arena_alloc_zeroed(task, group_count, sizeof(LinearFit *));
   InfluenceWork work = {.fits = result->fits};
   regression_fit_groups(task, &result->regression, keep_linear_fit, &work);
   design_matrix_end(&work.design);
-}
-
-static void release_influence(TableResult *base) {
-  InfluenceResult *result = (InfluenceResult *)base;
-  int32_t group_count = result->fits ? result->regression.listing.data.group_count : 0;
-  for (int32_t group = 0; group < group_count; group++) sqlite3_free(result->fits[group]);
-  sqlite3_free(result->fits);
-  regression_end(&result->regression);
+  arena_keep(task, mark, &result->regression.memory);
 }
 
 void define_ols_influence(Registry *registry) {
@@ -100,6 +94,6 @@ void define_ols_influence(Registry *registry) {
                                          .option_count = COUNT_OF(INFLUENCE_OPTIONS),
                                          .result_size = sizeof(InfluenceResult),
                                          .compute = compute_influence,
-                                         .release = release_influence};
+                                         .release = release_regression};
   define_table_function(registry, &function);
 }

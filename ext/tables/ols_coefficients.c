@@ -18,6 +18,7 @@ typedef struct {
 static void add_ols_coefficients(void *context, const RegressionData *data, int32_t group) {
   OlsCoefficientWork *work = context;
   CoefficientRow *rows = coefficient_table_add(work->table, data, group);
+  ArenaMark mark = arena_mark(data->task);
   LinearFit *fit = rows ? linear_fit_new(data, &work->design) : NULL;
   if (!fit) return;
   double estimates[MAX_PLACES], errors[MAX_PLACES], refitted[MAX_PLACES];
@@ -32,7 +33,7 @@ static void add_ols_coefficients(void *context, const RegressionData *data, int3
     rows[place].r2 = ols_r2(&fit->model);
     rows[place].sigma = linear_fit_sigma(fit);
   }
-  sqlite3_free(fit);
+  arena_release(data->task, mark);
 }
 
 static void compute_ols_coefficients(Task *task, const Arguments *arguments, TableResult *result) {

@@ -25,8 +25,8 @@ static void sort_levels(Task *task, const Column *column, Ranked *levels) {
 static void number_levels(Task *task, const Column *column, int64_t rows,
                           struct SortedLevels *out) {
   int32_t count = (int32_t)column->levels.count;
-  out->in_order = task_alloc(task, count, sizeof *out->in_order);
-  out->by_row = task_alloc(task, rows, sizeof *out->by_row);
+  out->in_order = arena_alloc(task, count, sizeof *out->in_order);
+  out->by_row = arena_alloc(task, rows, sizeof *out->by_row);
   int32_t *position_of = task_alloc(task, count, sizeof *position_of);
   if (!position_of) return;
   sort_levels(task, column, out->in_order);
@@ -109,15 +109,15 @@ bool regression_read(Task *task, DatasetRequest request, RegressionResult *resul
   request.categories = argument(arguments, "categories");
   if (!listing_read(task, &request, &result->listing)) return false;
   check_categories(task, &result->listing.data, request.categories);
+  ArenaMark mark = arena_mark(task);
   if (task_ok(task)) find_variables(task, result);
+  arena_keep(task, mark, &result->memory);
   return task_ok(task);
 }
 
-void regression_end(RegressionResult *result) {
-  for (int i = 0; i < result->variables.predictor_count; i++) {
-    sqlite3_free(result->levels[i].in_order);
-    sqlite3_free(result->levels[i].by_row);
-  }
+void release_regression(TableResult *base) {
+  RegressionResult *result = (RegressionResult *)base;
+  kept_memory_end(&result->memory);
   listing_end(&result->listing);
 }
 

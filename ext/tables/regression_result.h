@@ -21,11 +21,12 @@ typedef struct {
     Ranked *in_order; // the `row` of each is the column's own number for the level
     int32_t *by_row;  // a position in that order
   } levels[MAX_MODEL_COLUMNS];
+  KeptMemory memory; // of the levels, and of the function's own arrays
 } RegressionResult;
 
 // `request` has the arguments, and says whether a key and a fixed order are needed.
 INTERNAL bool regression_read(Task *task, DatasetRequest request, RegressionResult *result);
-INTERNAL void regression_end(RegressionResult *result);
+INTERNAL void release_regression(TableResult *base);
 
 // Fits the group that `data` has selected, which may have no rows.
 typedef void GroupFitter(void *context, const RegressionData *data, int32_t group);

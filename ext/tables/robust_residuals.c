@@ -91,17 +91,12 @@ static void compute_robust_residuals(Task *task, const Arguments *arguments, Tab
   DatasetRequest request = {.arguments = arguments, .needs_key = true, .needs_fixed_order = true};
   if (!regression_read(task, request, &result->regression)) return;
   const Dataset *data = &result->regression.listing.data;
-  result->fitted = task_alloc(task, data->rows, sizeof(double));
-  result->sigmas = task_alloc(task, data->group_count, sizeof(double));
+  ArenaMark mark = arena_mark(task);
+  result->fitted = arena_alloc(task, data->rows, sizeof(double));
+  result->sigmas = arena_alloc(task, data->group_count, sizeof(double));
+  arena_keep(task, mark, &result->regression.memory);
   regression_fit_groups(task, &result->regression, predict_robustly, &work);
   robust_rows_end(&work.rows);
-}
-
-static void release_robust_residuals(TableResult *base) {
-  RobustResiduals *result = (RobustResiduals *)base;
-  sqlite3_free(result->fitted);
-  sqlite3_free(result->sigmas);
-  regression_end(&result->regression);
 }
 
 void define_robust_residuals(Registry *registry) {
@@ -112,6 +107,6 @@ void define_robust_residuals(Registry *registry) {
                                          .option_count = COUNT_OF(ROBUST_RESIDUAL_OPTIONS),
                                          .result_size = sizeof(RobustResiduals),
                                          .compute = compute_robust_residuals,
-                                         .release = release_robust_residuals};
+                                         .release = release_regression};
   define_table_function(registry, &function);
 }

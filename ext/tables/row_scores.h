@@ -10,7 +10,7 @@ typedef struct {
   uint8_t *top_columns; // by row
   double *expected;     // by row
   struct FoundReasons {
-    bool columns, expected_of_suspects, expected_of_others;
+    bool columns, expected_of_unusual, expected_of_usual;
   } * found; // by group
 } LazyReasons;
 
@@ -24,10 +24,11 @@ typedef struct {
   double *scores;
   int32_t *clusters;
   bool *is_outlier;
-  bool *is_suspect; // an outlier at the method's own cutoff, or the worst row of its group
+  bool *is_unusual; // an outlier at the method's own cutoff, or the worst row of its group
 
   double *cutoffs; // by group
   LazyReasons reasons;
+  KeptMemory memory; // holds all of these
 } RowScores;
 
 // The rows of a group that have a finite value in every column, listed in `out`.
@@ -35,6 +36,5 @@ INTERNAL CompleteRows complete_rows(Task *task, const RowScores *result, int32_t
                                     int32_t *out);
 
 INTERNAL ColumnGetter get_top_column, get_top_value, get_top_expected;
-INTERNAL void lazy_reasons_end(LazyReasons *reasons);
 
 #endif

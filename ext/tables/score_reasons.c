@@ -2,19 +2,15 @@
 #include "stats/models/reasons.h"
 #include "tables/row_scores.h"
 
-void lazy_reasons_end(LazyReasons *reasons) {
-  sqlite3_free(reasons->top_columns);
-  sqlite3_free(reasons->expected);
-  sqlite3_free(reasons->found);
-  *reasons = (LazyReasons){0};
-}
-
-static bool begin_reasons(Task *task, LazyReasons *reasons, const Dataset *data) {
+static bool begin_reasons(Task *task, RowScores *result) {
+  const Dataset *data = &result->listing.data;
+  LazyReasons *reasons = &result->reasons;
   if (reasons->found) return true;
-  reasons->top_columns = task_alloc(task, data->rows, sizeof(uint8_t));
-  reasons->expected = task_alloc(task, data->rows, sizeof(double));
-  reasons->found = task_alloc_zeroed(task, data->group_count, sizeof *reasons->found);
-  if (!reasons->found) lazy_reasons_end(reasons);
+  ArenaMark mark = arena_mark(task);
+  reasons->top_columns = arena_alloc(task, data->rows, sizeof(uint8_t));
+  reasons->expected = arena_alloc(task, data->rows, sizeof(double));
+  reasons->found = arena_alloc_zeroed(task, data->group_count, sizeof *reasons->found);
+  arena_keep(task, mark, &result->memory);
   return reasons->found != NULL;
 }
 
@@ -23,17 +19,17 @@ static bool begin_reasons(Task *task, LazyReasons *reasons, const Dataset *data)
 static bool find_reasons(Task *task, RowScores *result, int64_t row, bool with_expected) {
   const Dataset *data = &result->listing.data;
   LazyReasons *reasons = &result->reasons;
-  if (isnan(result->scores[row]) || !begin_reasons(task, reasons, data)) return false;
+  if (isnan(result->scores[row]) || !begin_reasons(task, result)) return false;
   int32_t group = dataset_group_of(data, row);
   struct FoundReasons *found = &reasons->found[group];
-  bool is_suspect = result->is_suspect[row];
-  bool *has_expected = is_suspect ? &found->expected_of_suspects : &found->expected_of_others;
+  bool is_unusual = result->is_unusual[row];
+  bool *has_expected = is_unusual ? &found->expected_of_unusual : &found->expected_of_usual;
   if (found->columns && (*has_expected || !with_expected)) return true;
 
   int32_t *rows = task_alloc(task, dataset_group(data, group).count, sizeof(int32_t));
   if (!rows) return false;
   ScoredRows scored = {.data = complete_rows(task, result, group, rows),
-                       .is_suspect = result->is_suspect,
+                       .is_unusual = result->is_unusual,
                        .seed = result->seed};
   if (result->stored) {
     scored.stored = &result->stored->model;
@@ -43,7 +39,7 @@ static bool find_reasons(Task *task, RowScores *result, int64_t row, bool with_e
     found->columns = find_top_columns(task, &scored, reasons->top_columns);
   if (with_expected && task_ok(task)) {
     *has_expected =
-        find_top_expected(task, &scored, reasons->top_columns, is_suspect, reasons->expected);
+        find_top_expected(task, &scored, reasons->top_columns, is_unusual, reasons->expected);
   }
   sqlite3_free(rows);
   return task_ok(task);

@@ -119,15 +119,15 @@ static void keep_scores(Task *task, RowScores *result, const Model *model, doubl
     result->clusters[row] = scoring.clusters[i];
     if (model->method->flags_noise) {
       result->is_outlier[row] = scoring.clusters[i] == NO_CLUSTER;
-      result->is_suspect[row] = result->is_outlier[row];
+      result->is_unusual[row] = result->is_outlier[row];
     } else {
       result->is_outlier[row] = score > cutoff;
-      result->is_suspect[row] = score > model->cutoff;
+      result->is_unusual[row] = score > model->cutoff;
     }
     if (score > scoring.scores[worst]) worst = i;
   }
   // Among few rows even a wild one may stay within the cutoff, and must not pass for usual.
-  if (!result->stored) result->is_suspect[group_row(rows, worst)] = true;
+  if (!result->stored) result->is_unusual[group_row(rows, worst)] = true;
 }
 
 // `room` and `scoring` have room for the group's rows.
@@ -149,20 +149,22 @@ static void score_group(Task *task, RowScores *result, const ScoreQuery *query, 
 
 static void score_groups(Task *task, RowScores *result, const ScoreQuery *query) {
   const Dataset *data = &result->listing.data;
-  result->scores = task_alloc(task, data->rows, sizeof(double));
-  result->clusters = task_alloc(task, data->rows, sizeof(int32_t));
-  result->is_outlier = task_alloc(task, data->rows, sizeof(bool));
-  result->is_suspect = task_alloc(task, data->rows, sizeof(bool));
-  result->cutoffs = task_alloc(task, data->group_count, sizeof(double));
-  Scoring scoring = scoring_begin(task, data->largest_group);
-  int32_t *room = task_alloc(task, data->largest_group, sizeof(int32_t));
+  ArenaMark mark = arena_mark(task);
+  result->scores = arena_alloc(task, data->rows, sizeof(double));
+  result->clusters = arena_alloc(task, data->rows, sizeof(int32_t));
+  result->is_outlier = arena_alloc(task, data->rows, sizeof(bool));
+  result->is_unusual = arena_alloc(task, data->rows, sizeof(bool));
+  result->cutoffs = arena_alloc(task, data->group_count, sizeof(double));
+  arena_keep(task, mark, &result->memory);
+
+  Scoring scoring = scoring_room(task, data->largest_group);
+  int32_t *room = arena_alloc(task, data->largest_group, sizeof(int32_t));
   for (int64_t row = 0; room && row < data->rows; row++) result->scores[row] = NAN;
   for (int32_t group = 0; room && group < data->group_count && task_tick(task, 64); group++) {
     score_group(task, result, query, group, room, scoring);
     dataset_name_group(task, data, group);
   }
-  scoring_end(scoring);
-  sqlite3_free(room);
+  arena_release(task, mark);
 }
 
 static void compute_scores(Task *task, const Arguments *arguments, TableResult *base) {
@@ -222,14 +224,9 @@ static const ResultColumn SCORES_COLUMNS[] = {
 
 static void release_scores(TableResult *base) {
   RowScores *result = (RowScores *)base;
-  if (result->stored) model_fit_end(result->stored);
+  if (result->stored) model_end(&result->stored->model);
   sqlite3_free(result->stored);
-  sqlite3_free(result->scores);
-  sqlite3_free(result->clusters);
-  sqlite3_free(result->is_outlier);
-  sqlite3_free(result->is_suspect);
-  sqlite3_free(result->cutoffs);
-  lazy_reasons_end(&result->reasons);
+  kept_memory_end(&result->memory);
   listing_end(&result->listing);
 }
 

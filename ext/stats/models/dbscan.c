@@ -98,13 +98,9 @@ bool dbscan_score_among(Task *task, Model *model, const Points *points,
     scan.neighbors = (int)max_int(DBSCAN_FEWEST_NEIGHBORS, (int64_t)2 * points->dimensions);
   if (points->count < scan.neighbors) return false;
   neighbor_index_build(&scan.index, task, points);
-  scan.radii = task_alloc(task, scan.index.sites, sizeof(double));
-  scan.clusters = task_alloc_zeroed(task, scan.index.sites, sizeof(int32_t));
-  scan.pending = task_alloc(task, scan.index.sites, sizeof(int32_t));
+  scan.radii = arena_alloc(task, scan.index.sites, sizeof(double));
+  scan.clusters = arena_alloc_zeroed(task, scan.index.sites, sizeof(int32_t));
+  scan.pending = arena_alloc(task, scan.index.sites, sizeof(int32_t));
   if (scan.pending) model->cutoff = run_density_scan(&scan, points->count, settings->eps, out);
-  neighbor_index_end(&scan.index);
-  sqlite3_free(scan.radii);
-  sqlite3_free(scan.clusters);
-  sqlite3_free(scan.pending);
   return task_ok(task);
 }

@@ -21,14 +21,9 @@ static inline double *axis_slopes(const Ellipsoid *ellipsoid, int axis) {
 
 bool ellipsoid_begin(Task *task, Ellipsoid *ellipsoid, int dimensions) {
   *ellipsoid = (Ellipsoid){.dimensions = dimensions};
-  ellipsoid->axes = task_alloc(task, dimensions, sizeof(EllipsoidAxis));
-  ellipsoid->slopes = task_alloc(task, slope_count(dimensions), sizeof(double));
+  ellipsoid->axes = arena_alloc(task, dimensions, sizeof(EllipsoidAxis));
+  ellipsoid->slopes = arena_alloc(task, slope_count(dimensions), sizeof(double));
   return ellipsoid->axes && ellipsoid->slopes;
-}
-
-void ellipsoid_end(Ellipsoid *ellipsoid) {
-  sqlite3_free(ellipsoid->axes);
-  sqlite3_free(ellipsoid->slopes);
 }
 
 void ellipsoid_copy(Ellipsoid *to, const Ellipsoid *from) {
@@ -40,8 +35,8 @@ void ellipsoid_copy(Ellipsoid *to, const Ellipsoid *from) {
 
 // It holds the factor's own workspace, a block of rows, and the factor.
 double *ellipsoid_workspace(Task *task, int dimensions) {
-  return task_alloc(task, 2 * factor_workspace(dimensions) + factor_doubles(dimensions),
-                    sizeof(double));
+  return arena_alloc(task, 2 * factor_workspace(dimensions) + factor_doubles(dimensions),
+                     sizeof(double));
 }
 
 // A factor takes the first value of a row as its last column, so axis j is column j + 1 of R if the
@@ -106,6 +101,14 @@ bool ellipsoid_fit(Task *task, Ellipsoid *ellipsoid, const Points *points, Group
     }
   }
   return true;
+}
+
+bool ellipsoid_fit_all(Task *task, Ellipsoid *ellipsoid, const Points *points) {
+  ArenaMark mark = arena_mark(task);
+  double *workspace = ellipsoid_workspace(task, ellipsoid->dimensions);
+  ellipsoid_fit(task, ellipsoid, points, (GroupRows){.count = points->count}, workspace);
+  arena_release(task, mark);
+  return task_ok(task);
 }
 
 // The residuals of `count` points, axis after axis. Their coordinates are `stride` apart.

@@ -22,17 +22,19 @@ typedef struct {
   double *slopes; // L below its diagonal, by rows
 } Ellipsoid;
 
-// An ellipsoid is ended whether or not it was begun with success.
+// Makes room in the arena. False on failure.
 INTERNAL bool ellipsoid_begin(Task *task, Ellipsoid *ellipsoid, int dimensions);
-INTERNAL void ellipsoid_end(Ellipsoid *ellipsoid);
 INTERNAL void ellipsoid_copy(Ellipsoid *to, const Ellipsoid *from);
 
-// The memory that ellipsoid_fit() works in, for sqlite3_free().
+// The memory that ellipsoid_fit() works in, from the arena.
 INTERNAL double *ellipsoid_workspace(Task *task, int dimensions);
 
 // Fits to one or more of the points. False on failure.
 INTERNAL bool ellipsoid_fit(Task *task, Ellipsoid *ellipsoid, const Points *points, GroupRows rows,
                             double *workspace);
+
+// The same for all the points, with a workspace of its own.
+INTERNAL bool ellipsoid_fit_all(Task *task, Ellipsoid *ellipsoid, const Points *points);
 
 // Gives an sd to each flat axis on which some of the points are off the plane: that of a normal
 // distribution with their mean absolute residual. So a rare departure is far, and a common one is

@@ -1,8 +1,8 @@
 // The isolation forest of Liu, Ting and Zhou (2008): random cuts isolate an outlier in few steps.
 // The score is 2^(-mean path length / the mean path length among as many points as a tree has).
-#include "stats/models/iforest.h"
-
 #include "stats/models/cutoff.h"
+#include "stats/models/method.h"
+#include "text/json_members.h"
 
 enum {
   DEFAULT_TREES = 100,
@@ -15,15 +15,37 @@ static const double EULER_GAMMA = 0.5772156649015329;
 // The cutoff lies between this and Q3 + IFOREST_FENCE IQR of the scores.
 static const double LEAST_IFOREST_CUTOFF = 0.6, IFOREST_FENCE = 7;
 
+enum { ISOLATION_SAMPLE = 256 };
+
+// A complete binary tree, so that a walk has no branches. The root is node 1, and the children of
+// node i are 2i and 2i + 1; a point goes right if it is above the cut. From a leaf that is short of
+// the full depth, infinite cuts lead left to its place in the last level.
+typedef struct {
+  double cuts[ISOLATION_SAMPLE];         // by node
+  double path_lengths[ISOLATION_SAMPLE]; // by place in the last level
+  uint16_t leaf_sizes[ISOLATION_SAMPLE]; // likewise
+  uint8_t dimensions[ISOLATION_SAMPLE];  // by node
+} IsolationTree;
+
+typedef struct {
+  int count;  // of trees
+  int sample; // the points that each was grown on
+  int depth;
+  IsolationTree *trees;
+  Extent ranges[MAX_MODEL_COLUMNS];             // of all the fitted points
+  double unbuilt_lengths[ISOLATION_SAMPLE + 1]; // by number of points: the mean path among them
+} IsolationForest;
+
 // The mean length of a failed search in a binary search tree of `count` keys.
 static double mean_path_length(int count) {
   if (count <= 2) return (double)max_int(count - 1, 0);
   return 2 * (log(count - 1) + EULER_GAMMA) - 2.0 * (count - 1) / count;
 }
 
-IsolationForest *begin_isolation_forest(Task *task, Model *model, int trees, int sample) {
+// Makes the model's parameters, with trees and ranges to be filled. NULL on failure.
+static IsolationForest *begin_isolation_forest(Task *task, Model *model, int trees, int sample) {
   assert(sample >= 2 && sample <= ISOLATION_SAMPLE);
-  IsolationForest *forest = task_alloc(task, 1, sizeof *forest);
+  IsolationForest *forest = arena_alloc(task, 1, sizeof *forest);
   model->parameters = forest;
   if (!forest) return NULL;
   forest->count = trees;
@@ -31,18 +53,13 @@ IsolationForest *begin_isolation_forest(Task *task, Model *model, int trees, int
   forest->depth = 1;
   while (1 << forest->depth < sample) forest->depth++;
   for (int size = 0; size <= sample; size++) forest->unbuilt_lengths[size] = mean_path_length(size);
-  forest->trees = task_alloc(task, trees, sizeof(IsolationTree));
+  forest->trees = arena_alloc(task, trees, sizeof(IsolationTree));
   return forest->trees ? forest : NULL;
 }
 
-void iforest_release(void *parameters) {
-  IsolationForest *forest = parameters;
-  sqlite3_free(forest->trees);
-  sqlite3_free(forest);
-}
-
-void set_isolation_leaf(const IsolationForest *forest, IsolationTree *tree, int node, int level,
-                        int size) {
+// Makes a node at a level, counted from 0 at the root, a leaf of `size` points.
+static void set_isolation_leaf(const IsolationForest *forest, IsolationTree *tree, int node,
+                               int level, int size) {
   assert(size <= forest->sample);
   for (int below = level; below < forest->depth; below++) {
     tree->dimensions[node] = 0;
@@ -71,7 +88,7 @@ static bool choose_random_cut(IsolationGrower *grower, int node, const int32_t *
     random_choose(&grower->random, order + tried, dimensions - tried, 1);
     int dimension = order[tried];
     const double *column = points_column(grower->points, dimension);
-    Range range = range_of(column, (GroupRows){.rows = rows, .count = count});
+    Extent range = extent_of(column, (GroupRows){.rows = rows, .count = count});
     if (range.low >= range.high) continue;
     double cut = range.low + random_share(&grower->random) * (range.high - range.low);
     grower->tree->dimensions[node] = (uint8_t)dimension;
@@ -113,7 +130,7 @@ bool iforest_fit(Task *task, Model *model, const Points *points, const MethodSet
   IsolationForest *forest = begin_isolation_forest(task, model, trees, sample);
   if (!forest) return false;
   for (int d = 0; d < points->dimensions && task_tick(task, points->count); d++) {
-    forest->ranges[d] = range_of(points_column(points, d), (GroupRows){.count = points->count});
+    forest->ranges[d] = extent_of(points_column(points, d), (GroupRows){.count = points->count});
   }
   IsolationGrower grower = {
       .forest = forest, .points = points, .random = random_begin(settings->seed)};
@@ -133,7 +150,7 @@ static double outside_cut_chance(const Model *model, const double *point, int64_
   const IsolationForest *forest = model->parameters;
   double sum = 0;
   for (int d = 0; d < model->scaler.dimensions; d++, point += step) {
-    Range range = forest->ranges[d];
+    Extent range = forest->ranges[d];
     double beyond = max_real(range.low - *point, *point - range.high);
     if (beyond > 0) sum += beyond / (beyond + (range.high - range.low));
   }
@@ -220,4 +237,71 @@ double iforest_cutoff(Task *task, const Model *model, const Points *points, Scor
   double fence = upper_fence(quartiles_of(task, scoring.scores, points->count), IFOREST_FENCE);
   double cutoff = cutoff_between(task, points, scoring.scores, LEAST_IFOREST_CUTOFF, fence);
   return ceil(cutoff * 1000) / 1000;
+}
+
+// The stored form of an isolation forest. A tree is its nodes in preorder: a cut is its dimension
+// and its place, and a leaf is LEAF_MARK and its size less one.
+enum { LEAF_MARK = 255 };
+
+// A few bytes can stand for a tree of kilobytes, so this bounds the memory that a fit can ask for.
+enum { MAX_STORED_TREES = 256 };
+
+static void encode_isolation_node(const IsolationForest *forest, const IsolationTree *tree,
+                                  int node, int level, ByteWriter *writer) {
+  if (level == forest->depth || isinf(tree->cuts[node])) {
+    int place = (node << (forest->depth - level)) - (1 << forest->depth);
+    put_unsigned(writer, LEAF_MARK, 1);
+    put_unsigned(writer, tree->leaf_sizes[place] - 1U, 1);
+    return;
+  }
+  put_unsigned(writer, tree->dimensions[node], 1);
+  put_double(writer, tree->cuts[node]);
+  encode_isolation_node(forest, tree, 2 * node, level + 1, writer);
+  encode_isolation_node(forest, tree, 2 * node + 1, level + 1, writer);
+}
+
+void iforest_encode(const Model *model, ByteWriter *writer) {
+  const IsolationForest *forest = model->parameters;
+  assert(forest->count <= MAX_STORED_TREES);
+  put_unsigned(writer, (uint64_t)forest->count, 2);
+  put_unsigned(writer, (uint64_t)forest->sample, 2);
+  put_ranges(writer, forest->ranges, model->scaler.dimensions);
+  for (int i = 0; i < forest->count; i++)
+    encode_isolation_node(forest, &forest->trees[i], 1, 0, writer);
+}
+
+// Returns the points under the node.
+static int decode_isolation_node(const Model *model, IsolationTree *tree, int node, int level,
+                                 ByteReader *reader) {
+  const IsolationForest *forest = model->parameters;
+  int mark = (int)take_unsigned(reader, 1);
+  if (mark == LEAF_MARK) {
+    int size = 1 + (int)take_count(reader, 1, 0, forest->sample - 1);
+    set_isolation_leaf(forest, tree, node, level, size);
+    return size;
+  }
+  if (!reader_require(reader, mark < model->scaler.dimensions && level < forest->depth)) return 0;
+  tree->dimensions[node] = (uint8_t)mark;
+  tree->cuts[node] = take_coordinate(reader);
+  int left = decode_isolation_node(model, tree, 2 * node, level + 1, reader);
+  int right = decode_isolation_node(model, tree, 2 * node + 1, level + 1, reader);
+  return left + right;
+}
+
+void iforest_decode(Task *task, Model *model, ByteReader *reader) {
+  int trees = (int)take_count(reader, 2, 1, MAX_STORED_TREES);
+  int sample = (int)take_count(reader, 2, 2, ISOLATION_SAMPLE);
+  IsolationForest *forest = begin_isolation_forest(task, model, trees, sample);
+  if (!forest) return;
+  take_ranges(reader, forest->ranges, model->scaler.dimensions);
+  for (int i = 0; i < trees && !reader->failed && task_tick(task, sample); i++) {
+    int points = decode_isolation_node(model, &forest->trees[i], 1, 0, reader);
+    reader_require(reader, points == sample);
+  }
+}
+
+void iforest_describe(const Model *model, sqlite3_str *json) {
+  const IsolationForest *forest = model->parameters;
+  describe_number(json, "n_trees", forest->count);
+  describe_number(json, "sample_size", forest->sample);
 }

@@ -4,21 +4,18 @@ static const double TWO_PI = 6.283185307179586;
 
 bool summarize_inliers(Task *task, InlierSummary *summary, const Scaler *scaler,
                        CompleteRows inliers) {
+  ellipsoid_begin(task, &summary->ellipsoid, scaler->dimensions);
+  ArenaMark mark = arena_mark(task);
   Points points;
   scaler_points(task, scaler, inliers, &points);
-  ellipsoid_begin(task, &summary->ellipsoid, scaler->dimensions);
-  double *workspace = ellipsoid_workspace(task, scaler->dimensions);
+  ellipsoid_fit_all(task, &summary->ellipsoid, &points);
   GroupRows all = {.count = points.count};
-  ellipsoid_fit(task, &summary->ellipsoid, &points, all, workspace);
   for (int d = 0; d < scaler->dimensions && task_tick(task, all.count); d++) {
-    summary->ranges[d] = range_of(points_column(&points, d), all);
+    summary->ranges[d] = extent_of(points_column(&points, d), all);
   }
-  sqlite3_free(workspace);
-  sqlite3_free(points.values);
+  arena_release(task, mark);
   return task_ok(task);
 }
-
-void inlier_summary_end(InlierSummary *summary) { ellipsoid_end(&summary->ellipsoid); }
 
 // By the Box-Muller transform.
 static double draw_normal(Random *random) {
@@ -32,7 +29,7 @@ void draw_inlier(const InlierSummary *summary, const Scaler *scaler, Random *ran
   for (int d = 0; d < scaler->dimensions; d++) z[d] = draw_normal(random);
   ellipsoid_point(&summary->ellipsoid, z, point);
   for (int d = 0; d < scaler->dimensions; d++) {
-    point[d] = min_real(max_real(point[d], summary->ranges[d].low), summary->ranges[d].high);
+    point[d] = extent_clamp(summary->ranges[d], point[d]);
   }
   scaler_row(scaler, point, row);
 }

@@ -6,16 +6,15 @@
 #include "stats/models/ellipsoid.h"
 #include "stats/models/method.h"
 
-// In a scaler's coordinates. It starts zeroed, and is ended whether or not it was made.
+// In a scaler's coordinates. Its ellipsoid is in the arena.
 typedef struct {
   Ellipsoid ellipsoid;
-  Range ranges[MAX_MODEL_COLUMNS];
+  Extent ranges[MAX_MODEL_COLUMNS];
 } InlierSummary;
 
 // Of one or more rows. False on failure.
 INTERNAL bool summarize_inliers(Task *task, InlierSummary *summary, const Scaler *scaler,
                                 CompleteRows inliers);
-INTERNAL void inlier_summary_end(InlierSummary *summary);
 
 // Draws a row from the normal distribution that the summary describes, kept within its ranges.
 INTERNAL void draw_inlier(const InlierSummary *summary, const Scaler *scaler, Random *random,

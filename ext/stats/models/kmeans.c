@@ -2,7 +2,6 @@
 // outliers gain nothing by forming a small cluster of their own. The centres are the best of
 // several starts on a sample, settled once more on all the points.
 #include "stats/models/cutoff.h"
-#include "stats/models/lloyd.h"
 #include "stats/models/method.h"
 #include "stats/order/ranking.h"
 #include "text/json_members.h"
@@ -23,6 +22,166 @@ static const double LARGE_SHARE_OF_MEAN = 0.5;
 // The cutoff is at least this many times the mean score in the loosest large cluster.
 // On a coarse grid most points may sit on their centres, which leaves the far fence at 0.
 static const double LEAST_CUTOFF_IN_RADII = 2;
+
+// K-means clustering: centres are seeded by greedy k-means++ (Arthur and Vassilvitskii, 2007) and
+// settled by Lloyd's algorithm.
+typedef struct {
+  int count, dimensions;
+  double *places; // centre after centre
+} Centres;
+
+static inline double *centre_place(const Centres *centres, int centre) {
+  return centres->places + (ptrdiff_t)centre * centres->dimensions;
+}
+
+// The memory that clustering works in.
+typedef struct {
+  Task *task;
+  Random random;
+  double *distances; // by point: squared, to its nearest centre
+  double *trial;     // likewise, if one more centre were added
+  int32_t *nearest;  // by point
+  double *offsets;   // by centre and dimension: the sum of its points' offsets from it
+  int32_t *sizes;    // by centre
+} Clustering;
+
+enum { LLOYD_MAX_ROUNDS = 300 };
+
+// Lloyd's algorithm ends once a round lowers the sum of squares by less than this share.
+static const double LLOYD_LEAST_GAIN = 1e-4;
+
+static bool clustering_begin(Clustering *work, Task *task, const Points *points, int centres,
+                             int64_t seed) {
+  *work = (Clustering){.task = task, .random = random_begin(seed)};
+  work->distances = arena_alloc(task, points->stride, sizeof(double));
+  work->trial = arena_alloc(task, points->stride, sizeof(double));
+  work->nearest = arena_alloc(task, points->stride, sizeof(int32_t));
+  work->offsets = arena_alloc(task, (int64_t)centres * points->dimensions, sizeof(double));
+  work->sizes = arena_alloc(task, centres, sizeof(int32_t));
+  return task_ok(task);
+}
+
+VECTORIZED static void assign_tile(const Points *points, int32_t begin, const Centres *centres,
+                                   double *restrict distances, int32_t *restrict nearest) {
+  double best[TILE];
+  int64_t chosen[TILE] = {0}; // as wide as the distances, so that they share one vector mask
+  for (int i = 0; i < TILE; i++) best[i] = INFINITY;
+  for (int centre = 0; centre < centres->count; centre++) {
+    double found[TILE];
+    tile_distances(found, points->values + begin, points->stride, centre_place(centres, centre), 1,
+                   points->dimensions);
+    for (int i = 0; i < TILE; i++) {
+      int64_t if_nearer =
+          -(int64_t)(found[i] < best[i]); // a mask, since a branch is not vectorised
+      chosen[i] = (centre & if_nearer) | (chosen[i] & ~if_nearer);
+      best[i] = min_real(found[i], best[i]);
+    }
+  }
+  for (int i = 0; i < TILE; i++) {
+    distances[i] = best[i];
+    nearest[i] = (int32_t)chosen[i];
+  }
+}
+
+// Finds each point's nearest centre, the first if several tie, and its squared distance. Both
+// arrays have room for whole tiles. False on failure.
+static bool assign_points(Task *task, const Points *points, const Centres *centres,
+                          double *distances, int32_t *nearest) {
+  int64_t work = (int64_t)centres->count * points->dimensions * TILE / 8;
+  for (int32_t begin = 0; begin < points->count && task_tick(task, work); begin += TILE) {
+    assign_tile(points, begin, centres, distances + begin, nearest + begin);
+  }
+  return task_ok(task);
+}
+
+// Puts a point in the place of the next centre, without counting it. Leaves in `trial` the
+// distances that there would be with it, and returns their sum.
+static double try_centre(Clustering *work, const Points *points, Centres *centres, int32_t point) {
+  Centres next = {1, centres->dimensions, centre_place(centres, centres->count)};
+  copy_point(points, point, next.places);
+  if (!assign_points(work->task, points, &next, work->trial, work->nearest)) return 0;
+  double sum = 0;
+  for (int32_t i = 0; i < points->count; i++) {
+    work->trial[i] = min_real(work->trial[i], work->distances[i]);
+    sum += work->trial[i];
+  }
+  return sum;
+}
+
+// Draws a point with a chance in proportion to its squared distance. `total` is their sum.
+static int32_t draw_by_distance(Clustering *work, int32_t count, double total) {
+  double rest = random_share(&work->random) * total;
+  for (int32_t point = 0; point < count - 1; point++) {
+    rest -= work->distances[point];
+    if (rest < 0) return point;
+  }
+  return count - 1;
+}
+
+// Of a few drawn points, the one that would lower the sum of squares the most.
+static int32_t choose_next_centre(Clustering *work, const Points *points, Centres *centres,
+                                  int candidates, double total) {
+  int32_t best = 0;
+  double least = INFINITY;
+  for (int i = 0; i < candidates; i++) {
+    int32_t point = draw_by_distance(work, points->count, total);
+    double sum = try_centre(work, points, centres, point);
+    if (sum < least) {
+      least = sum;
+      best = point;
+    }
+  }
+  return best;
+}
+
+// Gives fewer centres than are wanted if the points have fewer distinct places.
+static void seed_centres(Clustering *work, const Points *points, Centres *centres, int wanted) {
+  int candidates = 2 + (int)log(wanted);
+  for (int32_t i = 0; i < points->count; i++) work->distances[i] = INFINITY;
+  centres->count = 0;
+  int32_t chosen = random_below(&work->random, points->count);
+  while (true) {
+    double total = try_centre(work, points, centres, chosen);
+    centres->count++;
+    if (centres->count == wanted || total == 0) return;
+    memcpy(work->distances, work->trial, (size_t)points->count * sizeof(double));
+    chosen = choose_next_centre(work, points, centres, candidates, total);
+  }
+}
+
+// Moves each centre to the mean of its points, and returns the sum of squares before the move.
+// Summing offsets rather than places puts the centre of equal points exactly on them.
+static double move_centres(Clustering *work, const Points *points, Centres *centres) {
+  int dimensions = points->dimensions;
+  memset(work->offsets, 0, (size_t)centres->count * (size_t)dimensions * sizeof(double));
+  memset(work->sizes, 0, (size_t)centres->count * sizeof(int32_t));
+  double total = 0;
+  for (int32_t i = 0; i < points->count && task_tick(work->task, dimensions + 1); i++) {
+    int centre = work->nearest[i];
+    const double *place = centre_place(centres, centre);
+    double *offsets = work->offsets + (ptrdiff_t)centre * dimensions;
+    for (int d = 0; d < dimensions; d++) offsets[d] += points_column(points, d)[i] - place[d];
+    work->sizes[centre]++;
+    total += work->distances[i];
+  }
+  for (int centre = 0; centre < centres->count; centre++) {
+    if (work->sizes[centre] == 0) continue;
+    double *place = centre_place(centres, centre);
+    const double *offsets = work->offsets + (ptrdiff_t)centre * dimensions;
+    for (int d = 0; d < dimensions; d++) place[d] += offsets[d] / work->sizes[centre];
+  }
+  return total;
+}
+
+static void settle_centres(Clustering *work, const Points *points, Centres *centres) {
+  double total = INFINITY;
+  for (int round = 0; round < LLOYD_MAX_ROUNDS; round++) {
+    if (!assign_points(work->task, points, centres, work->distances, work->nearest)) return;
+    double before = total;
+    total = move_centres(work, points, centres);
+    if (total >= before * (1 - LLOYD_LEAST_GAIN)) return;
+  }
+}
 
 typedef struct {
   Centres centres; // the largest cluster's first
@@ -123,7 +282,6 @@ static void find_centres(KmeansSearch *search, const Points *points, int wanted,
   if (points_sample(task, &sample, points, size, &search->work.random)) {
     try_kmeans_starts(search, &sample, wanted, best);
   }
-  sqlite3_free(sample.values);
   if (size == points->count || !task_ok(task)) return;
 
   search->centres.count = best->centres.count;
@@ -135,39 +293,31 @@ static void find_centres(KmeansSearch *search, const Points *points, int wanted,
 }
 
 static Centres room_for_centres(Task *task, int count, int dimensions) {
-  double *places = task_alloc(task, (int64_t)count * dimensions, sizeof(double));
+  double *places = arena_alloc(task, (int64_t)count * dimensions, sizeof(double));
   return (Centres){.dimensions = dimensions, .places = places};
 }
 
 // Makes the model's parameters, with room for the centres. NULL on failure.
 static RankedCentres *begin_ranked_centres(Task *task, Model *model, int count) {
-  RankedCentres *ranked = task_alloc_zeroed(task, 1, sizeof *ranked);
+  RankedCentres *ranked = arena_alloc_zeroed(task, 1, sizeof *ranked);
   model->parameters = ranked;
   if (!ranked) return NULL;
   ranked->centres = room_for_centres(task, count, model->scaler.dimensions);
   return ranked->centres.places ? ranked : NULL;
 }
 
-void kmeans_release(void *parameters) {
-  RankedCentres *ranked = parameters;
-  sqlite3_free(ranked->centres.places);
-  sqlite3_free(ranked);
-}
-
 bool kmeans_fit(Task *task, Model *model, const Points *points, const MethodSettings *settings) {
   int wanted = settings->clusters ? settings->clusters : DEFAULT_CLUSTERS;
   RankedCentres *ranked = begin_ranked_centres(task, model, wanted);
   if (!ranked) return false;
+  ArenaMark mark = arena_mark(task);
   KmeansSearch search;
   clustering_begin(&search.work, task, points, wanted, settings->seed);
   search.centres = room_for_centres(task, wanted, points->dimensions);
-  search.by_size = task_alloc(task, wanted, sizeof(Ranked));
-  search.ranks = task_alloc(task, wanted, sizeof(int));
+  search.by_size = arena_alloc(task, wanted, sizeof(Ranked));
+  search.ranks = arena_alloc(task, wanted, sizeof(int));
   if (task_ok(task)) find_centres(&search, points, wanted, ranked);
-  clustering_end(&search.work);
-  sqlite3_free(search.centres.places);
-  sqlite3_free(search.by_size);
-  sqlite3_free(search.ranks);
+  arena_release(task, mark);
   return task_ok(task);
 }
 

@@ -28,7 +28,7 @@ static int default_neighbors(int32_t sample) {
 }
 
 bool knn_fit(Task *task, Model *model, const Points *points, const MethodSettings *settings) {
-  NeighborSample *knn = task_alloc_zeroed(task, 1, sizeof *knn);
+  NeighborSample *knn = arena_alloc_zeroed(task, 1, sizeof *knn);
   model->parameters = knn;
   if (!knn) return false;
   int32_t size = (int32_t)min_int(points->count, KNN_SAMPLE);
@@ -36,12 +36,6 @@ bool knn_fit(Task *task, Model *model, const Points *points, const MethodSetting
   knn->neighbors = (int)min_int(wanted, size - 1);
   Random random = random_begin(settings->seed);
   return points_sample(task, &knn->sample, points, size, &random);
-}
-
-void knn_release(void *parameters) {
-  NeighborSample *knn = parameters;
-  sqlite3_free(knn->sample.values);
-  sqlite3_free(knn);
 }
 
 // `lists` holds the k + 1 least squared distances of each of `count` points, rank after rank.
@@ -193,7 +187,7 @@ void knn_encode(const Model *model, ByteWriter *writer) {
 }
 
 void knn_decode(Task *task, Model *model, ByteReader *reader) {
-  NeighborSample *knn = task_alloc_zeroed(task, 1, sizeof *knn);
+  NeighborSample *knn = arena_alloc_zeroed(task, 1, sizeof *knn);
   model->parameters = knn;
   if (!knn) return;
   int32_t size = (int32_t)take_count(reader, 2, 2, KNN_SAMPLE);

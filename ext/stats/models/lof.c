@@ -127,11 +127,11 @@ bool lof_score_among(Task *task, Model *model, const Points *points, const Metho
   lof.k_sites = neighbors_among(sites, settings->neighbors);
   lof.k_points = (int)max_int(neighbors_among(points->count, settings->neighbors),
                               points->count / POINTS_PER_CROWD);
-  lof.lists = task_alloc(task, (int64_t)sites * (lof.k_sites + 1), sizeof(int32_t));
-  lof.found = task_alloc(task, sites, sizeof(int32_t));
-  lof.radii = task_alloc(task, sites, sizeof(double));
-  lof.reaches = task_alloc(task, sites, sizeof(double));
-  double *factors = task_alloc(task, sites, sizeof(double));
+  lof.lists = arena_alloc(task, (int64_t)sites * (lof.k_sites + 1), sizeof(int32_t));
+  lof.found = arena_alloc(task, sites, sizeof(int32_t));
+  lof.radii = arena_alloc(task, sites, sizeof(double));
+  lof.reaches = arena_alloc(task, sites, sizeof(double));
+  double *factors = arena_alloc(task, sites, sizeof(double));
   if (factors) {
     find_factors(&lof, factors);
     for (int32_t i = 0; i < points->count && task_tick(task, 4); i++) {
@@ -139,11 +139,5 @@ bool lof_score_among(Task *task, Model *model, const Points *points, const Metho
     }
   }
   model->cutoff = LOF_CUTOFF;
-  neighbor_index_end(&lof.index);
-  sqlite3_free(lof.lists);
-  sqlite3_free(lof.found);
-  sqlite3_free(lof.radii);
-  sqlite3_free(lof.reaches);
-  sqlite3_free(factors);
   return task_ok(task);
 }

@@ -2,14 +2,13 @@
 #include "stats/models/mahalanobis.h"
 
 #include "stats/distributions.h"
-#include "stats/models/mcd_correction.h"
 #include "text/json_members.h"
 
 // This share of normal points stays within the cutoff.
 static const double CUTOFF_COVERAGE = 0.999;
 
 Covariance *begin_covariance(Task *task, Model *model) {
-  Covariance *covariance = task_alloc_zeroed(task, 1, sizeof *covariance);
+  Covariance *covariance = arena_alloc_zeroed(task, 1, sizeof *covariance);
   model->parameters = covariance;
   if (!covariance) return NULL;
   return ellipsoid_begin(task, &covariance->ellipsoid, model->scaler.dimensions) ? covariance
@@ -23,22 +22,13 @@ void finish_covariance(Model *model) {
   covariance->correction = mcd_reweighted_correction(model->rows, covariance->trimmed_rank);
 }
 
-void mahalanobis_release(void *parameters) {
-  Covariance *covariance = parameters;
-  ellipsoid_end(&covariance->ellipsoid);
-  sqlite3_free(covariance);
-}
-
 bool mahalanobis_fit(Task *task, Model *model, const Points *points,
                      const MethodSettings *settings) {
   (void)settings;
   Covariance *covariance = begin_covariance(task, model);
-  if (!covariance) return false;
-  double *workspace = ellipsoid_workspace(task, points->dimensions);
-  GroupRows all = {.count = points->count};
-  if (ellipsoid_fit(task, &covariance->ellipsoid, points, all, workspace)) finish_covariance(model);
-  sqlite3_free(workspace);
-  return task_ok(task);
+  if (!covariance || !ellipsoid_fit_all(task, &covariance->ellipsoid, points)) return false;
+  finish_covariance(model);
+  return true;
 }
 
 void mahalanobis_score_points(Task *task, const Model *model, const Points *points, Scoring out) {
@@ -60,7 +50,7 @@ void mahalanobis_encode(const Model *model, ByteWriter *writer) {
 }
 
 void mahalanobis_decode(Task *task, Model *model, ByteReader *reader) {
-  Covariance *covariance = task_alloc_zeroed(task, 1, sizeof *covariance);
+  Covariance *covariance = arena_alloc_zeroed(task, 1, sizeof *covariance);
   model->parameters = covariance;
   if (!covariance) return;
   int dimensions = model->scaler.dimensions;

@@ -7,7 +7,6 @@
 // are measured by ellipsoid_widen().
 #include "stats/distributions.h"
 #include "stats/models/mahalanobis.h"
-#include "stats/models/mcd_correction.h"
 #include "stats/order/selection.h"
 
 enum {
@@ -141,16 +140,16 @@ static void keep_finalist(McdSearch *search, int place, double size) {
 }
 
 static void try_starts(McdSearch *search, GroupRows rows, int starts) {
+  ArenaMark mark = arena_mark(search->task);
   Points pool;
   points_subset(search->task, &pool, search->points, rows);
-  int32_t *order = all_rows(search->task, rows.count);
+  int32_t *order = arena_rows(search->task, rows.count);
   for (int start = 0; order && start < starts && start_at_random(search, &pool, order); start++) {
     double size = concentrate(search, &pool, MCD_START_STEPS);
     int last = MCD_FINALISTS - 1;
     if (size < search->finalists[last].size) keep_finalist(search, last, size);
   }
-  sqlite3_free(order);
-  sqlite3_free(pool.values);
+  arena_release(search->task, mark);
 }
 
 // Concentrates the first `count` finalists in a larger pool, and ranks them anew.
@@ -179,7 +178,6 @@ static bool find_tightest_half(McdSearch *search) {
     Points merged;
     points_sample(search->task, &merged, search->points, merged_size, &search->random);
     advance_finalists(search, finalists, &merged);
-    sqlite3_free(merged.values);
     finalists = 1;
   }
   advance_finalists(search, finalists, search->points);
@@ -231,15 +229,16 @@ static bool run_mcd_search(McdSearch *search, Covariance *covariance) {
 bool mcd_fit(Task *task, Model *model, const Points *points, const MethodSettings *settings) {
   Covariance *covariance = begin_covariance(task, model);
   if (!covariance) return false;
+  ArenaMark mark = arena_mark(task);
   McdSearch search = {.task = task,
                       .points = points,
                       .random = random_begin(settings->seed),
                       .current = &covariance->ellipsoid};
   search.workspace = ellipsoid_workspace(task, points->dimensions);
-  search.shuffled = all_rows(task, points->count);
-  search.nearest = task_alloc(task, points->count, sizeof(int32_t));
-  search.distances = task_alloc(task, points->stride, sizeof(double));
-  search.scratch = task_alloc(task, points->count, sizeof(double));
+  search.shuffled = arena_rows(task, points->count);
+  search.nearest = arena_alloc(task, points->count, sizeof(int32_t));
+  search.distances = arena_alloc(task, points->stride, sizeof(double));
+  search.scratch = arena_alloc(task, points->count, sizeof(double));
   for (int place = 0; place < MCD_FINALISTS; place++) {
     search.finalists[place].size = INFINITY;
     ellipsoid_begin(task, &search.finalists[place].ellipsoid, points->dimensions);
@@ -248,12 +247,6 @@ bool mcd_fit(Task *task, Model *model, const Points *points, const MethodSetting
   bool fitted = task_ok(task) && run_mcd_search(&search, covariance);
   if (fitted) finish_covariance(model);
 
-  for (int place = 0; place < MCD_FINALISTS; place++)
-    ellipsoid_end(&search.finalists[place].ellipsoid);
-  sqlite3_free(search.workspace);
-  sqlite3_free(search.shuffled);
-  sqlite3_free(search.nearest);
-  sqlite3_free(search.distances);
-  sqlite3_free(search.scratch);
+  arena_release(task, mark);
   return fitted;
 }

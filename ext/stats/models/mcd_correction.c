@@ -1,4 +1,4 @@
-#include "stats/models/mcd_correction.h"
+#include "stats/models/mahalanobis.h"
 
 #include "stats/distributions.h"
 

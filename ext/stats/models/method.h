@@ -27,11 +27,13 @@ typedef struct {
   const Method *method;
   int64_t rows; // that it was fitted to
   Scaler scaler;
-  double cutoff;    // a score above it is an outlier's
-  void *parameters; // the method's own; NULL if it keeps none
+  double cutoff;     // a score above it is an outlier's
+  void *parameters;  // the method's own; NULL if it keeps none
+  KeptMemory memory; // holds them
 } Model;
 
 // Sets the model's parameters from two or more points. False if they are too few, and on failure.
+// The model keeps what this, or a decoder, leaves in the arena.
 typedef bool FitModel(Task *task, Model *model, const Points *points,
                       const MethodSettings *settings);
 
@@ -43,7 +45,7 @@ typedef double ScorePoint(const Model *model, const double *point);
 typedef double FindCutoff(Task *task, const Model *model, const Points *points, Scoring scoring);
 
 // A method with no small model scores two or more points among themselves, and sets the cutoff.
-// False if they are too few, and on failure.
+// False if they are too few, and on failure. It may leave its work in the arena.
 typedef bool ScoreAmong(Task *task, Model *model, const Points *points,
                         const MethodSettings *settings, Scoring out);
 
@@ -54,9 +56,6 @@ typedef void DecodeModel(Task *task, Model *model, ByteReader *reader);
 
 // Adds the method's own members to an open JSON object.
 typedef void DescribeModel(const Model *model, sqlite3_str *json);
-
-// Frees parameters that are not NULL, even half-made ones.
-typedef void ReleaseModel(void *parameters);
 
 // The options that only some methods have a use for.
 typedef struct {
@@ -81,7 +80,6 @@ struct Method {
   EncodeModel *encode;
   DecodeModel *decode;
   DescribeModel *describe;
-  ReleaseModel *release;
 };
 
 // Stored models hold a method's number. method_by_number() is NULL past the last.
@@ -105,6 +103,5 @@ INTERNAL ScoreAmong lof_score_among, dbscan_score_among;
 INTERNAL EncodeModel mahalanobis_encode, iforest_encode, kmeans_encode, knn_encode;
 INTERNAL DecodeModel mahalanobis_decode, iforest_decode, kmeans_decode, knn_decode;
 INTERNAL DescribeModel mahalanobis_describe, iforest_describe, kmeans_describe, knn_describe;
-INTERNAL ReleaseModel mahalanobis_release, iforest_release, kmeans_release, knn_release;
 
 #endif

@@ -1,15 +1,10 @@
 #include "stats/models/model.h"
 
-Scoring scoring_begin(Task *task, int32_t rows) {
+Scoring scoring_room(Task *task, int32_t rows) {
   Scoring scoring;
-  scoring.scores = task_alloc(task, (int64_t)rows + TILE, sizeof(double));
-  scoring.clusters = task_alloc(task, (int64_t)rows + TILE, sizeof(int32_t));
+  scoring.scores = arena_alloc(task, (int64_t)rows + TILE, sizeof(double));
+  scoring.clusters = arena_alloc(task, (int64_t)rows + TILE, sizeof(int32_t));
   return scoring;
-}
-
-void scoring_end(Scoring scoring) {
-  sqlite3_free(scoring.scores);
-  sqlite3_free(scoring.clusters);
 }
 
 static void clear_clusters(Scoring scoring, int32_t count) {
@@ -22,6 +17,7 @@ static void begin_model(Model *model, const Method *method, int64_t rows) {
   model->rows = rows;
   model->cutoff = NAN;
   model->parameters = NULL;
+  model->memory = (KeptMemory){0};
 }
 
 static bool fit_and_score(Task *task, Model *model, const Points *points,
@@ -29,7 +25,10 @@ static bool fit_and_score(Task *task, Model *model, const Points *points,
   const Method *method = model->method;
   clear_clusters(out, points->count);
   if (!method_keeps_model(method)) return method->score_among(task, model, points, settings, out);
-  if (!method->fit(task, model, points, settings)) return false;
+  ArenaMark mark = arena_mark(task);
+  bool fitted = method->fit(task, model, points, settings);
+  arena_keep(task, mark, &model->memory);
+  if (!fitted) return false;
   method->score_points(task, model, points, out);
   if (method->find_cutoff && task_ok(task)) {
     model->cutoff = method->find_cutoff(task, model, points, out);
@@ -42,17 +41,15 @@ bool model_fit(Task *task, Model *model, const Method *method, MethodSettings se
   begin_model(model, method, data.rows.count);
   if (data.rows.count < 2) return false;
   Scaling scaling = method->ignores_scale ? method->scaling : settings.scaling;
+  ArenaMark mark = arena_mark(task);
   Points points;
   bool fitted = scaler_fit(task, &model->scaler, scaling, data, &points) &&
                 fit_and_score(task, model, &points, &settings, out);
-  sqlite3_free(points.values);
+  arena_release(task, mark);
   return fitted && task_ok(task);
 }
 
-void model_end(Model *model) {
-  if (model->parameters) model->method->release(model->parameters);
-  model->parameters = NULL;
-}
+void model_end(Model *model) { kept_memory_end(&model->memory); }
 
 static void score_departures(Task *task, const Model *model, CompleteRows data, Scoring out) {
   for (int column = 0; column < data.count && task_tick(task, data.rows.count); column++) {
@@ -66,13 +63,14 @@ static void score_departures(Task *task, const Model *model, CompleteRows data, 
 }
 
 bool model_score(Task *task, const Model *model, CompleteRows data, Scoring out) {
+  ArenaMark mark = arena_mark(task);
   Points points;
   if (scaler_points(task, &model->scaler, data, &points)) {
     clear_clusters(out, points.count);
     model->method->score_points(task, model, &points, out);
     score_departures(task, model, data, out);
   }
-  sqlite3_free(points.values);
+  arena_release(task, mark);
   return task_ok(task);
 }
 
@@ -100,6 +98,8 @@ bool model_decode(Task *task, Model *model, int columns, ByteReader *reader) {
   if (!method || !method_keeps_model(method)) return false;
   if (!scaler_decode(&model->scaler, method->scaling, columns, reader)) return false;
   if (method->find_cutoff) model->cutoff = take_bounded(reader, 0, method->greatest_score);
+  ArenaMark mark = arena_mark(task);
   method->decode(task, model, reader);
+  arena_keep(task, mark, &model->memory);
   return task_ok(task) && !reader->failed;
 }

@@ -4,9 +4,8 @@
 
 #include "stats/models/method.h"
 
-// Room for the results of `rows` rows. A scoring is ended whether or not that was found.
-INTERNAL Scoring scoring_begin(Task *task, int32_t rows);
-INTERNAL void scoring_end(Scoring scoring);
+// Room for the results of `rows` rows, in the arena.
+INTERNAL Scoring scoring_room(Task *task, int32_t rows);
 
 // Fits a model to some rows, and scores them. False if they are too few for the method, and on
 // failure. The model is ended in either case.

@@ -8,7 +8,7 @@
 // The rows of one group. Every array below is indexed as their columns are.
 typedef struct {
   CompleteRows data;
-  const bool *is_suspect; // the other rows show what is usual
+  const bool *is_unusual; // the other rows show what is usual
   int64_t seed;
 
   // The stored model that judged the rows, which also shows what is usual; NULL if they were judged
@@ -20,8 +20,8 @@ typedef struct {
 // Both are false on failure.
 INTERNAL bool find_top_columns(Task *task, const ScoredRows *scored, uint8_t *top_columns);
 
-// For the suspect rows, or else for the others.
+// For the unusual rows, or else for the others.
 INTERNAL bool find_top_expected(Task *task, const ScoredRows *scored, const uint8_t *top_columns,
-                                bool of_suspects, double *expected);
+                                bool of_unusual, double *expected);
 
 #endif

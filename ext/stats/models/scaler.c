@@ -74,7 +74,7 @@ static void count_dimensions(Scaler *scaler) {
 static void choose_powers(Task *task, Scaler *scaler, CompleteRows data) {
   double overall = 0;
   for (int column = 0; column < data.count && task_tick(task, data.rows.count); column++) {
-    Range range = range_of(data.columns[column], data.rows);
+    Extent range = extent_of(data.columns[column], data.rows);
     if (range.low == range.high) {
       scaler->scales[column] = (ColumnScale){.power = 1, .center = range.low, .spread = 0};
       continue;
@@ -202,14 +202,14 @@ double scaler_tie_limit(const Scaler *scaler, const double *point, int step, dou
   return min_real(length * length, DBL_MAX);
 }
 
-void put_ranges(ByteWriter *writer, const Range *ranges, int count) {
+void put_ranges(ByteWriter *writer, const Extent *ranges, int count) {
   for (int i = 0; i < count; i++) {
     put_double(writer, ranges[i].low);
     put_double(writer, ranges[i].high);
   }
 }
 
-void take_ranges(ByteReader *reader, Range *ranges, int count) {
+void take_ranges(ByteReader *reader, Extent *ranges, int count) {
   for (int i = 0; i < count; i++) {
     ranges[i].low = take_coordinate(reader);
     ranges[i].high = take_bounded(reader, ranges[i].low, LARGEST_COORDINATE);

@@ -66,8 +66,8 @@ static inline double take_coordinate(ByteReader *reader) {
 }
 
 // Ranges of coordinates.
-INTERNAL void put_ranges(ByteWriter *writer, const Range *ranges, int count);
-INTERNAL void take_ranges(ByteReader *reader, Range *ranges, int count);
+INTERNAL void put_ranges(ByteWriter *writer, const Extent *ranges, int count);
+INTERNAL void take_ranges(ByteReader *reader, Extent *ranges, int count);
 
 // A scaler under SCALING_NONE is never stored.
 INTERNAL void scaler_encode(const Scaler *scaler, ByteWriter *writer);

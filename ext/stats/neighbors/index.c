@@ -62,7 +62,7 @@ static int measure_box(const TreeBuilder *builder, Subtree tree, int32_t begin, 
   double *high = low + dimensions;
   int widest = 0;
   for (int d = 0; d < dimensions; d++) {
-    Range range = range_of(points_column(&builder->sites, d), (GroupRows){NULL, begin, count});
+    Extent range = extent_of(points_column(&builder->sites, d), (GroupRows){NULL, begin, count});
     low[d] = range.low;
     high[d] = range.high;
     if (high[d] - low[d] > high[widest] - low[widest]) widest = d;
@@ -147,41 +147,28 @@ static void renumber_sites(const TreeBuilder *builder, int32_t points) {
   }
 }
 
-static void grow_index(TreeBuilder *builder, const Points *points) {
-  NeighborIndex *index = builder->index;
-  Task *task = index->task;
-  index->sites = find_distinct(task, points, builder->order, index->site_of);
-  index->leaves = (index->sites + TILE - 1) / TILE;
-  int64_t nodes = (int64_t)2 * index->leaves;
-  GroupRows firsts = {.rows = builder->order, .count = index->sites};
-  points_subset(task, &builder->sites, points, firsts);
-  builder->origins = all_rows(task, index->sites);
-  builder->scratch = task_alloc(task, index->sites, sizeof(double));
-  index->copies = task_alloc_zeroed(task, index->sites, sizeof(int32_t));
-  index->tiles = task_alloc(task, builder->sites.stride * index->dimensions, sizeof(double));
-  index->boxes = task_alloc(task, nodes * 2 * index->dimensions, sizeof(double));
-  index->present = task_alloc(task, nodes, sizeof(uint32_t));
-  build_subtree(builder, whole_tree(index));
-  renumber_sites(builder, points->count);
-}
-
 bool neighbor_index_build(NeighborIndex *index, Task *task, const Points *points) {
   *index = (NeighborIndex){.task = task, .dimensions = points->dimensions};
-  index->site_of = task_alloc(task, points->count, sizeof(int32_t));
-  TreeBuilder builder = {.index = index};
-  builder.order = task_alloc(task, points->count, sizeof(int32_t));
-  if (builder.order) grow_index(&builder, points);
-  sqlite3_free(builder.sites.values);
-  sqlite3_free(builder.origins);
-  sqlite3_free(builder.order);
-  sqlite3_free(builder.scratch);
-  return task_ok(task);
-}
+  index->site_of = arena_alloc(task, points->count, sizeof(int32_t));
+  TreeBuilder builder = {.index = index, .order = task_alloc(task, points->count, sizeof(int32_t))};
+  if (!builder.order) return false;
+  index->sites = find_distinct(task, points, builder.order, index->site_of);
+  index->leaves = (index->sites + TILE - 1) / TILE;
+  int64_t nodes = (int64_t)2 * index->leaves;
+  int64_t coordinates = (int64_t)index->leaves * TILE * index->dimensions;
+  index->copies = arena_alloc_zeroed(task, index->sites, sizeof(int32_t));
+  index->tiles = arena_alloc(task, coordinates, sizeof(double));
+  index->boxes = arena_alloc(task, nodes * 2 * index->dimensions, sizeof(double));
+  index->present = arena_alloc(task, nodes, sizeof(uint32_t));
 
-void neighbor_index_end(NeighborIndex *index) {
-  sqlite3_free(index->site_of);
-  sqlite3_free(index->copies);
-  sqlite3_free(index->tiles);
-  sqlite3_free(index->boxes);
-  sqlite3_free(index->present);
+  ArenaMark mark = arena_mark(task);
+  GroupRows firsts = {.rows = builder.order, .count = index->sites};
+  points_subset(task, &builder.sites, points, firsts);
+  builder.origins = arena_rows(task, index->sites);
+  builder.scratch = arena_alloc(task, index->sites, sizeof(double));
+  build_subtree(&builder, whole_tree(index));
+  renumber_sites(&builder, points->count);
+  arena_release(task, mark);
+  sqlite3_free(builder.order);
+  return task_ok(task);
 }

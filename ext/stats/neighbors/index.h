@@ -49,9 +49,8 @@ static inline double *site_coordinates(const NeighborIndex *index, int32_t site)
   return index->tiles + (int64_t)(site / TILE) * TILE * index->dimensions + site % TILE;
 }
 
-// An index is ended whether or not it was built.
+// The index is in the arena. False on failure.
 INTERNAL bool neighbor_index_build(NeighborIndex *index, Task *task, const Points *points);
-INTERNAL void neighbor_index_end(NeighborIndex *index);
 
 INTERNAL double site_distance(const NeighborIndex *index, int32_t a, int32_t b);
 

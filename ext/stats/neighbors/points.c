@@ -3,7 +3,7 @@
 bool points_begin(Task *task, Points *points, int32_t count, int dimensions) {
   int64_t tiles = ((int64_t)count + TILE - 1) / TILE;
   *points = (Points){.count = count, .dimensions = dimensions, .stride = tiles * TILE};
-  points->values = task_alloc(task, points->stride * dimensions, sizeof(double));
+  points->values = arena_alloc(task, points->stride * dimensions, sizeof(double));
   if (!points->values) return false;
   for (int d = 0; d < dimensions; d++) {
     for (int64_t i = count; i < points->stride; i++) points_column(points, d)[i] = 0;

@@ -3,6 +3,7 @@
 #define OUTLIER_STATS_NEIGHBORS_POINTS_H
 
 #include "base/random.h"
+#include "stats/extent.h"
 #include "stats/grouping.h"
 
 // Inner loops take a tile of this many points at a time, and columns are padded to whole tiles.
@@ -12,7 +13,7 @@ typedef struct {
   int32_t count;
   int dimensions;
   int64_t stride; // from one column to the next
-  double *values; // for sqlite3_free()
+  double *values; // in the arena
 } Points;
 
 static inline double *points_column(const Points *points, int dimension) {
@@ -31,18 +32,10 @@ static inline void copy_point(const Points *points, int32_t point, double *out) 
   for (int d = 0; d < points->dimensions; d++) out[d] = points_column(points, d)[point];
 }
 
-typedef struct {
-  double low, high;
-} Range;
-
-static inline Range range_of(const double *column, GroupRows rows) {
-  Range range = {INFINITY, -INFINITY};
-  for (int32_t i = 0; i < rows.count; i++) {
-    double x = column[group_row(rows, i)];
-    range.low = min_real(range.low, x);
-    range.high = max_real(range.high, x);
-  }
-  return range;
+static inline Extent extent_of(const double *column, GroupRows rows) {
+  Extent extent = NO_EXTENT;
+  for (int32_t i = 0; i < rows.count; i++) extent = extent_with(extent, column[group_row(rows, i)]);
+  return extent;
 }
 
 static inline double squared_distance(const double *a, const double *b, int dimensions) {

@@ -2,7 +2,7 @@
 // that a box gives is never above the distance of a site inside it.
 #include "stats/neighbors/index.h"
 
-#include "stats/neighbors/screen.h"
+#include "stats/scale.h"
 
 // A *home* leaf is one whose sites are looking for their neighbours. From MANY_DIMENSIONS on, a
 // search meets most leaves. Then it screens them, and goes down the tree for up to MANY_HOMES home
@@ -62,6 +62,88 @@ double distance_holding(const NeighborIndex *index, Neighbor *heap, int count, i
     neighbor_heap_pop(heap, &count);
   }
   return heap->distance;
+}
+
+// A quick test of which of a tile's points may have a neighbour in another tile. In many dimensions
+// a tree's boxes rule out little, and this does the rest at a fraction of the cost of exact
+// distances. It never misses a neighbour, so it changes no result.
+// The screen computes |x - y|^2 = |x|^2 + |y|^2 - 2 x.y in floats. The error of that is under
+// (dimensions + 8) 2^-22 (|x|^2 + |y|^2). Overflow gives NaN or infinity, and a pair whose distance
+// is NaN counts as near.
+// A tile in single precision, relative to the screen's centre and scale.
+typedef struct {
+  float coordinates[MAX_MODEL_COLUMNS][TILE];
+  float norms[TILE]; // squared, and lowered by the most that rounding can add to a distance
+} FloatTile;
+
+typedef struct {
+  int dimensions;
+  double centre[MAX_MODEL_COLUMNS], scale;
+} Screen;
+
+// A bound is widened by these, to cover its own rounding and underflow as a float.
+static const double BOUND_MARGIN = 1.00001, LEAST_BOUND = 1e-30;
+
+// Centres and scales the screen for a box, given as its low corner and then its high one.
+static void screen_begin(Screen *screen, const double *box, int dimensions) {
+  double widest = 0;
+  for (int d = 0; d < dimensions; d++) {
+    screen->centre[d] = (box[d] + box[dimensions + d]) / 2;
+    widest = max_real(widest, box[dimensions + d] - box[d]);
+  }
+  screen->dimensions = dimensions;
+  screen->scale = scale_for(widest);
+}
+
+static void tile_to_floats(const Screen *screen, const double *tile, FloatTile *out) {
+  float norms[TILE] = {0};
+  double scale = screen->scale;
+  for (int d = 0; d < screen->dimensions; d++, tile += TILE) {
+    double centre = screen->centre[d];
+    for (int i = 0; i < TILE; i++) {
+      float x = (float)((tile[i] - centre) * scale);
+      out->coordinates[d][i] = x;
+      norms[i] += x * x;
+    }
+  }
+  float lowering = 1 - (float)(screen->dimensions + 8) * 0x1p-21F;
+  for (int i = 0; i < TILE; i++) out->norms[i] = norms[i] * lowering;
+}
+
+// A bit for each home point that may be within its bound, a squared distance, of a point in
+// `other`.
+VECTORIZED static uint32_t screen_tiles(const Screen *screen, const FloatTile *home,
+                                        const double *bounds, const FloatTile *other) {
+  enum { AT_ONCE = 4 }; // points of `other`, so that their sums run in parallel
+  float limits[TILE];
+  uint32_t near[TILE] = {0};
+  for (int i = 0; i < TILE; i++) {
+    double bound = bounds[i] * screen->scale * screen->scale;
+    limits[i] = (float)(bound * BOUND_MARGIN + LEAST_BOUND) - home->norms[i];
+  }
+  for (int first = 0; first < TILE; first += AT_ONCE) {
+    float dots[AT_ONCE][TILE];
+    for (int j = 0; j < AT_ONCE; j++) {
+      for (int i = 0; i < TILE; i++) {
+        dots[j][i] = home->coordinates[0][i] * other->coordinates[0][first + j];
+      }
+    }
+    for (int d = 1; d < screen->dimensions; d++) {
+      for (int j = 0; j < AT_ONCE; j++) {
+        float y = other->coordinates[d][first + j];
+        for (int i = 0; i < TILE; i++) dots[j][i] += home->coordinates[d][i] * y;
+      }
+    }
+    for (int j = 0; j < AT_ONCE; j++) {
+      for (int i = 0; i < TILE; i++) {
+        bool is_far = other->norms[first + j] - 2 * dots[j][i] > limits[i];
+        near[i] |= !is_far;
+      }
+    }
+  }
+  uint32_t bits = 0;
+  for (int i = 0; i < TILE; i++) bits |= near[i] << i;
+  return bits;
 }
 
 // The sites of one leaf, which look for their neighbours together.
@@ -236,15 +318,14 @@ void visit_nearest(const NeighborIndex *index, int k, NearestVisitor *visit, voi
   Task *task = index->task;
   int homes = index->dimensions >= MANY_DIMENSIONS ? (int)min_int(MANY_HOMES, index->leaves) : 1;
   NearestSearch search = {.index = index, .k = k, .visit = visit, .context = context};
-  search.heaps = task_alloc(task, (int64_t)homes * TILE * k, sizeof(Neighbor));
+  ArenaMark mark = arena_mark(task);
+  search.heaps = arena_alloc(task, (int64_t)homes * TILE * k, sizeof(Neighbor));
   if (homes > 1) {
-    search.float_homes = task_alloc(task, homes, sizeof(FloatTile));
-    search.float_leaf = task_alloc(task, 1, sizeof(FloatTile));
+    search.float_homes = arena_alloc(task, homes, sizeof(FloatTile));
+    search.float_leaf = arena_alloc(task, 1, sizeof(FloatTile));
   }
   if (search.heaps) search_from_all(&search, whole_tree(index), homes);
-  sqlite3_free(search.heaps);
-  sqlite3_free(search.float_homes);
-  sqlite3_free(search.float_leaf);
+  arena_release(task, mark);
 }
 
 typedef struct {

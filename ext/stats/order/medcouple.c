@@ -2,7 +2,7 @@
 // median to one below, over all such pairs. The ratios form a matrix that ascends along its rows
 // and columns, so one staircase walk, in linear time, counts those up to a bound. The search picks
 // its bounds by interpolation, mixed with bisection so that it takes at most 136 walks.
-#include "stats/order/medcouple.h"
+#include "stats/order/sample.h"
 
 // How many walks are all by interpolation. After them, every other one bisects.
 enum { INTERPOLATED_WALKS = 8 };

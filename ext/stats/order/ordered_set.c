@@ -1,6 +1,6 @@
 // A B+ tree. Leaves are short sorted arrays; a branch keeps each child's greatest value and the
 // running count of values. Sums are recomputed from the values, never adjusted, so none drifts.
-#include "stats/order/ordered_set.h"
+#include "stats/order/frame.h"
 
 enum { LEAF_CAPACITY = 128, BRANCH_CAPACITY = 16 };
 

@@ -1,6 +1,5 @@
 // A least-significant-digit radix sort on a prefix of each value's key: the leading 33 bits in
 // which the keys can differ. The few values that share a prefix are then sorted by comparison.
-#include "stats/order/radix_sort.h"
 
 #include "stats/order/double_key.h"
 #include "stats/order/selection.h"
@@ -107,13 +106,13 @@ void radix_sort_doubles(Task *task, double *values, int64_t count) {
     return;
   }
   if (!task_tick(task, 2 * count) || next_descent(values, count, 0) == count) return;
-  DigitTable *tables = task_alloc_zeroed(task, RADIX_DIGITS, sizeof(DigitTable));
-  double *spare = task_alloc(task, count, sizeof(double));
+  ArenaMark mark = arena_mark(task);
+  DigitTable *tables = arena_alloc_zeroed(task, RADIX_DIGITS, sizeof(DigitTable));
+  double *spare = arena_alloc(task, count, sizeof(double));
   if (tables && spare) {
     KeyPrefix prefix = choose_prefix(values, count);
     sort_by_prefix(tables, prefix, values, spare, count);
     sort_within_prefixes(task, prefix, values, count);
   }
-  sqlite3_free(tables);
-  sqlite3_free(spare);
+  arena_release(task, mark);
 }

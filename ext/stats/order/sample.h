@@ -102,4 +102,7 @@ INTERNAL int64_t sample_within(Sample *sample, double low, double high, double *
 // All the values in order, or NULL on failure. The caller frees *copy, which may be NULL.
 INTERNAL const double *sample_sorted(Sample *sample, double **copy);
 
+// The medcouple of Brys, Hubert and Struyf (2004), a robust skewness, as robustbase's mc().
+INTERNAL double sample_medcouple(Sample *sample);
+
 #endif

@@ -42,4 +42,8 @@ INTERNAL double array_at_rank(Task *task, double *values, int64_t count, int64_t
 
 INTERNAL void sort_doubles(Task *task, double *values, int64_t count);
 
+// A faster sort of finite values, which takes room for as many again. After a failure their order
+// is undefined.
+INTERNAL void radix_sort_doubles(Task *task, double *values, int64_t count);
+
 #endif

@@ -35,55 +35,55 @@ static bool solve_weighted_rows(const RegressionData *data, DesignMatrix *design
   return solved;
 }
 
-// After the struct come the model, the baseline, and the two arrays of the terms.
+// After the struct come the model, the reference, and the two arrays of the terms.
 static LinearFit *copy_linear_fit(const RegressionData *data, const OlsModel *model) {
   int width = data->terms.width;
   int place_count = data->variables->predictor_count + 1;
   size_t model_bytes = (size_t)ols_doubles(width) * sizeof(double);
   size_t bytes = sizeof(LinearFit) + model_bytes + width * sizeof(double) +
                  (place_count + width) * sizeof(int32_t);
-  LinearFit *fit = task_alloc(data->task, 1, bytes);
+  LinearFit *fit = arena_alloc(data->task, 1, bytes);
   if (!fit) return NULL;
   fit->variables = data->variables;
   fit->mean_weight = data->mean_weight;
   fit->model = ols_view(fit->memory, width);
   memcpy(fit->memory, model->totals, model_bytes);
-  fit->baseline = fit->memory + ols_doubles(width);
+  fit->reference = fit->memory + ols_doubles(width);
   fit->terms.width = width;
-  fit->terms.first_place = (int32_t *)(fit->baseline + width);
+  fit->terms.first_place = (int32_t *)(fit->reference + width);
   fit->terms.level = fit->terms.first_place + place_count;
   memcpy(fit->terms.first_place, data->terms.first_place, place_count * sizeof(int32_t));
   memcpy(fit->terms.level, data->terms.level, width * sizeof(int32_t));
   return fit;
 }
 
-static void project_baseline(LinearFit *fit, const DesignMatrix *design) {
+static void project_reference(LinearFit *fit, const DesignMatrix *design) {
   const OlsModel *model = &fit->model;
   double deviations[MAX_PLACES];
   for (int place = 1; place < model->width; place++) {
     deviations[place] = ols_deviation(model, 0, place);
   }
   for (int j = 1; j < design->numeric_count; j++) deviations[design->numeric[j].place] = 0;
-  fit->baseline[0] = 0;
+  fit->reference[0] = 0;
   for (int place = 1; place < model->width; place++) {
-    fit->baseline[0] += model->slope[place] * deviations[place];
-    fit->baseline[place] = ols_whiten(model, deviations, place);
+    fit->reference[0] += model->slope[place] * deviations[place];
+    fit->reference[place] = ols_whiten(model, deviations, place);
   }
 }
 
 LinearFit *linear_fit_new(const RegressionData *data, DesignMatrix *design) {
   if (data->rows.count == 0 || !solve_weighted_rows(data, design, data->rows)) return NULL;
   LinearFit *fit = copy_linear_fit(data, &design->model);
-  if (fit) project_baseline(fit, design);
+  if (fit) project_reference(fit, design);
   return fit;
 }
 
-// Starts from the baseline, and adds one term for each predictor.
-static inline Projection project_from_baseline(const LinearFit *fit, int64_t row) {
+// Starts from the reference, and adds one term for each predictor.
+static inline Projection project_from_reference(const LinearFit *fit, int64_t row) {
   const RegressionVariables *variables = fit->variables;
   const OlsModel *model = &fit->model;
   int width = model->width;
-  Projection projection = {.explained = fit->baseline[0], .variance = 1 / model->totals[OLS_N]};
+  Projection projection = {.explained = fit->reference[0], .variance = 1 / model->totals[OLS_N]};
   int places[MAX_MODEL_COLUMNS];
   double changes[MAX_MODEL_COLUMNS];
   int count = 0;
@@ -98,7 +98,7 @@ static inline Projection project_from_baseline(const LinearFit *fit, int64_t row
   }
   for (int j = 1; j < width; j++) {
     const double *whitener = ols_whitener_row(model, j);
-    double z = fit->baseline[j];
+    double z = fit->reference[j];
     for (int k = 0; k < count && places[k] <= j; k++) z += whitener[places[k]] * changes[k];
     projection.variance += z * z;
   }
@@ -114,7 +114,7 @@ double linear_fit_measure(const LinearFit *fit, int64_t row, Measure measure) {
   double weight = relative_weight(fit, row);
   if (weight == 0 && measure != MEASURE_FITTED && measure != MEASURE_RESIDUAL) return NAN;
   double y = fit->variables->response[row];
-  return ols_measure_projected(&fit->model, project_from_baseline(fit, row), y, weight, measure);
+  return ols_measure_projected(&fit->model, project_from_reference(fit, row), y, weight, measure);
 }
 
 void linear_fit_dfbetas(const LinearFit *fit, int64_t row, double *out) {
@@ -127,7 +127,7 @@ double linear_fit_sigma(const LinearFit *fit) {
   return ols_sigma(&fit->model) * sqrt(fit->mean_weight);
 }
 
-static bool has_baseline_row(const RegressionData *data, int predictor, GroupRows rows) {
+static bool has_reference_row(const RegressionData *data, int predictor, GroupRows rows) {
   for (int32_t i = 0; i < rows.count && task_tick(data->task, data->terms.width); i++) {
     if (indicator_place(data->variables, data->terms, predictor, group_row(rows, i)) == 0) {
       return true;
@@ -136,14 +136,14 @@ static bool has_baseline_row(const RegressionData *data, int predictor, GroupRow
   return false;
 }
 
-// The intercept and a category's terms are relative to its baseline. If that has lost all its rows,
-// the refit's are relative to some other level, and cannot be compared with the fit's.
-static void clear_terms_that_lost_baseline(const RegressionData *data, GroupRows kept,
-                                           double *coefficients) {
+// The intercept and a category's terms are relative to its reference. If that has lost all its
+// rows, the refit's are relative to some other level, and cannot be compared with the fit's.
+static void clear_terms_that_lost_reference(const RegressionData *data, GroupRows kept,
+                                            double *coefficients) {
   const int32_t *first_place = data->terms.first_place;
   for (int i = 0; i < data->variables->predictor_count; i++) {
     if (!data->variables->predictors[i].levels) continue;
-    if (has_baseline_row(data, i, kept) || !has_baseline_row(data, i, data->rows)) continue;
+    if (has_reference_row(data, i, kept) || !has_reference_row(data, i, data->rows)) continue;
     coefficients[0] = NAN;
     for (int place = first_place[i]; place < first_place[i + 1]; place++) coefficients[place] = NAN;
   }
@@ -165,7 +165,7 @@ void linear_fit_without_influential(const LinearFit *fit, const RegressionData *
   }
   if (kept.count > 0 && solve_weighted_rows(data, design, kept)) {
     ols_coefficients(&design->model, out);
-    clear_terms_that_lost_baseline(data, kept, out);
+    clear_terms_that_lost_reference(data, kept, out);
   }
   sqlite3_free(list);
 }

@@ -4,15 +4,15 @@
 
 #include "stats/regression/design.h"
 
-// One block of memory, for sqlite3_free(). It refers to the variables, and to nothing else.
+// One block of the arena. It refers to the variables, and to nothing else.
 typedef struct {
   const RegressionVariables *variables;
   Terms terms;
   OlsModel model; // of the rows with their weights divided by `mean_weight`
   double mean_weight;
-  // For the row with every number at its mean and every category at its baseline: the deviation of
+  // For the row with every number at its mean and every category at its reference: the deviation of
   // y that it predicts, in [0], and its whitened terms. Any row differs from it in few places.
-  double *baseline;
+  double *reference;
   double memory[];
 } LinearFit;
 

@@ -1,4 +1,4 @@
-#include "stats/regression/strata.h"
+#include "stats/regression/design.h"
 
 #include "base/hash_index.h"
 

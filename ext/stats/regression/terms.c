@@ -82,7 +82,7 @@ static void find_terms(RegressionData *data) {
       place++;
       continue;
     }
-    int32_t levels[MAX_MODEL_COLUMNS + 2]; // the baseline, the room, and one too many
+    int32_t levels[MAX_MODEL_COLUMNS + 2]; // the reference, the room, and one too many
     int level_count = list_levels(data, predictor->levels, levels, room + 2);
     if (level_count == room + 2) {
       task_fail(data->task,

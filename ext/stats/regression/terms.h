@@ -1,7 +1,7 @@
 // The variables of a regression, and the terms that they become in one group of rows.
 //
 // A numeric predictor is one term. A category is coded as R codes a factor: its first level is the
-// baseline, and each other level has an indicator, a term that is 1 in that level's rows and 0
+// reference level, and each other has an indicator, a term that is 1 in that level's rows and 0
 // elsewhere. Terms are numbered by their place in a row (y, x1, ...), so place 0 has no term, and
 // in an array of coefficients it holds the intercept.
 #ifndef OUTLIER_STATS_REGRESSION_TERMS_H
@@ -58,7 +58,7 @@ static inline int count_levels_below(const int32_t *sorted, int count, int32_t l
   return below;
 }
 
-// The place of the indicator that is 1 in a complete row of the group, or 0 for the baseline.
+// The place of the indicator that is 1 in a complete row of the group, or 0 for the reference.
 static inline int indicator_place(const RegressionVariables *variables, Terms terms, int predictor,
                                   int64_t row) {
   int first = terms.first_place[predictor];

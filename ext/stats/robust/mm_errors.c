@@ -6,7 +6,7 @@
 //
 // Forming H and B from x would square its condition number. So they come from QR factors, in the
 // coordinates that whiten the last weighted fit. There sum w x x' = I, for the weights w = psi / r.
-#include "stats/robust/mm_errors.h"
+#include "stats/robust/mm_fit.h"
 
 #include "stats/linear/matrix.h"
 #include "stats/robust/bisquare.h"

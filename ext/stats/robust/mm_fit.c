@@ -1,8 +1,7 @@
 #include "stats/robust/mm_fit.h"
 
 #include "stats/robust/bisquare.h"
-#include "stats/robust/mm_errors.h"
-#include "stats/robust/recenter.h"
+#include "stats/robust/robust_rows.h"
 
 // The M-estimate is found once a step is this many scales.
 static const double M_STEP_TOLERANCE = 1e-8;

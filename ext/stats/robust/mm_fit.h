@@ -4,7 +4,20 @@
 #ifndef OUTLIER_STATS_ROBUST_MM_FIT_H
 #define OUTLIER_STATS_ROBUST_MM_FIT_H
 
-#include "stats/robust/s_estimate.h"
+#include "stats/robust/robust_rows.h"
+
+// The S-estimate of a regression: the coefficients whose residuals have the least M-scale.
+// It withstands up to half of the rows being outliers, but is not efficient.
+// It is held in standard form.
+typedef struct {
+  double scale;
+  double coefficients[MAX_PLACES];
+} SEstimate;
+
+// `rows` holds all of data->rows. The search is random, and the same for the same seed.
+// Returns task_ok().
+INTERNAL bool s_estimate(RobustRows *rows, const RegressionData *data, const StandardForm *form,
+                         int64_t seed, SEstimate *out);
 
 typedef struct {
   StandardForm form;
@@ -33,5 +46,14 @@ INTERNAL double mm_score(double residual, double weight, double sigma);
 
 // The weight, from 0 to 1, that the M-estimate gives a row with this score.
 INTERNAL double mm_robustness_weight(double score);
+
+// The standard errors of an MM estimate, by the sandwich formula of Croux, Dhaene and Hoorelbeke
+// (2003). It allows for outliers, for skewed errors and unequal variances, and for the error of
+// the estimated scale.
+//
+// `coefficients` is the MM estimate that began at `start`. Fills the errors by place, in standard
+// form, but with the intercept's taken at the source's origin. NaN where one is undefined.
+INTERNAL void mm_standard_errors(RobustRows *rows, const StandardForm *form, const SEstimate *start,
+                                 const double *coefficients, double *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "stats/robust/recenter.h"
+#include "stats/robust/robust_rows.h"
 
 #include "stats/order/selection.h"
 #include "stats/robust/bisquare.h"
@@ -52,15 +52,15 @@ static bool recenter_levels(RobustRows *rows, int category, int first, int end,
   int32_t ends[MAX_PLACES] = {0};
   int32_t *arranged = arrange_by_group(rows->task, place_of, rows->count, ends, end);
 
-  // The baseline moves with the intercept, so the other levels move back by as much.
-  double baseline_move = median_move(rows, (GroupRows){arranged, 0, ends[0]}, NULL, limit);
-  coefficients[0] += baseline_move;
-  bool moved = baseline_move != 0;
+  // The reference moves with the intercept, so the other levels move back by as much.
+  double reference_move = median_move(rows, (GroupRows){arranged, 0, ends[0]}, NULL, limit);
+  coefficients[0] += reference_move;
+  bool moved = reference_move != 0;
   for (int place = first; place < end; place++) {
     if (!rows->kept.is_kept[place]) continue;
     GroupRows members = {arranged, ends[place - 1], ends[place] - ends[place - 1]};
     double move = median_move(rows, members, NULL, limit);
-    coefficients[place] += move - baseline_move;
+    coefficients[place] += move - reference_move;
     moved |= move != 0;
   }
   sqlite3_free(arranged);

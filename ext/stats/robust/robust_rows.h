@@ -4,7 +4,25 @@
 #define OUTLIER_STATS_ROBUST_ROBUST_ROWS_H
 
 #include "stats/regression/design.h"
-#include "stats/robust/standard_form.h"
+
+// The units in which a robust regression works: each numeric column less its median, and scaled to
+// a spread near 1. Neither is moved by outliers, so the good rows keep all their digits.
+// The arrays are by place. An indicator's centre is 0 and its scale 1.
+typedef struct {
+  double center[MAX_PLACES];
+  double scale[MAX_PLACES]; // a power of 2
+  double rounding;          // a weighted residual this small may be a rounding error; above zero
+} StandardForm;
+
+// For the selected group, which has rows.
+INTERNAL void standard_form_find(StandardForm *form, const RegressionData *data);
+
+static inline double standardize(const StandardForm *form, int place, double value) {
+  return value * form->scale[place] - form->center[place] * form->scale[place];
+}
+
+// A sum is taken to be exact to this share of the sizes of its terms.
+#define RELATIVE_ROUNDING 1e-13
 
 // Which terms can be estimated: those that are not collinear with the terms before them.
 typedef struct {
@@ -66,5 +84,17 @@ static inline bool robust_rows_converged(const RobustRows *rows, double step, do
 
 // The most steps of one run of reweighting. Most runs take a few dozen.
 enum { MAX_REWEIGHTING_STEPS = 500 };
+
+// Reweighting cannot bring back a term whose good rows all have weight 0. That happens to a level
+// whose one row in the elemental fit was an outlier, and with many levels no draw escapes it.
+// Moving such a term to the median of its rows does bring it back.
+//
+// Tries that move for each level of each category, and for each number that is mostly one value.
+// Keeps those that lower the loss at `limit`, and updates the residuals. True if it kept any.
+INTERNAL bool recenter_sparse_terms(RobustRows *rows, const RegressionData *data,
+                                    double *coefficients, double limit);
+
+// The most times that recentring and reweighting take turns.
+enum { MAX_RECENTERING_ROUNDS = 5 };
 
 #endif

@@ -1,12 +1,11 @@
 // The fast-S algorithm of Salibian-Barrera and Yohai (2006). It improves many elemental fits by one
 // step of reweighting each, and takes the best few on to convergence. Of many rows, it searches
 // small random blocks, then their union, and refines only the winner on all the rows.
-#include "stats/robust/s_estimate.h"
+#include "stats/robust/mm_fit.h"
 
 #include "base/random.h"
 #include "stats/robust/bisquare.h"
-#include "stats/robust/elemental.h"
-#include "stats/robust/recenter.h"
+#include "stats/robust/robust_rows.h"
 
 enum {
   S_DRAWS = 500,   // elemental fits, over all blocks
@@ -24,6 +23,90 @@ static const double FINE_SCALE_TOLERANCE = 1e-6;
 // Refining ends at a step of this many scales. The scale is at a minimum there, so its own error is
 // about the square of this.
 static const double S_STEP_TOLERANCE = 1e-5;
+
+// Elemental fits: planes that pass exactly through as many rows as there are coefficients.
+// Rows are offered one at a time, and one that depends on those already taken is skipped. This is
+// the nonsingular subsampling of Koller and Stahel (2017). With categories, nearly every subset
+// drawn all at once would lack some level.
+// Gaussian elimination with pivoting, a row at a time.
+typedef struct {
+  const RobustRows *rows;
+  double coefficients[MAX_PLACES]; // fit the rows taken so far
+  int free_count;                  // the rows still to take
+  // [place][direction]: `free_count` directions in which the coefficients can move without changing
+  // the fitted value of a row already taken.
+  double *directions;
+} ElementalFit;
+
+// A row depends on those taken if no free direction changes its fitted value by more than this.
+static const double LEAST_ELEMENTAL_PIVOT = 1e-9;
+
+static double *directions_at(const ElementalFit *fit, int place) {
+  return fit->directions + (ptrdiff_t)place * fit->rows->design.width;
+}
+
+// `workspace` has design.width^2 doubles.
+static void elemental_begin(ElementalFit *fit, const RobustRows *rows, double *workspace) {
+  int width = rows->design.width;
+  fit->rows = rows;
+  fit->directions = workspace;
+  fit->free_count = 0;
+  memset(workspace, 0, (size_t)width * width * sizeof(double));
+  for (int place = 0; place < width; place++) {
+    fit->coefficients[place] = 0;
+    if (rows->kept.is_kept[place]) directions_at(fit, place)[fit->free_count++] = 1;
+  }
+}
+
+// Returns a row's residual, and fills `effects` with how each direction changes its fitted value.
+static double probe_row(const ElementalFit *fit, int32_t position, double *restrict effects) {
+  const DesignMatrix *design = &fit->rows->design;
+  double residual = fit->rows->response[position] - fit->coefficients[0];
+  for (int k = 0; k < fit->free_count; k++) effects[k] = directions_at(fit, 0)[k];
+  for (int j = 1; j < design->numeric_count; j++) {
+    int place = design->numeric[j].place;
+    double value = design->numeric[j].values[position];
+    residual -= fit->coefficients[place] * value;
+    for (int k = 0; k < fit->free_count; k++) effects[k] += directions_at(fit, place)[k] * value;
+  }
+  for (int j = 0; j < design->strata.category_count; j++) {
+    int place = stratum_places(&design->strata, design->strata.stratum_of[position])[j];
+    if (place == 0) continue;
+    residual -= fit->coefficients[place];
+    for (int k = 0; k < fit->free_count; k++) effects[k] += directions_at(fit, place)[k];
+  }
+  return residual;
+}
+
+// Returns true if it takes the row at this position.
+static bool elemental_offer(ElementalFit *fit, int32_t position) {
+  assert(fit->free_count > 0);
+  double effects[MAX_PLACES];
+  double residual = probe_row(fit, position, effects);
+  int pivot = -1;
+  double largest = 0;
+  for (int k = 0; k < fit->free_count; k++) {
+    double size = fabs(effects[k]);
+    pivot = size > largest ? k : pivot;
+    largest = max_real(size, largest);
+  }
+  if (pivot < 0 || largest <= LEAST_ELEMENTAL_PIVOT) return false;
+
+  // Move along the pivot's direction to fit the row, and take its effect out of the others.
+  // The last direction then takes the pivot's slot.
+  double inverse_pivot = 1 / effects[pivot];
+  int last = --fit->free_count;
+  effects[pivot] = effects[last];
+  for (int place = 0; place < fit->rows->design.width; place++) {
+    double *directions = directions_at(fit, place);
+    double multiple = directions[pivot] * inverse_pivot;
+    directions[pivot] = directions[last];
+    if (multiple == 0) continue;
+    fit->coefficients[place] += multiple * residual;
+    for (int k = 0; k < last; k++) directions[k] -= multiple * effects[k];
+  }
+  return true;
+}
 
 // The best candidates so far, in order of scale.
 typedef struct {
@@ -88,13 +171,12 @@ static int draw_elemental_fit(SSearch *search, const RobustRows *rows, int32_t *
 }
 
 static void try_random_subsets(SSearch *search, RobustRows *rows, int draws, Shortlist *list) {
-  int32_t *order = all_rows(search->task, rows->count);
+  int32_t *order = arena_rows(search->task, rows->count);
   for (int draw = 0; draw < draws && task_ok(search->task); draw++) {
     ElementalFit fit;
     draw_elemental_fit(search, rows, order, &fit);
     try_start(list, rows, fit.coefficients);
   }
-  sqlite3_free(order);
 }
 
 static bool has_few_subsets(int32_t count, int size) {
@@ -193,7 +275,7 @@ typedef struct {
 } SampledRows;
 
 static SampledRows sample_blocks(SSearch *search, const RobustRows *all, int32_t block_size) {
-  SampledRows sampled = {.rows = all_rows(search->task, all->count), .block_size = block_size};
+  SampledRows sampled = {.rows = arena_rows(search->task, all->count), .block_size = block_size};
   if (!sampled.rows) return sampled;
   ElementalFit fit;
   int spanning = draw_elemental_fit(search, all, sampled.rows, &fit);
@@ -212,7 +294,7 @@ static bool select_blocks(SSearch *search, const SampledRows *sampled, int first
                           const KeptTerms *kept, RobustRows *out) {
   int spanning = sampled->spanning_count;
   int32_t random_count = count * sampled->block_size;
-  int32_t *rows = task_alloc(search->task, spanning + random_count, sizeof *rows);
+  int32_t *rows = arena_alloc(search->task, spanning + random_count, sizeof *rows);
   if (!rows) return false;
   const int32_t *blocks = sampled->rows + spanning + (ptrdiff_t)first * sampled->block_size;
   memcpy(rows, sampled->rows, (size_t)spanning * sizeof *rows);
@@ -220,7 +302,6 @@ static bool select_blocks(SSearch *search, const SampledRows *sampled, int first
   GroupRows chosen = {.rows = rows, .count = spanning + random_count};
   if (robust_rows_select(out, search->data, search->form, chosen))
     robust_rows_keep_terms(out, kept);
-  sqlite3_free(rows);
   return task_ok(search->task);
 }
 
@@ -239,7 +320,6 @@ static void search_blocks(SSearch *search, const RobustRows *all, int32_t block_
   refine_shortlist(search, &merged, list);
   robust_rows_end(&block);
   robust_rows_end(&merged);
-  sqlite3_free(sampled.rows);
 }
 
 // The candidate with the least scale on these rows.
@@ -259,7 +339,8 @@ bool s_estimate(RobustRows *rows, const RegressionData *data, const StandardForm
                 int64_t seed, SEstimate *out) {
   int width = rows->design.width;
   SSearch search = {.task = data->task, .data = data, .form = form, .random = random_begin(seed)};
-  search.elemental_workspace = task_alloc(data->task, (int64_t)width * width, sizeof(double));
+  ArenaMark mark = arena_mark(data->task);
+  search.elemental_workspace = arena_alloc(data->task, (int64_t)width * width, sizeof(double));
   if (!search.elemental_workspace) return false;
 
   int rank = rows->kept.rank;
@@ -275,6 +356,6 @@ bool s_estimate(RobustRows *rows, const RegressionData *data, const StandardForm
     *out = best_candidate(rows, &list);
     if (has_many_rows) refine_candidate(&search, rows, out);
   }
-  sqlite3_free(search.elemental_workspace);
+  arena_release(data->task, mark);
   return task_ok(data->task);
 }

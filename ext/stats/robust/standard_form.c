@@ -1,4 +1,4 @@
-#include "stats/robust/standard_form.h"
+#include "stats/robust/robust_rows.h"
 
 #include "stats/order/sample.h"
 #include "stats/scale.h"

@@ -1,6 +1,6 @@
 // The skew-adjusted box plot of Hubert and Vandervieren (2008): the whiskers stretch by
 // exp(3 |MC|) on the long side and shrink by exp(-4 |MC|) on the short one.
-#include "stats/order/medcouple.h"
+#include "stats/order/sample.h"
 #include "stats/rules/rule.h"
 
 Fences adjbox_fences(Sample *sample, double k) {

@@ -1,6 +1,6 @@
 #include "stats/sketch/column_sketch.h"
 
-#include "stats/order/radix_sort.h"
+#include "stats/order/selection.h"
 
 void column_sketch_end(ColumnSketch *sketch) {
   sqlite3_free(sketch->batch);

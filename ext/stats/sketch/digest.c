@@ -162,8 +162,8 @@ Digest digest_copy(Task *task, const Digest *digest) {
 WeightedValues digest_values(Task *task, const Digest *digest) {
   WeightedValues weighted = {
       .count = digest->count, .inner = digest_inner(digest), .inner_moments = digest->inner};
-  weighted.values = task_alloc(task, digest->count, sizeof(double));
-  weighted.first_rank = task_alloc(task, digest->count + 1, sizeof(int64_t));
+  weighted.values = arena_alloc(task, digest->count, sizeof(double));
+  weighted.first_rank = arena_alloc(task, digest->count + 1, sizeof(int64_t));
   if (!weighted.values || !weighted.first_rank) return weighted;
   weighted.first_rank[0] = 0;
   for (int64_t i = 0; i < digest->count; i++) {
@@ -171,9 +171,4 @@ WeightedValues digest_values(Task *task, const Digest *digest) {
     weighted.first_rank[i + 1] = weighted.first_rank[i] + digest->centroids[i].weight;
   }
   return weighted;
-}
-
-void digest_values_end(WeightedValues *weighted) {
-  sqlite3_free(weighted->values);
-  sqlite3_free(weighted->first_rank);
 }

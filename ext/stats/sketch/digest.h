@@ -56,8 +56,7 @@ INTERNAL Digest digest_copy(Task *task, const Digest *digest);
 // the tails, and two more for each kind of nines.
 INTERNAL void digest_compress(Task *task, Digest *digest, int64_t resolution);
 
-// The digest is not empty. End the result with digest_values_end(), after a failure too.
+// The digest is not empty. The result is in the arena.
 INTERNAL WeightedValues digest_values(Task *task, const Digest *digest);
-INTERNAL void digest_values_end(WeightedValues *weighted);
 
 #endif

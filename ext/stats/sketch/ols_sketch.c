@@ -42,7 +42,7 @@ void ols_sketch_merge(Task *task, OlsSketch *into, const OlsSketch *other) {
 OlsModel ols_sketch_solve(Task *task, const OlsSketch *sketch) {
   assert(sketch->block_rows == 0);
   int width = sketch->factor.width;
-  double *memory = task_alloc(task, ols_doubles(width), sizeof(double));
+  double *memory = arena_alloc(task, ols_doubles(width), sizeof(double));
   if (!memory) return (OlsModel){0};
   OlsModel model = ols_view(memory, width);
   ols_solve(&model, sketch->factor, sketch->n, sketch->missing, sketch->workspace);

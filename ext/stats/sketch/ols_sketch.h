@@ -31,8 +31,8 @@ INTERNAL void ols_sketch_flush(Task *task, OlsSketch *sketch);
 // The two have the same width. The factor of `other` is overwritten.
 INTERNAL void ols_sketch_merge(Task *task, OlsSketch *into, const OlsSketch *other);
 
-// The model of a sketch with a complete row, whose factor is overwritten. The caller frees
-// `totals`, which is NULL on failure.
+// The model of a sketch with a complete row, whose factor is overwritten. It is in the arena,
+// and its `totals` are NULL on failure.
 INTERNAL OlsModel ols_sketch_solve(Task *task, const OlsSketch *sketch);
 
 #endif
