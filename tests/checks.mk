@@ -1,6 +1,6 @@
 # The tests, linters and benchmark; included by the Makefile at the root.
 
-.PHONY: test faults threads sanitize limits fuzz coverage lint format accuracy bench
+.PHONY: test kernels faults threads sanitize limits fuzz coverage lint format accuracy bench
 
 export OUTLIER_LIBRARY = $(abspath $(LIBRARY))
 
@@ -8,13 +8,19 @@ export OUTLIER_LIBRARY = $(abspath $(LIBRARY))
 variant = $(MAKE) --no-print-directory BUILD=build/$(1) LIBRARY=build/$(1)/outlier.so CFLAGS='$(2)'
 
 # TESTS narrows a run to some files, as in `make test TESTS=tables/cells.test`.
-test: $(LIBRARY)
+test: $(LIBRARY) $(if $(TESTS),,kernels)
 	@$(TCLSH) tests/all.tcl $(TESTS)
+
+KERNEL_TESTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/kernels/*.c))
+-include $(KERNEL_TESTS:.o=.d)
+
+$(BUILD)/kernels: $(KERNEL_TESTS) $(OBJECTS)
+	@$(CC) $(CFLAGS) -o $@ $^ -lsqlite3 -lm -pthread
 
 $(BUILD)/faults $(BUILD)/threads: $(BUILD)/%: tests/stress/%.c $(wildcard tests/stress/workload.*) $(LIBRARY)
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -o $@ $< tests/stress/workload.c -lsqlite3 -pthread
 
-faults threads: %: $(BUILD)/%
+kernels faults threads: %: $(BUILD)/%
 	@$<
 
 SANITIZERS := -O1 -g -DOUTLIER_DEBUG -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -62,7 +68,7 @@ ALL_C_FILES := $(C_FILES) $(HEADERS) $(wildcard tests/*/*.h)
 lint: $(NODE_MODULES)
 	@echo clang-format
 	@clang-format --dry-run --Werror $(ALL_C_FILES)
-	@+$(call variant,lint,-O3 -Werror) build/lint/faults build/lint/threads
+	@+$(call variant,lint,-O3 -Werror) build/lint/kernels build/lint/faults build/lint/threads
 	@echo clang-tidy
 	@printf '%s\n' $(C_FILES) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(PROJECT_FLAGS) \
 	  -fno-caret-diagnostics
