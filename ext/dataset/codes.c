@@ -22,7 +22,12 @@ typedef struct {
   const Dataset *data;
   Column *column;
   Scratch scratch;
+  CodeFilter filter;
 } CodeSearch;
+
+static inline bool looks_like_code(const CodeSearch *search, double x) {
+  return code_filter_passes(&search->filter, x) && is_spelt_as_code(x);
+}
 
 // What one pass over a column shows. Most columns need no other.
 typedef struct {
@@ -32,7 +37,6 @@ typedef struct {
 } SpeltNumbers;
 
 static void note_spelling(SpeltNumbers *found, double x) {
-  if (!is_spelt_as_code(x)) return;
   if (is_nines(x)) {
     found->has_nines = true;
     return;
@@ -45,13 +49,14 @@ static void note_spelling(SpeltNumbers *found, double x) {
   }
 }
 
-static SpeltNumbers survey_spelling(Task *task, const double *values, GroupRows rows) {
+static SpeltNumbers survey_spelling(const CodeSearch *search, GroupRows rows) {
+  const double *values = search->column->values;
   SpeltNumbers found = {0};
   for (int32_t i = 0; i < rows.count; i++) {
     double x = values[group_row(rows, i)];
-    if (may_be_spelt_as_code(x)) note_spelling(&found, x);
+    if (looks_like_code(search, x)) note_spelling(&found, x);
   }
-  task_tick(task, rows.count);
+  task_tick(search->task, rows.count);
   return found;
 }
 
@@ -113,7 +118,7 @@ static bool has_only_codes_beyond(const CodeSearch *search, double limit) {
   double sign = limit > 0 ? 1 : -1;
   for (int64_t row = 0; row < rows && CODED_PER_STRAY * strays <= coded + rows - row; row++) {
     if (!(sign * values[row] > sign * limit) || isinf(values[row])) continue;
-    bool is_spelt = is_spelt_as_code(values[row]);
+    bool is_spelt = looks_like_code(search, values[row]);
     coded += is_spelt;
     strays += !is_spelt;
   }
@@ -126,7 +131,7 @@ static Fences fences_of_ordinary(CodeSearch *search) {
   double *ordinary = scratch_room(search->task, &search->scratch, rows);
   for (int64_t row = 0; ordinary && row < rows && task_tick(search->task, 2); row++) {
     double x = search->column->values[row];
-    if (isfinite(x) && !is_spelt_as_code(x)) ordinary[count++] = x;
+    if (isfinite(x) && !looks_like_code(search, x)) ordinary[count++] = x;
   }
   if (count < FEWEST_ORDINARY) return NO_FENCES;
   Sample sample;
@@ -143,7 +148,7 @@ static void set_repeats_aside(CodeSearch *search, double limit) {
   int64_t count = 0;
   for (int32_t row = 0; spelt && row < all.count && task_tick(search->task, 2); row++) {
     double x = search->column->values[row];
-    if (sign * x > sign * limit && is_spelt_as_code(x) && !is_nines(x)) spelt[count++] = x;
+    if (sign * x > sign * limit && looks_like_code(search, x) && !is_nines(x)) spelt[count++] = x;
   }
   sort_doubles(search->task, spelt, count);
   for (int64_t i = 1; i < count && task_ok(search->task); i++) {
@@ -164,13 +169,14 @@ static void set_spelt_codes_aside(CodeSearch *search, double sign, double size) 
 
 void set_codes_aside(Task *task, const Dataset *data, Column *column) {
   CodeSearch search = {task, data, column, .scratch = {0}};
+  code_filter_begin(&search.filter);
   GroupRows all = {.count = (int32_t)data->rows};
-  SpeltNumbers found = survey_spelling(task, column->values, all);
+  SpeltNumbers found = survey_spelling(&search, all);
   set_spelt_codes_aside(&search, -1, found.largest[0][FEWEST_CODED - 1]);
   set_spelt_codes_aside(&search, 1, found.largest[1][FEWEST_CODED - 1]);
   for (int32_t group = 0; found.has_nines && group < data->group_count && task_ok(task); group++) {
     GroupRows rows = dataset_group(data, group);
-    if (data->group_count == 1 || survey_spelling(task, column->values, rows).has_nines)
+    if (data->group_count == 1 || survey_spelling(&search, rows).has_nines)
       set_sentinels_aside(&search, rows);
   }
   sqlite3_free(search.scratch.values);

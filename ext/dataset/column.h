@@ -34,6 +34,7 @@ typedef struct {
   bool has_settled_unit;               // `unit`, which may be none, is the only one allowed
   Unit unit;
   bool dash_may_be_zero;
+  bool na_is_label; // Namibia, among the codes of other countries
   DateStyle dates;
   bool order_is_unknown; // so that dates such as 02/01/2024 are unreadable
 } Notation;
@@ -48,7 +49,8 @@ typedef struct {
   int64_t with_unit;
   Unit first_unit;
   bool units_differ;
-  int64_t padded;    // cells like 02139
+  int64_t padded;    // cells like 02139 or 008.45
+  int64_t overlong;  // whole numbers too long for an INTEGER
   int text_width;    // of every number that is text; 0 if there is none, and below 0 if they differ
   int places;        // the most decimal places of a number that is text
   bool has_fraction; // some number that is text is not whole; 3.0 is

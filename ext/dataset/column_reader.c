@@ -62,7 +62,10 @@ static void tally_numeral(Tally *tally, Cell text, const ParsedNumber *parsed) {
     tally->units_differ |= !units_equal(&tally->first_unit, &parsed->unit);
   }
   tally->in_parentheses += parsed->in_parentheses;
-  tally->padded += parsed->is_code;
+  const char *numeral = text.bytes + parsed->numeral_start;
+  tally->padded += parsed->digits > 1 && numeral[0] == '0' && is_digit(numeral[1]);
+  int length = parsed->numeral_end - parsed->numeral_start;
+  tally->overlong += !parsed->is_integer && length > 0 && parsed->digits == length;
   tally->places = (int)max_int(tally->places, parsed->places);
   if (parsed->places > 0 && !tally->has_fraction) {
     tally->has_fraction = parsed->number != floor(parsed->number);

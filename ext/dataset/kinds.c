@@ -1,13 +1,11 @@
 // What kind of thing a column holds: ids, times, measurements, a category or free text.
 #include "dataset/column_reader.h"
 #include "dataset/steps.h"
-#include "stats/distinct.h"
 #include "text/characters.h"
-#include "text/missing.h"
+#include "text/names.h"
 #include "text/times.h"
 
 enum {
-  FEWEST_SERIAL_NUMBERS = 20,
   FEW_OTHER_TEXTS = 3,      // spellings that any column of measurements may hold beside its numbers
   ROWS_PER_OTHER_TEXT = 10, // and past those
   FEW_LEVELS = 10,          // so few are a category as soon as one of them is repeated
@@ -16,11 +14,6 @@ enum {
   FEWEST_CLOCK_HOURS = 12, // different ones
   FEWEST_CLOCK_MINUTES = 12
 };
-
-static int64_t count_numbers(const Column *column, int64_t rows) {
-  const Tally *tally = &column->tally;
-  return rows - tally->missing - tally->totals - tally->unreadable + tally->ambiguous;
-}
 
 static bool is_bound(Cell cell) {
   return cell.type == SQLITE_TEXT && spells_bound(cell.bytes, cell.length);
@@ -101,59 +94,50 @@ static bool holds_clock_times(Task *task, const Column *column, int64_t rows) {
   return hours >= FEWEST_CLOCK_HOURS && minutes >= FEWEST_CLOCK_MINUTES;
 }
 
-// Codes are of one width or often padded; a stray 050 among measurements does not make them codes.
-static bool holds_codes(const Column *column, int64_t rows) {
-  const Tally *tally = &column->tally;
-  return tally->padded > 0 && tally->places == 0 &&
-         (tally->text_width > 0 || 20 * tally->padded >= count_numbers(column, rows));
-}
-
-static bool holds_whole_numbers(const Column *column, int64_t rows) {
+// Unix times from 1979 to 2103, in seconds or in any thousandth of them. 0 often means never.
+static bool holds_unix_times(const Column *column, int64_t rows) {
+  static const char *const words[] = {"at",      "timestamp", "ts",       "time",
+                                      "date",    "datetime",  "unix",     "epoch",
+                                      "created", "updated",   "modified", NULL};
+  if (column->notation.unit.kind || !name_has_word(column->name, words)) return false;
+  int64_t times = 0, others = 0;
   for (int64_t row = 0; row < rows; row++) {
     double x = column->values[row];
-    if (!isnan(x) && x != floor(x)) return false;
+    if (!isfinite(x) || x == 0) continue;
+    for (int i = 0; i < 3 && x > 1e11; i++) x /= 1000;
+    bool is_time = x > 3e8 && x < 4.2e9;
+    times += is_time;
+    others += !is_time;
   }
-  return true;
+  return times > 9 * others;
 }
 
-// Steps down count too, since a scan may run backwards.
-static bool holds_serial_numbers(Task *task, const Column *column, int64_t rows) {
-  int64_t numbers = count_numbers(column, rows), steps_up = 0, steps_down = 0;
-  if (numbers < FEWEST_SERIAL_NUMBERS) return false;
-  const double *values = column->values;
-  for (int64_t row = 1; row < rows; row++) {
-    steps_up += values[row] == values[row - 1] + 1;
-    steps_down += values[row] == values[row - 1] - 1;
+// Labels such as 1br, 2br and studio: a few numbers with a unit, beside words that are as common.
+static bool holds_labels_with_digits(Task *task, const Column *column, int64_t rows) {
+  if (column->notation.unit.kind != UNIT_WORD || column->tally.has_fraction) return false;
+  int64_t words = 0;
+  for (int64_t row = 0; row < rows && task_tick(task, 2); row++) {
+    if (column_state(column, row) != STATE_UNREADABLE) continue;
+    Cell cell = column_cell(column, row);
+    words += cell.type == SQLITE_TEXT && is_letter(cell.bytes[0]);
   }
-  int64_t steps = max_int(steps_up, steps_down);
-  if (2 * steps <= numbers || !task_tick(task, rows)) return false;
-  if (!holds_whole_numbers(column, rows)) return false;
-  return steps == numbers - 1 || count_distinct(task, values, rows) == numbers;
+  if (words < 2 || 20 * words < count_numbers(column, rows)) return false;
+  CellSet levels = {.width = 1};
+  int64_t filled = find_levels(task, column, rows, FEW_LEVELS, &levels, NULL);
+  bool are_few = levels.count <= FEW_LEVELS && 2 * levels.count <= filled;
+  cell_set_end(&levels);
+  return are_few;
 }
 
-// Words end at anything but a letter, and where the case changes, as in CustomerId or customerID.
-static bool has_name_of_id(const char *name) {
-  static const char *const words[] = {"id", "zip", "code", "phone", "zipcode", "postcode", NULL};
-  const char *end = strchr(name, 0);
-  while (end > name && !is_letter(end[-1])) end--;
-  const char *start = end;
-  while (start > name && is_letter(start[-1]) && !is_capital(start[-1])) start--;
-  if (start < end) {
-    start -= start > name && is_capital(start[-1]);
-  } else {
-    while (start > name && is_capital(start[-1])) start--;
+static bool holds_two_letter_codes(Task *task, const Column *column, int64_t rows) {
+  int64_t texts = column->tally.unreadable, others = count_numbers(column, rows);
+  if (column->tally.missing == 0 || texts == 0) return false;
+  for (int64_t row = 0; row < rows && 10 * others < texts && task_tick(task, 8); row++) {
+    if (column_state(column, row) != STATE_UNREADABLE) continue;
+    Cell cell = column_cell(column, row);
+    others += cell.length != 2 || !is_capital(cell.bytes[0]) || !is_capital(cell.bytes[1]);
   }
-  return is_among_words(start, end, words);
-}
-
-// NULL if the numbers are no ids.
-static const char *reason_for_id(Task *task, const Column *column, int64_t rows) {
-  if (holds_codes(column, rows)) return "codes with leading zeros";
-  if (column->notation.unit.kind) return NULL;
-  if (has_name_of_id(column->name)) {
-    return holds_whole_numbers(column, rows) ? "whole numbers under the name of an id" : NULL;
-  }
-  return holds_serial_numbers(task, column, rows) ? "serial numbers" : NULL;
+  return 10 * others < texts;
 }
 
 // A kind, and why '*' leaves a column of it out.
@@ -179,13 +163,21 @@ static Classification classify_text(Task *task, const Column *column, int64_t ro
   return (Classification){KIND_TEXT, .reason = "text with many distinct values"};
 }
 
-static Classification classify_numbers(Task *task, const Column *column, int64_t rows) {
+static Classification classify_numbers(Task *task, const Dataset *data, const Column *column) {
+  int64_t rows = data->rows;
+  const char *id_reason = reason_for_id(task, data, column);
+  if (id_reason) return (Classification){KIND_ID, .reason = id_reason};
+  if (holds_labels_with_digits(task, column, rows))
+    return (Classification){KIND_CATEGORY, .reason = "text with few distinct values"};
   if (!has_few_other_texts(task, column, rows))
     return (Classification){KIND_TEXT, .reason = "numbers among too many other texts"};
   if (holds_times(task, column, rows, 0))
     return (Classification){KIND_TIME, "numbers that are all dates", .holds_dates = true};
-  const char *id_reason = reason_for_id(task, column, rows);
-  if (id_reason) return (Classification){KIND_ID, .reason = id_reason};
+  if (holds_unix_times(column, rows)) return (Classification){KIND_TIME, .reason = "Unix times"};
+  if (holds_padded_codes(column, rows))
+    return (Classification){KIND_ID, .reason = "codes with leading zeros"};
+  if (holds_serial_numbers(task, column, rows))
+    return (Classification){KIND_ID, .reason = "serial numbers"};
   if (holds_clock_times(task, column, rows))
     return (Classification){KIND_TIME, .reason = "times of day, as hours and minutes"};
   return (Classification){KIND_MEASUREMENT, .reason = NULL};
@@ -196,12 +188,13 @@ static Classification classify(Task *task, const Dataset *data, const Column *co
   if (is_key_column(data, column->index)) return (Classification){KIND_ID, .reason = NULL};
   if (column->tally.long_bytes > MOST_LONG_BYTES)
     return (Classification){KIND_TEXT, .reason = "long texts"};
-  if (is_mostly_numbers(task, data, column)) return classify_numbers(task, column, data->rows);
+  if (is_mostly_numbers(task, data, column)) return classify_numbers(task, data, column);
   return examines_text ? classify_text(task, column, data->rows)
                        : (Classification){KIND_TEXT, .reason = "not numbers"};
 }
 
 void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text) {
+  column->notation.na_is_label = holds_two_letter_codes(task, column, data->rows);
   Classification found = classify(task, data, column, examines_text);
   column->kind = found.kind;
   column->holds_dates = found.holds_dates;

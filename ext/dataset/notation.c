@@ -31,7 +31,7 @@ static Unit commonest_unit(Task *task, const Column *column, int64_t rows, int64
 static bool settle_unit(Task *task, Column *column, int64_t rows) {
   const Tally *tally = &column->tally;
   Notation *notation = &column->notation;
-  int64_t numbers = rows - tally->missing - tally->unreadable + tally->ambiguous;
+  int64_t numbers = count_numbers(column, rows);
   int64_t bare = numbers - tally->with_unit, count = tally->with_unit;
   Unit unit = tally->units_differ ? commonest_unit(task, column, rows, &count) : tally->first_unit;
   // A currency is one however rare, but % must outnumber the bare numbers, and a word be shared

@@ -46,6 +46,17 @@ INTERNAL int decimal_mark_of_columns(const Dataset *data);
 INTERNAL void settle_decimal_mark(Task *task, const Dataset *data, Column *column,
                                   int mark_of_others);
 
+// The cells that are numbers under some decimal mark.
+static inline int64_t count_numbers(const Column *column, int64_t rows) {
+  const Tally *tally = &column->tally;
+  return rows - tally->missing - tally->totals - tally->unreadable + tally->ambiguous;
+}
+
+// ids.c: reason_for_id() has the signs that outweigh all else, and is NULL if there is none.
+INTERNAL const char *reason_for_id(Task *task, const Dataset *data, const Column *column);
+INTERNAL bool holds_padded_codes(const Column *column, int64_t rows);
+INTERNAL bool holds_serial_numbers(Task *task, const Column *column, int64_t rows);
+
 // kinds.c: sets its kind, and why it is left out. Unless `examines_text`, what is not numbers is
 // just text.
 INTERNAL void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text);

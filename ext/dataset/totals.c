@@ -27,13 +27,10 @@ typedef struct {
   Scratch *scratch;
 } TotalRow;
 
-// The cells of a column in the other rows. The good ones are the numbers within the fences.
+// The numbers of a column in the other rows.
 typedef struct {
-  double sum, sum_of_sizes; // of all the numbers
-  double good_sum;
-  Extent good_range; // takes in 0
+  double sum, sum_of_sizes;
   int32_t nonzero;
-  int32_t unknown; // the cells that are not good
 } Addends;
 
 // A spreadsheet sums more decimal places than it saves. The roundings add up as a random walk does.
@@ -43,24 +40,20 @@ static double rounding_of_sum(const Column *column, int32_t terms) {
   return sqrt(terms) * pow(10, -places);
 }
 
-static Addends addends_of(const TotalRow *total, const Column *column, const Fences *fences) {
+// Gives up, with a sum of NaN, at a term of `too_large` or more in size. For an ordinary last row,
+// the first few rows thus settle it.
+static Addends addends_of(const TotalRow *total, const Column *column, double too_large) {
   Addends terms = {0};
-  for (int32_t i = 0; i < total->rows.count && task_tick(total->task, 2); i++) {
+  for (int32_t i = 0; i < total->rows.count; i++) {
     int32_t row = group_row(total->rows, i);
     double x = column->values[row];
-    if (row == total->row || value_state(x) == STATE_TOTAL) continue;
-    if (isfinite(x)) {
-      terms.sum += x;
-      terms.sum_of_sizes += fabs(x);
-      terms.nonzero += x != 0;
-    }
-    if (isfinite(x) && !side_is_outlier(fences_side(fences, x))) {
-      terms.good_sum += x;
-      terms.good_range = extent_with(terms.good_range, x);
-    } else {
-      terms.unknown++;
-    }
+    if (row == total->row || !isfinite(x)) continue;
+    if (fabs(x) >= too_large) return (Addends){.sum = NAN};
+    terms.sum += x;
+    terms.sum_of_sizes += fabs(x);
+    terms.nonzero += x != 0;
   }
+  task_tick(total->task, total->rows.count);
   return terms;
 }
 
@@ -79,34 +72,40 @@ static Fences fences_of_column(const TotalRow *total, const Column *column) {
 // A slip can land there too, so this only counts in a row that is known to hold a total.
 static bool may_have_been_sum(const TotalRow *total, const Column *column) {
   double x = column->values[total->row];
-  Fences fences = fences_of_column(total, column);
-  Addends terms = addends_of(total, column, &fences);
+  Addends terms = addends_of(total, column, INFINITY);
   if (is_sum_of(&terms, column, x)) return true;
-  if (terms.unknown == 0 || terms.unknown > UNKNOWN_SHARE * total->rows.count) return false;
-  if (fabs(terms.good_sum) < fabs(x) / 2) return false; // terms that cancel would fit any number
-  double each_unknown = (x - terms.good_sum) / terms.unknown;
-  return each_unknown >= UNKNOWN_MULTIPLE * terms.good_range.low &&
-         each_unknown <= UNKNOWN_MULTIPLE * terms.good_range.high;
+  Fences fences = fences_of_column(total, column);
+  double good_sum = 0;
+  Extent good_range = {0};
+  int32_t unknown = 0;
+  for (int32_t i = 0; i < total->rows.count && task_tick(total->task, 2); i++) {
+    int32_t row = group_row(total->rows, i);
+    double term = column->values[row];
+    if (row == total->row || value_state(term) == STATE_TOTAL) continue;
+    if (fences_side(&fences, term) == SIDE_INSIDE) {
+      good_sum += term;
+      good_range = extent_with(good_range, term);
+    } else {
+      unknown++;
+    }
+  }
+  if (unknown == 0 || unknown > UNKNOWN_SHARE * total->rows.count) return false;
+  if (fabs(good_sum) < fabs(x) / 2) return false; // terms that cancel would fit any number
+  double each_unknown = (x - good_sum) / unknown;
+  return each_unknown >= UNKNOWN_MULTIPLE * good_range.low &&
+         each_unknown <= UNKNOWN_MULTIPLE * good_range.high;
 }
 
-// For an ordinary number, the first few rows settle it.
-static bool is_largest_in_size(const TotalRow *total, const Column *column) {
-  double size = fabs(column->values[total->row]);
-  if (!isfinite(size)) return false;
-  for (int32_t i = 0; i < total->rows.count; i++) {
-    int32_t row = group_row(total->rows, i);
-    double other = fabs(column->values[row]);
-    if (other >= size && row != total->row && isfinite(other)) return false;
-  }
-  return task_tick(total->task, total->rows.count);
+static bool has_quantity(const Dataset *data, const Column *column, int32_t row) {
+  return holds_quantities(data, column) && isfinite(column->values[row]);
 }
 
 // How surely a cell is a total, as the digits that would otherwise agree by chance. Among many
 // small groups some do, so there it must be an outlier as well.
 static double digits_of_total(const TotalRow *total, const Column *column) {
-  if (!holds_quantities(total->data, column) || !is_largest_in_size(total, column)) return 0;
+  if (!has_quantity(total->data, column, total->row)) return 0;
   double x = column->values[total->row];
-  Addends terms = addends_of(total, column, &NO_FENCES);
+  Addends terms = addends_of(total, column, fabs(x));
   if (terms.nonzero < 2 || !is_sum_of(&terms, column, x)) return 0;
   Fences fences = fences_of_column(total, column);
   if (side_is_outlier(fences_side(&fences, x))) return TELLING_DIGITS;
@@ -134,10 +133,6 @@ static bool shows_a_total(const TotalRow *total) {
     digits += digits_of_total(total, column);
   }
   return digits >= TELLING_DIGITS;
-}
-
-static bool has_quantity(const Dataset *data, const Column *column, int32_t row) {
-  return holds_quantities(data, column) && isfinite(column->values[row]);
 }
 
 static bool is_mostly_sums(const TotalRow *total) {

@@ -87,9 +87,9 @@ void refuse_unreadable(Task *task, const Dataset *data, const Column *column) {
   if (!column->notation.mark_is_unknown && data->rows > HEADER_ROWS &&
       !is_mostly_numbers(task, data, column)) {
     bool is_time = cell.type == SQLITE_TEXT && is_a_time(parse_time(cell.bytes, cell.length));
-    remedy =
-        is_time ? "the column holds times, so turn them into numbers in a view, as with julianday()"
-                : "nor is most of the column, so name another";
+    remedy = is_time ? "the column holds times, so turn them into numbers in a view, as with "
+                       "julianday(to_time(x))"
+                     : "nor is most of the column, so name another";
   }
   task_fail(task, "%s (column %s, row %s) %s; %s", cell_text(cell).text, column->name,
             dataset_row_name(data, row).text, problem.cause, remedy);

@@ -23,6 +23,7 @@ static bool is_missing_level(const Column *column, int64_t row, Cell cell) {
   if (is_listed_missing(column->notation.missing_values, cell, number)) return true;
   const char *text = cell.bytes, *end = text + cell.length;
   trim_blanks(&text, &end);
+  if (column->notation.na_is_label && end - text == 2 && !memcmp(text, "NA", 2)) return false;
   return spells_null(text, end);
 }
 
@@ -113,7 +114,8 @@ void turn_into_times(Task *task, Dataset *data, Column *column) {
 
 // 02139 and 2139 are different ids, and so are two long ones that round to one double.
 static bool numbers_tell_ids_apart(const Column *column, int64_t rows) {
-  if (column->tally.unreadable > 0 || column->tally.padded > 0) return false;
+  if (column->tally.unreadable > 0 || column->tally.padded > 0 || column->notation.mark_is_unknown)
+    return false;
   for (int64_t row = 0; row < rows; row++) {
     if (fabs(column->values[row]) >= 0x1p53) return false;
   }

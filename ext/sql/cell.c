@@ -5,6 +5,7 @@
 #include "text/characters.h"
 #include "text/decimal.h"
 #include "text/missing.h"
+#include "text/times.h"
 
 int cell_compare(Cell a, Cell b) {
   static const int classes[] = {[SQLITE_NULL] = 0,
@@ -86,15 +87,27 @@ CellText cell_text(Cell cell) {
   return shown;
 }
 
+// No advice may turn other cells into NULL, as try_number() would all of a column with a unit.
 void fail_unreadable(Task *task, Cell cell, NumberStatus status, const char *place) {
+  CellText shown = cell_text(cell);
+  ParsedNumber parsed;
+  cell_quantity(cell, MARK_ANY, &parsed);
   if (status == NUMBER_AMBIGUOUS) {
     task_fail(task,
               "%s%s has two readings; use to_number(x, ',') if the comma is a decimal mark, or "
               "to_number(x, '.') if it groups thousands",
-              cell_text(cell).text, place);
+              shown.text, place);
+  } else if (parsed.unit.kind == UNIT_WORD) {
+    task_fail(task,
+              "%s%s is not a number; if its column shares the unit, use a table function such as "
+              "outlier_summary(), or make numbers of it with outlier_copy()",
+              shown.text, place);
+  } else if (cell.type == SQLITE_TEXT && is_a_time(parse_time(cell.bytes, cell.length))) {
+    task_fail(task, "%s%s is not a number; for a time as one, use julianday(to_time(x))",
+              shown.text, place);
   } else {
-    task_fail(task, "%s%s is not a number; correct it, or use try_number(x) to treat it as missing",
-              cell_text(cell).text, place);
+    task_fail(task, "%s%s is not a number; correct it, or use nullif() to treat it as missing",
+              shown.text, place);
   }
 }
 

@@ -44,3 +44,22 @@ bool names_nearly_equal(const char *a, const char *b) {
   trim_blanks(&b, &b_end);
   return a_end - a == b_end - b && sqlite3_strnicmp(a, b, (int)(a_end - a)) == 0;
 }
+
+NameWord last_name_word(const char *name, const char *end) {
+  while (end > name && !is_letter(end[-1])) end--;
+  const char *start = end;
+  while (start > name && is_letter(start[-1]) && !is_capital(start[-1])) start--;
+  if (start < end) {
+    start -= start > name && is_capital(start[-1]);
+  } else {
+    while (start > name && is_capital(start[-1])) start--;
+  }
+  return (NameWord){start, end};
+}
+
+bool name_has_word(const char *name, const char *const *words) {
+  NameWord word = last_name_word(name, strchr(name, 0));
+  while (word.start < word.end && !is_among_words(word.start, word.end, words))
+    word = last_name_word(name, word.start);
+  return word.start < word.end;
+}

@@ -19,4 +19,16 @@ INTERNAL void append_name(sqlite3_str *out, const char *name);
 // Equal but for letter case and the blanks around them, such as a CSV header leaves.
 INTERNAL bool names_nearly_equal(const char *a, const char *b);
 
+// A word of a name. Words end at anything but a letter, and where the case changes, as in
+// CustomerId or customerID.
+typedef struct {
+  const char *start, *end;
+} NameWord;
+
+// The last one before `end`; empty if there is none.
+INTERNAL NameWord last_name_word(const char *name, const char *end);
+
+// `words` ends in NULL.
+INTERNAL bool name_has_word(const char *name, const char *const *words);
+
 #endif

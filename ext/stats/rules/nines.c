@@ -1,18 +1,29 @@
 #include "stats/rules/nines.h"
 
+// Past this, a double cannot hold all the nines.
+#define NINES_LIMIT 1e15
+
+enum { MOST_CODE_PLACES = 3, LEAST_POSITIVE_CODE = 55 };
+
 // The least of 10, 100, 1000, ... that is above `size`.
 static double power_of_ten_above(double size) {
-  return size < 10 ? 10 : (double)(9 * ones_as_long_as(size) + 1);
+  assert(size < NINES_LIMIT);
+  double power = 10;
+  while (power <= size) power *= 10;
+  return power;
 }
 
-// Whether a size is the number `whole` followed by up to three more of its last digit.
-static bool repeats_last_digit(double size, int64_t whole) {
-  int64_t digits = whole;
-  for (int scale = 1; scale <= 1000; scale *= 10) {
-    double repeated = (double)digits / scale;
+// The number written all in one digit that is just below `power`, with some decimal places.
+static double repeated_digit(int digit, double power, int places) {
+  static const double scales[MOST_CODE_PLACES + 1] = {1, 10, 100, 1000};
+  return digit * ((power * scales[places] - 1) / 9) / scales[places];
+}
+
+static bool is_repeated_digit(double size, int digit, double power) {
+  for (int places = 0; places <= MOST_CODE_PLACES; places++) {
+    double repeated = repeated_digit(digit, power, places);
     // Instruments often store single precision, in which -99.9 is -99.90000153.
     if (size == repeated || size == (double)(float)repeated) return true;
-    digits = 10 * digits + whole % 10;
   }
   return false;
 }
@@ -20,17 +31,33 @@ static bool repeats_last_digit(double size, int64_t whole) {
 bool is_nines(double x) {
   double size = fabs(x);
   if (!(size >= (x < 0 ? 9 : 99) && size < NINES_LIMIT)) return false;
-  int64_t nines = 9 * ones_as_long_as(size);
-  return size >= (double)nines && repeats_last_digit(size, nines);
+  double power = power_of_ten_above(size);
+  return size >= power - 1 && is_repeated_digit(size, 9, power);
 }
 
 bool is_spelt_as_code(double x) {
-  if (!may_be_spelt_as_code(x)) return false;
   double size = fabs(x);
-  if (size < 10) return is_nines(x);
-  int64_t whole = (int64_t)size;
-  bool repeats_one_digit = whole % ones_as_long_as(size) == 0;
-  return repeats_one_digit ? repeats_last_digit(size, whole) : size == (double)whole;
+  if (!(size >= (x < 0 ? 11 : LEAST_POSITIVE_CODE) && size < NINES_LIMIT)) return is_nines(x);
+  double power = power_of_ten_above(size);
+  if (size == power - 2 || size == power - 3) return true;
+  return is_repeated_digit(size, (int)(10 * size / power), power);
+}
+
+static void code_filter_add(CodeFilter *filter, double x) {
+  uint32_t hash = code_filter_hash(x);
+  filter->bits[hash / 8] |= (uint8_t)(1 << hash % 8);
+}
+
+void code_filter_begin(CodeFilter *filter) {
+  memset(filter, 0, sizeof *filter);
+  for (int64_t power = 10; power <= (int64_t)NINES_LIMIT; power *= 10) {
+    for (int less = 2; less <= 3 && power > 10; less++)
+      code_filter_add(filter, (double)(power - less));
+    for (int digit = power == 10 ? 9 : 1; digit <= 9; digit++) {
+      for (int places = 0; places <= MOST_CODE_PLACES; places++)
+        code_filter_add(filter, repeated_digit(digit, (double)power, places));
+    }
+  }
 }
 
 // Nines lie within 1 of a power of ten, on the side of zero.

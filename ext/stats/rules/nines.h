@@ -5,46 +5,29 @@
 
 #include "stats/rules/rule.h"
 
-// Past this, a double cannot hold all the nines.
-#define NINES_LIMIT 1e15
-
-// 1, 11, 111, ...: as many ones as `size` has digits before the point. It has no loop, since every
-// value of a table passes here: the binary exponent times log10(2) is the count, or one less.
-static inline int64_t ones_as_long_as(double size) {
-  static const int64_t ones[] = {1,
-                                 11,
-                                 111,
-                                 1111,
-                                 11111,
-                                 111111,
-                                 1111111,
-                                 11111111,
-                                 111111111,
-                                 1111111111,
-                                 11111111111,
-                                 111111111111,
-                                 1111111111111,
-                                 11111111111111,
-                                 111111111111111,
-                                 1111111111111111};
-  assert(size >= 1 && size < NINES_LIMIT);
-  uint64_t bits;
-  memcpy(&bits, &size, sizeof bits);
-  int index = ((int)(bits >> 52) - 1023) * 1233 >> 12;
-  return ones[index + ((int64_t)size > 9 * ones[index])];
-}
-
 // True of nines; of -11, -22, ... and 55, 66, ..., with any more of that digit, up to three of them
 // after the point; and of 97, 98, 997, 998, ... of either sign. 11 to 44 are too often real.
 INTERNAL bool is_spelt_as_code(double x);
 
-// The quick part of that test, which looks only at the digits before the point.
-static inline bool may_be_spelt_as_code(double x) {
-  double size = min_real(max_real(fabs(x), 1), NINES_LIMIT - 5);
-  int64_t whole = (int64_t)size, ones = ones_as_long_as(size);
-  int64_t digit = (int64_t)(size / (double)ones);
-  bool is_large = (x <= -9) | (x >= 55);
-  return is_large & ((whole == digit * ones) | (whole >= 9 * ones - 2));
+// A quick way to rule that out, for a pass over a whole table: a bit for the hash of each spelling.
+// About one other number in a hundred passes too.
+typedef struct {
+  uint8_t bits[1 << 13];
+} CodeFilter;
+
+INTERNAL void code_filter_begin(CodeFilter *filter);
+
+// Of the size in single precision, so that a code has one hash however it was stored.
+static inline uint32_t code_filter_hash(double x) {
+  float size = (float)min_real(fabs(x), FLT_MAX);
+  uint32_t bits;
+  memcpy(&bits, &size, sizeof bits);
+  return bits * 2654435761U >> 16;
+}
+
+static inline bool code_filter_passes(const CodeFilter *filter, double x) {
+  uint32_t hash = code_filter_hash(x);
+  return filter->bits[hash / 8] >> hash % 8 & 1;
 }
 
 // True of 99, 999, ... and -9, -99, ..., with up to three more nines after the point.
