@@ -18,10 +18,6 @@ static bool is_histogram_outlier(const HistogramData *data, double x) {
   return side_is_outlier(fences_side(&data->fences, x));
 }
 
-static bool is_counted(const HistogramData *data, double x) {
-  return isfinite(x) && !(data->inliers_only && is_histogram_outlier(data, x));
-}
-
 // Aims at 5 n^(1/3) bins. Rounding the width up makes it at most 2.5 times as large, which leaves
 // at least the 2 n^(1/3) of Rice's rule. A value with a bin to itself stands in its centre.
 static Bins choose_bins(Extent extent, int64_t count, bool all_whole) {
@@ -48,7 +44,7 @@ static int bin_of(const Bins *bins, double x) {
 static Bins count_into_bins(Task *task, const HistogramData *data, ChartPlan *plan) {
   AxisKind wholeness = {.is_whole = !plan->x_kind.is_log};
   for (int64_t i = 0; i < data->count && task_tick(task, 1); i++) {
-    if (!is_counted(data, data->values[i])) continue;
+    if (!isfinite(data->values[i])) continue;
     axis_include(&plan->x, &plan->x_kind, data->values[i]);
     axis_kind_include(&wholeness, data->values[i]);
   }
@@ -58,7 +54,7 @@ static Bins count_into_bins(Task *task, const HistogramData *data, ChartPlan *pl
   for (int64_t i = 0; i < data->count && task_tick(task, 2); i++) {
     double x = data->values[i];
     double coordinate = axis_coordinate(&plan->x_kind, x);
-    if (!is_counted(data, x) || isinf(coordinate)) continue;
+    if (!isfinite(x) || isinf(coordinate)) continue;
     int bin = bin_of(&bins, coordinate);
     bins.counts[bin]++;
     bins.outliers[bin] += is_histogram_outlier(data, x);

@@ -24,7 +24,6 @@ typedef struct {
   const double *values;
   int64_t count;
   Fences fences;      // the values outside them are coloured as outliers
-  bool inliers_only;  // or are left out
   double area_height; // in pixels; 0 for that of the other plots
 } HistogramData;
 

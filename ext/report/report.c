@@ -86,7 +86,7 @@ static void make_report(sqlite3_context *context, int count, sqlite3_value **arg
   Page page = {.task = &task, .arguments = &given};
   if (task_ok(&task) && gather_findings(&page)) {
     page.html = sqlite3_str_new(task_db(&task));
-    write_page(&page, read_text(&task, arguments[0]));
+    write_page(&page, page.data.source.name);
     result_string(context, &task, page.html);
   }
   page_end(&page);

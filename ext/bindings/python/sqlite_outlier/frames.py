@@ -1,0 +1,89 @@
+"""Checking, repairing and filling a pandas or polars frame. Neither is imported unless given."""
+
+import sys
+from contextlib import closing
+from importlib import import_module
+from typing import Any, TypeVar
+
+from .connection import Cell
+from .table import Finding, Options, Table
+from .values import as_cells, as_values
+
+Frame = TypeVar("Frame")
+
+_FINDING_TYPES = {"cause": str, "confidence": float, "is_sure": bool, "reason": str}
+
+
+def _library_of(frame: Any) -> Any:
+    for name in ("pandas", "polars"):
+        if name in sys.modules and isinstance(frame, sys.modules[name].DataFrame):
+            return import_module(f"._{name}", __package__)
+    raise TypeError(f"expected a DataFrame of pandas or polars, not {type(frame).__name__}")
+
+
+class _FrameTable(Table):
+    """A row_id is a position. Levels of the index that order or group the rows are columns too."""
+
+    def __init__(self, frame: Any, options: Options):
+        self.library = _library_of(frame)
+        columns = self.library.columns_of(frame)
+        if not columns:
+            raise ValueError("the frame has no columns")
+        named = [options.get("order_by"), options.get("group_by")]
+        named += [label for labels in named if isinstance(labels, list) for label in labels]
+        columns += self.library.index_levels_of(frame, [x for x in named if x is not None])
+        self.values = [values for _, values in columns]
+        rows = zip(range(len(frame)), *map(as_cells, self.values))
+        super().__init__("frame", [label for label, _ in columns], rows)
+
+    def suggestions(self, findings: list[Finding]) -> list[Any]:
+        """Each as a value like those of its column."""
+        cells: dict[int, dict[int, Cell]] = {}
+        for finding in findings:
+            if finding.row_id is not None and finding.col is not None:
+                cells.setdefault(finding.col, {})[finding.row_id] = finding.suggestion
+        values: dict[Any, Any] = {col: as_values(cells[col], self.values[col]) for col in cells}
+        return [values.get(finding.col, {}).get(finding.row_id) for finding in findings]
+
+    def value_of(self, finding: Finding) -> Any:
+        if finding.row_id is None or finding.col is None:
+            return None
+        return self.values[finding.col][finding.row_id]
+
+
+def check(frame: Frame, **options: Any) -> Frame:
+    """The findings, as a frame of the same kind. The options are those of outlier_check."""
+    with closing(_FrameTable(frame, options)) as table:
+        table.make_plan("outlier_check", options)
+        findings = table.findings()
+    columns = {name: [getattr(finding, name) for finding in findings] for name in Finding._fields}
+    columns["col"] = [None if col is None else table.labels[col] for col in columns["col"]]
+    columns["is_sure"] = list(map(bool, columns["is_sure"]))
+    columns["value"] = list(map(table.value_of, findings))
+    columns["suggestion"] = table.suggestions(findings)
+    if options.get("group_by") is None:
+        del columns["grp"]
+    found = table.library.new_frame(columns, _FINDING_TYPES)
+    result: Frame = table.library.under_row_labels(found, frame)
+    return result
+
+
+def _apply(frame: Any, function: str, options: Options) -> Any:
+    with closing(_FrameTable(frame, options)) as table:
+        table.make_plan(function, options)
+        new_cells = table.apply_plan()
+    changes = {col: as_values(cells, table.values[col])
+               for col, cells in new_cells.items() if col < frame.shape[1]}
+    return table.library.with_changes(frame, changes)
+
+
+def clean(frame: Frame, **options: Any) -> Frame:
+    """A new frame with the sure repairs made. The options are those of outlier_check."""
+    result: Frame = _apply(frame, "outlier_check", options)
+    return result
+
+
+def fill(frame: Frame, **options: Any) -> Frame:
+    """A new frame with estimates in the gaps. The options are those of outlier_gaps."""
+    result: Frame = _apply(frame, "outlier_gaps", options)
+    return result

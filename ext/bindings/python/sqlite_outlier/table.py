@@ -1,0 +1,149 @@
+"""Rows from a frame or a file, held in a private database for the extension to read."""
+
+import json
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, Optional
+
+from .connection import Cell, connect, quoted
+
+Options = Mapping[str, Any]
+
+# Those that name columns, by one label or a list of them.
+_COLUMN_OPTIONS = {"columns", "group_by", "order_by", "exclude_columns", "predictors", "categories"}
+
+
+class Finding(NamedTuple):
+    """A row of outlier_check, with the column by its position."""
+
+    row_id: Optional[int]
+    grp: Cell
+    col: Optional[int]
+    value: Cell
+    cause: str
+    confidence: float
+    suggestion: Cell
+    is_sure: int
+    reason: str
+
+
+def _distinct_names(labels: Sequence[Hashable]) -> list[str]:
+    """Names that SQL can tell apart. Each keeps its words, by which ids and times are known."""
+    names, taken = [], {"_rowid_"}
+    for position, label in enumerate(labels):
+        name = str(label).replace("\0", " ").strip() or f"column {position + 1}"
+        while name.lower() in taken:
+            name += "_"
+        taken.add(name.lower())
+        names.append(name)
+    return names
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+
+
+class Table:
+    """Each row is its row_id and then its cells. Use it with contextlib.closing()."""
+
+    def __init__(self, name: str, labels: Sequence[Hashable], rows: Iterable[Sequence[Cell]]):
+        self.labels = list(labels)
+        self.names = _distinct_names(labels)
+        self._source = quoted(name)
+        self._plan = quoted(name + " plan")
+        self._conn = connect(check_same_thread=False)
+        columns = ", ".join(map(quoted, self.names))
+        try:
+            with self._conn:
+                self._conn.execute(f"CREATE TABLE {self._source}({columns})")
+                marks = ", ?" * len(self.names)
+                insert = f"INSERT INTO {self._source}(_rowid_, {columns}) VALUES (?{marks})"
+                self.row_count = self._conn.executemany(insert, rows).rowcount
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._conn.close()
+
+    def _query(self, sql: str, *parameters: Cell) -> list[Any]:
+        """Runs on a thread of its own, so that this one is free to notice Ctrl-C."""
+        with ThreadPoolExecutor(1) as thread:
+            rows = thread.submit(lambda: self._conn.execute(sql, parameters).fetchall())
+            try:
+                return rows.result()
+            except KeyboardInterrupt:
+                self._conn.interrupt()
+                raise
+
+    def _column_list(self, given: Any) -> str:
+        if isinstance(given, Hashable) and given in self.labels:
+            given = [given]
+        elif isinstance(given, str):  # a list as SQL takes it
+            return given
+        labels = list(given) if _is_list(given) else [given]
+        for label in labels:
+            if label not in self.labels:
+                raise KeyError(f"there is no column {label!r}")
+        named = [name for name, label in zip(self.names, self.labels) if label in labels]
+        return ", ".join(map(quoted, named))
+
+    def _in_sql(self, options: Options) -> dict[str, Cell]:
+        """The options that are set, as the extension takes them."""
+        settings = {}
+        for name, value in options.items():
+            if value is None:
+                continue
+            if name in _COLUMN_OPTIONS:
+                value = self._column_list(value) or None
+            elif name == "missing_values" and _is_list(value):
+                value = ", ".join(quoted(str(word)) for word in value) or None
+            settings[name] = value
+        return settings
+
+    def make_plan(self, function: str, options: Options) -> None:
+        """Saves the result of a table function. Its arguments go by their names, less `arg_`."""
+        hidden = self._query("SELECT name FROM pragma_table_xinfo(?) WHERE hidden", function)
+        known = {name.removeprefix("arg_"): name for name, in hidden}
+        for name in ("source", "key_column", "rowid", "oid", "_rowid_"):
+            known.pop(name, None)
+        for name in options:
+            if name not in known:
+                raise TypeError(f"there is no option {name!r}; there are {', '.join(known)}")
+        settings: dict[str, Cell] = {"columns": "*", **self._in_sql(options)}
+        conditions = " AND ".join(f"{known[name]} IS ?" for name in settings)
+        self._query(
+            f"CREATE TABLE {self._plan} AS SELECT * FROM {function}(?) WHERE {conditions}",
+            self._source,
+            *settings.values(),
+        )
+
+    def findings(self) -> list[Finding]:
+        """Those of a plan from outlier_check."""
+        positions = {name: position for position, name in enumerate(self.names)}
+        rows = self._query(f"SELECT {', '.join(Finding._fields)} FROM {self._plan}")
+        return [Finding(row_id, grp, positions.get(col), *rest) for row_id, grp, col, *rest in rows]
+
+    def apply_plan(self) -> dict[int, dict[int, Cell]]:
+        """The new cells, by column and row_id. In text, a number is written as the others are."""
+        self._query("SELECT outlier_apply(?, ?)", self._source, self._plan)
+        changes = {}
+        for col, in self._query(f"SELECT DISTINCT col FROM {self._plan} WHERE col NOTNULL"):
+            cell = f"source.{quoted(col)}"
+            rows = self._query(
+                f"SELECT plan.row_id, {cell} FROM {self._plan} AS plan"
+                f" JOIN {self._source} AS source ON source._rowid_ = plan.row_id"
+                f" WHERE plan.col = ? AND {cell} IS NOT plan.value",
+                col,
+            )
+            if rows:
+                changes[self.names.index(col)] = dict(rows)
+        return changes
+
+    def report(self, options: Options, *, of_plan: bool) -> str:
+        settings = self._in_sql(options)
+        columns = settings.pop("columns", None)
+        if of_plan:
+            settings["plan"] = self._plan
+        sql = "SELECT outlier_report(?, ?, ?)"
+        return str(self._query(sql, self._source, columns, json.dumps(settings))[0][0])

@@ -1,0 +1,143 @@
+"""Tests of the command sqlite-outlier. python.test runs them."""
+
+import csv
+import io
+import os
+import pty
+import random
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from sqlite_outlier.csv_file import CsvFile
+
+
+def table(wrong="-999", rows=60):
+    """With `wrong` in the tenth row, which is line 11."""
+    rng = random.Random(1)
+    lines = [f'Zoë {row},"{rng.getrandbits(30)}, ""{row}""",{rng.gauss(70, 9):.1f}'
+             for row in range(rows)]
+    lines[9] = lines[9].rpartition(",")[0] + "," + wrong
+    return "name,note,weight\n" + "\n".join(lines) + "\n"
+
+
+def rewritten(text, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(csv.reader(io.StringIO(text)))
+    return out.getvalue()
+
+
+class Command(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def run_on(self, content, *arguments, encoding="utf-8", **options):
+        (self.folder / "in.csv").write_bytes(content.encode(encoding))
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        return subprocess.run(["sqlite-outlier", "in.csv", *arguments], cwd=self.folder,
+                              encoding="utf-8", **options)
+
+    def assert_refused(self, done, message):
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertRegex(done.stderr, f"^sqlite-outlier: .*{message}.*\n$")
+
+    def test_findings_give_their_line_and_status_1(self):
+        done = self.run_on(table())
+        self.assertEqual((done.returncode, done.stderr), (1, ""))
+        self.assertRegex(done.stdout, r"^in.csv: 1 finding in 60 rows of 3 columns\n\nSure.*: 1\n"
+                         r"  weight, missing_code: 1\n    line 11: -999 becomes \(blank\)\. .*\n$")
+
+    def test_no_findings_give_status_0(self):
+        for content in (table("70.0"), "a,b\n"):
+            self.assertEqual(self.run_on(content).returncode, 0)
+
+    def test_clean_changes_nothing_but_the_sure_cell_however_the_file_was_saved(self):
+        forms = {
+            "as it is": (lambda text: text, "utf-8"),
+            "crlf": (lambda text: text.replace("\n", "\r\n"), "utf-8"),
+            "bare cr": (lambda text: text.replace("\n", "\r"), "utf-8"),
+            "no last line end": (lambda text: text[:-1], "utf-8"),
+            "byte-order mark": (lambda text: "\ufeff" + text, "utf-8"),
+            "blank lines": (lambda text: "\n" + text.replace("\n", "\n\n") + " \n", "utf-8"),
+            "line breaks in cells": (lambda text: text.replace(", ", "\r\n"), "utf-8"),
+            "spaces": (lambda text: text.replace(",", ", "), "utf-8"),
+            "all quoted": (lambda text: rewritten(text, quoting=csv.QUOTE_ALL), "utf-8"),
+            "german": (lambda text: rewritten(text, delimiter=";").replace(".", ",")
+                       .replace("weight", "weight, kg"), "cp1252"),
+            "unicode text": (lambda text: rewritten(text, delimiter="\t"), "utf-16"),
+        }
+        for name, (form, encoding) in forms.items():
+            with self.subTest(name):
+                done = self.run_on(form(table()), "--clean", "out.csv", "--encoding", encoding,
+                                   encoding=encoding)
+                self.assertIn("1 finding in 60 rows of 3 columns", done.stdout, done.stderr)
+                self.assertEqual((self.folder / "out.csv").read_bytes(),
+                                 form(table("")).encode(encoding))
+
+    def test_title_is_refused_until_it_is_skipped(self):
+        for title in ("Weights\n", "Weights,,\n", "sep=,\n"):
+            self.assert_refused(self.run_on(title + table()), "not line 1, pass --skip")
+            done = self.run_on(title + table(), "--skip", "1", "--clean", "out.csv")
+            self.assertIn("line 12: -999", done.stdout)
+            self.assertEqual((self.folder / "out.csv").read_text(), title + table(""))
+
+    def test_bad_files_are_refused_with_the_line(self):
+        self.assert_refused(self.run_on(table("1,2")), "line 11 has 4 cells, but the header has 3")
+        self.assert_refused(self.run_on(table('"1')), "line 11 has a quote out of place")
+        self.assert_refused(self.run_on(table(), encoding="cp1252"), "line 2 .* pass --encoding")
+        self.assert_refused(self.run_on("\n"), "the file is empty")
+        self.assert_refused(self.run_on(table(), "--encoding", "ebcdi"), "unknown encoding")
+        self.assert_refused(self.run_on(table(), "--group-by", "site"), "site")
+
+    def test_input_is_never_overwritten(self):
+        self.run_on(table())
+        os.symlink("in.csv", self.folder / "soft.csv")
+        os.link(self.folder / "in.csv", self.folder / "hard.csv")
+        for option in ("--clean", "--report", "--findings"):
+            for path in ("./in.csv", "soft.csv", "hard.csv"):
+                self.assert_refused(self.run_on(table(), option, path), "would overwrite")
+                self.assertEqual((self.folder / "in.csv").read_text(), table())
+        self.assert_refused(self.run_on(table(), "--clean", "a", "--report", "a"), "overwrite")
+
+    def test_report_and_findings_are_written(self):
+        self.run_on(table(), "--report", "r.html", "--findings", "f.csv", "--clean", "out.csv")
+        self.assertRegex((self.folder / "r.html").read_text(),
+                         "(?s)Findings in in.csv.*The plan changes.*<mark>-999</mark>.*row 11")
+        self.assertRegex((self.folder / "f.csv").read_text(),
+                         "^line,col,value,cause,.*\n11,weight,-999,missing_code,.*\n$")
+
+    def test_cell_cannot_steer_the_terminal(self):
+        shown = self.run_on(table("\x1b[2Jgone")).stdout
+        self.assertIn(r"line 11: \x1b[2Jgone", shown)
+        self.assertNotIn("\x1b", shown)
+
+    def test_long_work_shows_progress_on_a_terminal(self):
+        ours, theirs = pty.openpty()
+        with subprocess.Popen(["sqlite-outlier", "/dev/stdin"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, stderr=theirs, encoding="utf-8") as command:
+            os.close(theirs)
+            self.assertRegex(os.read(ours, 100), rb"^\rReading... \d+ s")
+            self.assertIn("1 finding", command.communicate(table())[0])
+        os.close(ours)
+
+    def test_any_edit_reads_back_and_leaves_the_other_cells(self):
+        rng = random.Random(1)
+
+        def cell():
+            return "".join(rng.choices('a,;" \r\n', k=rng.randint(0, 4)))
+
+        for _ in range(500):
+            width = rng.randint(1, 3)
+            rows = [[cell() for _ in range(width)] for _ in range(4)]
+            out = io.StringIO()
+            writer = csv.writer(out, quoting=rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]))
+            writer.writerows([list("xyz"[:width]), *rows])
+            file = CsvFile(out.getvalue().encode(), "utf-8", 0, None)
+            changes = {}
+            for record, row in zip(file.rows(), rows, strict=True):
+                position = rng.randrange(width)
+                row[position] = cell()
+                changes[record.line] = {position: row[position]}
+            edited = io.StringIO(file.with_changes(changes), newline="")
+            self.assertEqual(list(csv.reader(edited))[1:], rows)
