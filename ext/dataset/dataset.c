@@ -9,18 +9,25 @@ static bool wants_categories(const DatasetRequest *request) {
   for (int i = 0; i < MAX_ROLES; i++) {
     const Role *role = &request->roles[i];
     if (role->named_categories || role->all_has_categories || role->all_is_everything) return true;
+    if (role->takes_dates) return true;
   }
   return false;
 }
 
-static void begin_notations(Task *task, const Arguments *arguments, Dataset *data) {
+static void begin_notations(Task *task, const DatasetRequest *request, Dataset *data) {
+  const Arguments *arguments = request->arguments;
   read_missing_values(task, argument(arguments, "missing_values"), &data->missing_values);
   int choice = argument_choice(task, arguments, "decimal_mark");
   Notation notation = {.mark = choice == NO_CHOICE ? MARK_ANY : MARK_POINT + choice};
   int order = argument_choice(task, arguments, "date_order");
   if (order != NO_CHOICE) notation.dates.order = DAY_FIRST + order;
   if (data->missing_values.count > 0) notation.missing_values = &data->missing_values;
-  for (int i = 0; i < data->column_count; i++) data->columns[i].notation = notation;
+  for (int i = 0; i < data->column_count; i++) {
+    Column *column = &data->columns[i];
+    column->notation = notation;
+    if (request->marks && notation.mark == MARK_ANY)
+      column->notation.mark = request->marks[column->index];
+  }
 }
 
 static void scan_source(Task *task, const DatasetRequest *request, bool skips_blank_rows,
@@ -31,7 +38,7 @@ static void scan_source(Task *task, const DatasetRequest *request, bool skips_bl
       statement_prepare(task, "SELECT 1 FROM \"%w\".sqlite_master", data->source.schema);
   statement_step(task, data->snapshot);
   choose_candidates(task, request, data, candidates);
-  begin_notations(task, request->arguments, data);
+  begin_notations(task, request, data);
   if (task_ok(task)) scan_rows(task, data, skips_blank_rows);
 }
 

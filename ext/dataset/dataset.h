@@ -40,6 +40,7 @@ typedef struct {
   bool is_model;           // at most MAX_MODEL_COLUMNS, among which a name may be repeated
   bool named_categories;   // a named column of text comes as levels, and is no error
   bool all_has_categories; // '*' takes the categories too, as levels
+  bool takes_dates;        // a column of dates comes as times, and '*' takes it too
   bool all_is_everything;  // '*' takes every column, as numbers, levels or times by its kind
   bool needs_no_view;      // with that: only the kinds and the tallies are wanted
   bool is_lenient;         // no cell is an error; under an unknown decimal mark, none has a value
@@ -57,6 +58,8 @@ typedef struct {
 
   sqlite3_value *categories; // a list of columns that come as levels whatever they hold; or NULL
   bool keeps_codes, keeps_totals; // as good cells, for a rule that must give R's answers
+  const int
+      *marks; // by column of the source, or NULL: a decimal mark to use if no option gives one
   bool needs_key;
   bool needs_fixed_order; // without a time, rows go by key, so that no index can change the result
 } DatasetRequest;

@@ -167,7 +167,9 @@ static void fill_role(Task *task, const Role *role, ColumnList list, const Candi
   for (int i = 0; i < list.count && task_ok(task); i++) {
     Column *column = &data->columns[candidates->slot_of[list.columns[i]]];
     bool as_levels = column_list_has(candidates->categories, column->index);
-    if (set->is_named) {
+    if (role->takes_dates && column->holds_dates) {
+      turn_into_times(task, data, column);
+    } else if (set->is_named) {
       as_levels |= is_named_category(task, role, data, column);
     } else {
       as_levels |=

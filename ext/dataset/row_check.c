@@ -92,6 +92,10 @@ void row_check_write(const RowCheck *check, RowCheckText *out) {
     next = write_hash(next, check->names[i]);
     next = write_hash(next, check->cells[i]);
   }
+  for (int i = 0; i < check->mark_count; i++) {
+    *next++ = check->marks[i] == MARK_COMMA ? ',' : '.';
+    next = write_hash(next, check->marked_names[i]);
+  }
   *next = 0;
 }
 
@@ -112,8 +116,32 @@ static bool read_hash(const char **cursor, uint32_t *hash) {
   return true;
 }
 
+Cell row_check_marks(Cell text) {
+  if (text.type != SQLITE_TEXT) return NULL_CELL;
+  int start = text.length; // each mark is a character and a hash
+  while (start > HASH_CHARACTERS) {
+    char mark = text.bytes[start - 1 - HASH_CHARACTERS];
+    if (mark != '.' && mark != ',') break;
+    start -= 1 + HASH_CHARACTERS;
+  }
+  if (start == text.length) return NULL_CELL;
+  return (Cell){SQLITE_TEXT, text.length - start, .bytes = text.bytes + start};
+}
+
+static bool read_marks(Cell text, RowCheck *check) {
+  check->mark_count = text.length / (1 + HASH_CHARACTERS);
+  bool is_sound = check->mark_count <= MAX_CHECKED_COLUMNS;
+  const char *next = text.bytes;
+  for (int i = 0; is_sound && i < check->mark_count; i++) {
+    check->marks[i] = *next++ == ',' ? MARK_COMMA : MARK_POINT;
+    is_sound = read_hash(&next, &check->marked_names[i]);
+  }
+  return is_sound;
+}
+
 bool row_check_read(Cell cell, RowCheck *check) {
-  int rest = cell.length - 1 - HASH_CHARACTERS;
+  Cell marks = row_check_marks(cell);
+  int rest = cell.length - marks.length - 1 - HASH_CHARACTERS;
   if (cell.type != SQLITE_TEXT || rest < 0 || rest % (2 * HASH_CHARACTERS) != 0) return false;
   check->is_of_view = cell.bytes[0] == OF_VIEW;
   check->count = rest / (2 * HASH_CHARACTERS);
@@ -124,5 +152,5 @@ bool row_check_read(Cell cell, RowCheck *check) {
   for (int i = 0; is_sound && i < check->count; i++) {
     is_sound = read_hash(&next, &check->names[i]) && read_hash(&next, &check->cells[i]);
   }
-  return is_sound;
+  return is_sound && read_marks(marks, check);
 }

@@ -13,6 +13,11 @@ typedef struct {
   uint32_t source; // of its name
   int count;
   uint32_t names[MAX_CHECKED_COLUMNS], cells[MAX_CHECKED_COLUMNS];
+
+  // The decimal marks by which columns were read, where their own cells do not show it.
+  int mark_count;
+  uint32_t marked_names[MAX_CHECKED_COLUMNS];
+  int marks[MAX_CHECKED_COLUMNS];
 } RowCheck;
 
 INTERNAL uint32_t check_of_name(const char *name);
@@ -26,10 +31,13 @@ INTERNAL ColumnList row_check_extend(Task *task, const Source *view, const Sourc
                                      RowCheck *check);
 
 typedef struct {
-  char text[1 + 4 + 8 * MAX_CHECKED_COLUMNS + 1];
+  char text[1 + 4 + (8 + 5) * MAX_CHECKED_COLUMNS + 1];
 } RowCheckText;
 
 INTERNAL void row_check_write(const RowCheck *check, RowCheckText *out);
+
+// The end of a check's text that gives its decimal marks; NULL if it has none.
+INTERNAL Cell row_check_marks(Cell text);
 
 // False if the cell is no such text.
 INTERNAL bool row_check_read(Cell cell, RowCheck *check);

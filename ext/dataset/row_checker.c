@@ -43,10 +43,30 @@ static void begin_table_lookup(Task *task, RowChecker *checker, const Dataset *d
   source_close(&table);
 }
 
+// Only a cell like 1.460 can be misread, and only if the column's other cells do not outvote it.
+static bool needs_its_mark_recorded(const Column *column) {
+  const Notation *notation = &column->notation;
+  if (column->has_levels || notation->mark_is_unknown || notation->mark == MARK_BOTH) return false;
+  const Tally *tally = &column->tally;
+  int64_t showing_it = tally->sure_marks[MARK_POINT] + tally->sure_marks[MARK_COMMA];
+  return tally->two_readings > 0 && showing_it <= tally->unreadable;
+}
+
+static void record_marks(RowCheck *check, const Dataset *data) {
+  for (int i = 0; i < data->column_count && check->mark_count < MAX_CHECKED_COLUMNS; i++) {
+    const Column *column = &data->columns[i];
+    if (!needs_its_mark_recorded(column)) continue;
+    check->marked_names[check->mark_count] = check_of_name(column->name);
+    check->marks[check->mark_count++] =
+        column->notation.mark == MARK_COMMA ? MARK_COMMA : MARK_POINT;
+  }
+}
+
 static void begin_checks(Task *task, RowChecker *checker, const Dataset *data, WantedRows wanted) {
   const Source *source = &data->source;
   ColumnList columns = row_check_begin(task, source, &checker->check);
   checker->own_count = columns.count;
+  record_marks(&checker->check, data);
   if (source->is_view) begin_table_lookup(task, checker, data);
   if (source->is_stored && is_unique_key(source, data->key)) {
     checker->lookup = prepare_row_reader(task, source, columns, data->key);

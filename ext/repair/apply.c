@@ -166,7 +166,10 @@ static void carry_out_plan(Application *work, sqlite3_value *source) {
   work->texts = arena_alloc(task, columns, sizeof(StyledNumber));
   if (has_child_tables(task, &work->table))
     work->dependents = arena_alloc_zeroed(task, columns, sizeof(ColumnDependents));
+  const TableNotation *notations =
+      work->undoes ? NULL : note_notations(&work->plan, source, work->forms);
   if (task_ok(task)) write_plan(work);
+  if (notations) refuse_changed_readings(&work->plan, source, notations);
 
   for (int i = 0; work->dependents && i < columns; i++) {
     sqlite3_finalize(work->dependents[i].of_value);

@@ -1,6 +1,7 @@
 #include "repair/plan.h"
 
 #include "dataset/column_lists.h"
+#include "dataset/row_check.h"
 #include "sql/cell_tuple.h"
 #include "sql/statement.h"
 
@@ -20,8 +21,9 @@ typedef struct {
   Plan *plan;
   sqlite3_stmt *entries;
   char *key_name;
-  CellSet names;      // those that col has given so far
-  ColumnList columns; // and the table's column for each
+  CellSet names;       // those that col has given so far
+  ColumnList columns;  // and the table's column for each
+  CellSet known_marks; // from row_check_marks()
   int64_t row_capacity, column_capacity;
 } PlanReader;
 
@@ -157,6 +159,22 @@ static void note_column_finding(Task *task, PlanReader *reader, const Cell *fiel
     column_list_add(task, &reader->plan->ambiguous_columns, column);
 }
 
+static void note_marks(Task *task, PlanReader *reader, Cell text) {
+  Cell marks = row_check_marks(text);
+  int64_t known = reader->known_marks.count;
+  if (marks.type == SQLITE_NULL || cell_set_add(task, &reader->known_marks, &marks) != known)
+    return;
+  RowCheck check;
+  if (!row_check_read(text, &check)) return;
+  const Source *table = reader->plan->table;
+  for (int column = 0; column < table->count; column++) {
+    uint32_t name = check_of_name(table->columns[column].name);
+    for (int i = 0; i < check.mark_count; i++) {
+      if (check.marked_names[i] == name) reader->plan->marks[column] = check.marks[i];
+    }
+  }
+}
+
 // A row's key may be NULL too. Its entry has a row_check or, in the oldest plans, no cause.
 static bool is_about_whole_column(const Cell *fields) {
   if (fields[PLAN_ROW_ID].type != SQLITE_NULL || fields[PLAN_ROW_CHECK].type != SQLITE_NULL)
@@ -169,6 +187,7 @@ static void read_plan_entry(Task *task, PlanReader *reader) {
   PlanUse use = reader->plan->use;
   Cell fields[PLAN_FIELDS];
   for (int i = 0; i < PLAN_FIELDS; i++) fields[i] = statement_cell(task, reader->entries, i);
+  note_marks(task, reader, fields[PLAN_ROW_CHECK]);
   if (is_about_whole_column(fields)) {
     if (use == PLAN_TO_COPY) note_column_finding(task, reader, fields);
   } else if (fields[PLAN_COL].type == SQLITE_NULL) {
@@ -183,12 +202,14 @@ static void read_plan_entry(Task *task, PlanReader *reader) {
 
 bool plan_read(Task *task, Plan *plan, Source *table, sqlite3_value *name, PlanUse use) {
   *plan = (Plan){task, table, use, .row_ids = {.width = 1}, .left_cells = {.width = 3}};
-  PlanReader reader = {plan, .names = {.width = 1}};
+  PlanReader reader = {plan, .names = {.width = 1}, .known_marks = {.width = 1}};
+  plan->marks = arena_alloc_zeroed(task, table->count + 1, sizeof(int));
   select_entries(task, &reader, name, use);
   while (statement_step(task, reader.entries)) read_plan_entry(task, &reader);
   sqlite3_finalize(reader.entries);
   sqlite3_free(reader.key_name);
   cell_set_end(&reader.names);
+  cell_set_end(&reader.known_marks);
   sqlite3_free(reader.columns.columns);
 
   plan->row_ends = arena_alloc_zeroed(task, plan_rows(plan), sizeof(int32_t));

@@ -31,6 +31,7 @@ typedef struct {
   int32_t *row_of, *column_of;  // by entry
   CellLog values, replacements; // by entry
   bool is_from_view, has_groups;
+  int *marks; // by column of the table: the decimal mark that a row_check records, or MARK_ANY
   int32_t *arranged, *row_ends; // see plan_entries_of()
 
   // Only for PLAN_TO_COPY.

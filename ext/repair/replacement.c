@@ -1,7 +1,6 @@
 #include "repair/replacement.h"
 
 #include "dataset/column_lists.h"
-#include "dataset/dataset.h"
 
 static bool is_number_cell(Cell cell) {
   return cell.type == SQLITE_INTEGER || cell.type == SQLITE_FLOAT;
@@ -44,8 +43,23 @@ static void complete_affixes(NumberStyle *style, const StyleSurvey *survey, cons
   }
 }
 
-static ColumnForm form_of_column(Task *task, const Column *column, int64_t rows,
-                                 int64_t cells_to_write) {
+// `overwritten` counts, by decimal mark, the cells that show one and that the plan replaces.
+static void protect_mark(ColumnForm *form, const Column *column, const int64_t *overwritten) {
+  const Tally *tally = &column->tally;
+  int mark = column->notation.mark;
+  if (mark != MARK_POINT && mark != MARK_COMMA) return;
+  int64_t of_other_mark = column->notation.has_both_marks ? tally->unreadable : 0; // at most
+  form->may_lose_mark =
+      overwritten[mark] > 0 && tally->sure_marks[mark] - overwritten[mark] <= of_other_mark;
+  if (!form->may_lose_mark) return;
+  form->style.allows_two_readings = false;
+  // With nothing to show it, a point is assumed only among cells that are all like 1.460.
+  bool is_assumed = mark == MARK_POINT && !form->style.separator && form->style.places > 0;
+  form->needs_mark = tally->two_readings > 0 && !is_assumed;
+  if (form->needs_mark) form->style.places = (int)max_int(form->style.places, 1);
+}
+
+static ColumnForm form_of_column(Task *task, const Column *column, int64_t rows) {
   const Tally *tally = &column->tally;
   int mark = column->notation.mark;
   int64_t sure_cells = tally->sure_marks[MARK_POINT] + tally->sure_marks[MARK_COMMA];
@@ -73,43 +87,56 @@ static ColumnForm form_of_column(Task *task, const Column *column, int64_t rows,
   complete_affixes(&form.style, &survey, &unit);
   form.style.mark = mark;
   form.style.places = survey.fewest_places;
-  // If the plan could overwrite every cell that shows a decimal comma, 1.460 would then read
-  // as 1.46.
-  bool could_lose_comma = mark == MARK_COMMA && sure_cells > 0 && sure_cells <= cells_to_write;
-  form.style.allows_two_readings =
-      (tally->two_readings > 0 || survey.fewest_places == 3) && !could_lose_comma;
+  form.style.allows_two_readings = tally->two_readings > 0 || survey.fewest_places == 3;
   return form;
 }
 
-static bool needs_column_form(Plan *plan, int32_t entry) {
-  if (!is_number_cell(plan_replacement(plan, entry))) return false;
-  return !is_number_cell(plan_value(plan, entry));
+bool read_table_columns(Plan *plan, sqlite3_value *source, ColumnList columns, const int *marks,
+                        Dataset *data) {
+  static const Option source_only[] = {SOURCE_ARGUMENT};
+  Arguments arguments = {source_only, 1, {source}};
+  Role role = {"the columns", .chosen = columns, .takes_dates = true, .is_lenient = true};
+  DatasetRequest request = {&arguments, .roles = {role}, .marks = marks, .keeps_codes = true,
+                            .keeps_totals = true};
+  return columns.count > 0 && task_ok(plan->task) && dataset_read(plan->task, &request, data);
+}
+
+// What a plan does to one column.
+typedef struct {
+  bool needs_form;
+  int64_t overwritten[MARK_BOTH]; // see protect_mark()
+} ColumnChanges;
+
+static void note_change(Plan *plan, int32_t entry, ColumnChanges *changes) {
+  Cell value = plan_value(plan, entry);
+  if (is_number_cell(value)) return;
+  ParsedNumber parsed;
+  cell_quantity(value, MARK_ANY, &parsed);
+  bool shows_mark = parsed.status == NUMBER_OK && parsed.mark && !parsed.has_two_readings;
+  if (shows_mark) changes->overwritten[parsed.mark]++;
+  changes->needs_form |= shows_mark || is_number_cell(plan_replacement(plan, entry));
 }
 
 ColumnForm *read_column_forms(Plan *plan, sqlite3_value *source) {
   Task *task = plan->task;
   int count = plan->table->count + 1;
   ColumnForm *forms = arena_alloc_zeroed(task, count, sizeof *forms);
-  int64_t *cells_to_write = arena_alloc_zeroed(task, count, sizeof(int64_t));
+  ColumnChanges *changes = arena_alloc_zeroed(task, count, sizeof *changes);
+  for (int32_t entry = 0; entry < plan->count && task_tick(task, 32); entry++)
+    note_change(plan, entry, &changes[plan->column_of[entry]]);
   ColumnList needed = {0};
-  for (int32_t entry = 0; entry < plan->count && task_tick(task, 8); entry++) {
-    int column = plan->column_of[entry];
-    if (needs_column_form(plan, entry) && cells_to_write[column]++ == 0)
-      column_list_add(task, &needed, column);
+  for (int column = 0; column < count && task_ok(task); column++) {
+    if (changes[column].needs_form) column_list_add(task, &needed, column);
   }
-  static const Option source_only[] = {SOURCE_ARGUMENT};
-  Arguments arguments = {source_only, 1, {source}};
-  DatasetRequest request = {&arguments,
-                            .roles = {{"the columns", .chosen = needed, .is_lenient = true}},
-                            .keeps_codes = true, .keeps_totals = true};
   Dataset data = {0};
-  if (needed.count > 0 && dataset_read(task, &request, &data)) {
-    for (int i = 0; i < needed.count; i++) {
-      int column = needed.columns[i];
-      forms[column] =
-          form_of_column(task, data.roles[0].columns[i], data.rows, cells_to_write[column]);
-      forms[column].has_both_marks &= plan->has_groups;
-    }
+  bool is_read = read_table_columns(plan, source, needed, plan->marks, &data);
+  for (int i = 0; is_read && i < needed.count; i++) {
+    const Column *column = data.roles[0].columns[i];
+    ColumnForm *form = &forms[column->index];
+    *form = form_of_column(task, column, data.rows);
+    form->has_both_marks &= plan->has_groups;
+    form->mark_is_assumed &= plan->marks[column->index] == MARK_ANY;
+    protect_mark(form, column, changes[column->index].overwritten);
   }
   dataset_end(&data);
   sqlite3_free(needed.columns);
@@ -132,8 +159,9 @@ Cell form_of_replacement(Plan *plan, const ColumnForm *forms, int32_t entry, Sty
 
   const ColumnForm *form = &forms[plan->column_of[entry]];
   Affinity affinity = plan->table->columns[plan->column_of[entry]].affinity;
-  // A numeric affinity would take the text 1.280 for 1.28, whatever the column means by it.
-  bool as_text = affinity == AFFINITY_TEXT ||
+  // A numeric affinity would take the text 1.280 for 1.28, whatever the column means by it. Text
+  // that shows the mark is safe.
+  bool as_text = affinity == AFFINITY_TEXT || form->needs_mark ||
                  (affinity == AFFINITY_NONE ? form->has_text_numbers : form->has_unit);
   if (!as_text) return form->has_reals ? replacement : cell_as_whole(replacement);
   NumberStyle style = form->style;

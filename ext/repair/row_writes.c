@@ -28,17 +28,22 @@ void append_address_filter(sqlite3_str *sql, Source *table, const Transaction *t
   sqlite3_str_appendall(sql, " AND " CALLS_A_FUNCTION);
 }
 
+void append_insert_into(sqlite3_str *sql, const Source *table, ColumnList columns) {
+  sqlite3_str_appendf(sql, "INSERT %s INTO %s(", conflict_override(table), table->sql);
+  for (int i = 0; i < columns.count; i++) {
+    sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : "", table->columns[columns.columns[i]].name);
+  }
+  sqlite3_str_appendall(sql, ")");
+}
+
 sqlite3_stmt *prepare_insert(Task *task, const Source *table, ColumnList columns,
                              const Transaction *transaction) {
   // Only VALUES has room for the rowid beside the greatest number of columns.
   bool as_select = transaction->wants_journals &&
                    columns.count <= sqlite3_limit(task_db(task), SQLITE_LIMIT_COLUMN, -1);
   sqlite3_str *sql = sqlite3_str_new(NULL);
-  sqlite3_str_appendf(sql, "INSERT %s INTO %s(", conflict_override(table), table->sql);
-  for (int i = 0; i < columns.count; i++) {
-    sqlite3_str_appendf(sql, "%s\"%w\"", i ? ", " : "", table->columns[columns.columns[i]].name);
-  }
-  sqlite3_str_appendall(sql, as_select ? ") SELECT ?" : ") VALUES (?");
+  append_insert_into(sql, table, columns);
+  sqlite3_str_appendall(sql, as_select ? " SELECT ?" : " VALUES (?");
   for (int i = 1; i < columns.count; i++) sqlite3_str_appendall(sql, ", ?");
   sqlite3_str_appendall(sql, as_select ? " WHERE " CALLS_A_FUNCTION : ")");
   return statement_from_string(task, sql);

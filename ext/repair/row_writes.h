@@ -17,6 +17,9 @@ static inline const char *conflict_override(const Source *table) {
   return table->has_conflict_clause ? "OR ABORT" : "";
 }
 
+// Appends "INSERT INTO table(columns)".
+INTERNAL void append_insert_into(sqlite3_str *sql, const Source *table, ColumnList columns);
+
 // An INSERT of one row, with the columns' values bound from ?1 on.
 INTERNAL sqlite3_stmt *prepare_insert(Task *task, const Source *table, ColumnList columns,
                                       const Transaction *transaction);

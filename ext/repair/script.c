@@ -87,15 +87,6 @@ static void append_script(Script *script, sqlite3_value *source) {
   sqlite3_str_appendall(script->sql, SCRIPT_CLEAN_UP);
 }
 
-// While this statement is open, no other connection's write shows. So the rows that are recorded
-// are those that were checked against the plan.
-static sqlite3_stmt *hold_snapshot(Task *task, const Source *table) {
-  sqlite3_stmt *read =
-      statement_prepare(task, "SELECT count(*) FROM \"%w\".sqlite_master", table->schema);
-  statement_step(task, read);
-  return read;
-}
-
 static bool asks_for_undo(Task *task, sqlite3_value *direction) {
   static const Choices directions = {"the third argument", 2, .words = {"apply", "undo"}};
   return direction && read_choice(task, cell_of(task, direction), &directions) == 1;

@@ -202,6 +202,20 @@ static void append_update_cells(CellsTable *cells, const RowUpdate *update) {
   sqlite3_reset(statements->reader);
 }
 
+// A script cannot read its columns afterwards, as outlier_apply does. So where the decimal mark is
+// at stake, a number that is written must show it.
+static void refuse_lost_marks(Plan *plan, const ColumnForm *forms) {
+  bool *gets_number = arena_alloc_zeroed(plan->task, plan->table->count + 1, sizeof(bool));
+  for (int32_t entry = 0; entry < plan->count && task_tick(plan->task, 8); entry++)
+    gets_number[plan->column_of[entry]] |= plan_replacement(plan, entry).type != SQLITE_NULL;
+  for (int i = 0; i < plan->table->count && task_ok(plan->task); i++) {
+    if (!forms[i].needs_mark || gets_number[i]) continue;
+    task_fail(plan->task,
+              "after this repair, nothing would show the decimal mark of column %s; " COPY_ADVICE,
+              plan->table->columns[i].name);
+  }
+}
+
 // is_first and is_last tell the first and the last write to a cell. Undo runs backwards.
 static void append_cells_table(Script *script, sqlite3_value *source) {
   sqlite3_str_appendall(
@@ -210,6 +224,7 @@ static void append_cells_table(Script *script, sqlite3_value *source) {
       "held, written, PRIMARY KEY (col, step)) WITHOUT ROWID;\n");
   CellsTable cells = {script, .inserts = {script->sql, .table = "outlier_sql_cells"}};
   cells.forms = read_column_forms(&script->plan, source);
+  if (!script->undoes) refuse_lost_marks(&script->plan, cells.forms);
   int32_t count = script->updates.count;
   for (int32_t i = 0; i < count && script_can_grow(script); i++) {
     cells.step = i + 1;

@@ -145,3 +145,10 @@ void transaction_end(Task *task, Transaction *transaction, sqlite3_context *cont
   sqlite3_result_int64(context, count);
   result_end_task(context, task);
 }
+
+sqlite3_stmt *hold_snapshot(Task *task, const Source *table) {
+  sqlite3_stmt *read =
+      statement_prepare(task, "SELECT count(*) FROM \"%w\".sqlite_master", table->schema);
+  statement_step(task, read);
+  return read;
+}

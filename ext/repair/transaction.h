@@ -20,6 +20,9 @@ INTERNAL void check_can_roll_back(Task *task, const char *schema);
 // As source_open(), but fails unless single rows of the source can be found and written.
 INTERNAL bool open_table_to_repair(Task *task, Source *table, sqlite3_value *name);
 
+// Until this statement is finalized, no other connection's write to the table shows.
+INTERNAL sqlite3_stmt *hold_snapshot(Task *task, const Source *table);
+
 // Runs `first_write`, which takes the write lock on `schema`, so that what is read next stays true.
 // The transaction takes the statement over, and may step it again only to have it fail.
 INTERNAL void transaction_begin(Task *task, Transaction *transaction, const char *schema,
