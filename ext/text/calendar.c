@@ -31,14 +31,25 @@ bool date_at(double seconds, Date *date) {
   return true;
 }
 
+// Zeros fill the width. This is several times as fast as sqlite3_snprintf().
+static char *write_time_field(char *out, int value, int width, char after) {
+  for (int i = width - 1; i >= 0; i--, value /= 10) out[i] = (char)('0' + value % 10);
+  out[width] = after;
+  return out + width + 1;
+}
+
 TimeText time_text(double seconds) {
   TimeText time = {""};
   double milliseconds = round(seconds * 1000);
   Date date;
   if (!date_at(milliseconds / 1000, &date)) return time;
   int in_day = (int)(milliseconds - date_start(date) * 1000), second = in_day / 1000;
-  sqlite3_snprintf(sizeof time.text, time.text, "%04d-%02d-%02d %02d:%02d:%02d.%03d", date.year,
-                   date.month, date.day, second / HOUR, second % HOUR / MINUTE, second % MINUTE,
-                   in_day % 1000);
+  char *next = write_time_field(time.text, date.year, 4, '-');
+  next = write_time_field(next, date.month, 2, '-');
+  next = write_time_field(next, date.day, 2, ' ');
+  next = write_time_field(next, second / HOUR, 2, ':');
+  next = write_time_field(next, second % HOUR / MINUTE, 2, ':');
+  next = write_time_field(next, second % MINUTE, 2, '.');
+  write_time_field(next, in_day % 1000, 3, 0);
   return time;
 }

@@ -124,10 +124,9 @@ double time_in_style(ParsedTime time, DateStyle style) {
 
 IsoTime iso_time(ParsedTime time, DateStyle style) {
   enum { DATE_LENGTH = 10, DATETIME_LENGTH = 19 };
-  IsoTime iso;
+  IsoTime iso = {""};
   TimeText whole = time_text(time_in_style(time, style));
-  sqlite3_snprintf(sizeof iso.text, iso.text, "%.*s",
-                   time.has_clock ? DATETIME_LENGTH : DATE_LENGTH, whole.text);
+  memcpy(iso.text, whole.text, time.has_clock ? DATETIME_LENGTH : DATE_LENGTH);
   if (!*iso.text || time.fraction_digits == 0) return iso;
   long long digits = llround(time.fraction * pow(10, time.fraction_digits));
   sqlite3_snprintf(sizeof iso.text - DATETIME_LENGTH, iso.text + DATETIME_LENGTH, ".%0*lld",
