@@ -5,34 +5,21 @@
 typedef struct {
   Task *task;
   const char *home; // the schema in which the view looks for a bare name; NULL for any
-  char *schema, *name;
+  Source *table;    // the first that was found
   bool has_several;
 } TableSearch;
 
-static char *name_of_token(Task *task, SqlToken token) {
-  char *name = task_alloc(task, token.length + 1, 1);
-  if (name) sql_token_copy_name(token, name);
-  return name;
-}
-
 static void consider_reference(TableSearch *search, TableReference reference) {
-  Task *task = search->task;
-  char *name = name_of_token(task, reference.name);
-  char *schema = reference.schema.kind == TOKEN_END ? NULL : name_of_token(task, reference.schema);
-  int rc = task_ok(task)
-               ? sqlite3_table_column_metadata(task_db(task), schema ? schema : search->home, name,
-                                               NULL, NULL, NULL, NULL, NULL, NULL)
-               : task->rc;
-  if (rc == SQLITE_NOMEM) task_check(task, rc);
-  bool is_table = rc == SQLITE_OK; // a view gives an error
-  if (is_table && !search->name) {
-    search->schema = schema;
-    search->name = name;
-    return;
+  const char *schema = reference.schema ? reference.schema : search->home;
+  int rc = sqlite3_table_column_metadata(task_db(search->task), schema, reference.name, NULL, NULL,
+                                         NULL, NULL, NULL, NULL);
+  if (rc == SQLITE_NOMEM) task_check(search->task, rc);
+  if (rc != SQLITE_OK) return; // a view gives an error
+  if (search->table->name) {
+    search->has_several |= sqlite3_stricmp(reference.name, search->table->name) != 0;
+  } else {
+    source_open_named(search->task, search->table, schema, reference.name);
   }
-  search->has_several |= is_table && sqlite3_stricmp(name, search->name) != 0;
-  sqlite3_free(schema);
-  sqlite3_free(name);
 }
 
 static void search_for_tables(void *context, const SqlOutline *outline, SqlOrigin origin) {
@@ -46,14 +33,11 @@ static void search_for_tables(void *context, const SqlOutline *outline, SqlOrigi
 }
 
 bool open_table_under_view(Task *task, const Source *view, Source *table) {
-  TableSearch search = {task, .home = sqlite3_stricmp(view->schema, "temp") ? view->schema : NULL};
+  assert(!table->name);
+  TableSearch search = {task, sqlite3_stricmp(view->schema, "temp") ? view->schema : NULL,
+                        .table = table};
   char *query = task_require(task, sqlite3_mprintf("SELECT * FROM %s", view->sql));
   if (query) visit_reachable_sql(task, query, search_for_tables, &search);
-  bool is_open =
-      task_ok(task) && search.name && !search.has_several &&
-      source_open_named(task, table, search.schema ? search.schema : search.home, search.name);
   sqlite3_free(query);
-  sqlite3_free(search.schema);
-  sqlite3_free(search.name);
-  return is_open;
+  return task_ok(task) && table->name && !search.has_several;
 }

@@ -14,8 +14,10 @@ typedef struct {
 
 typedef void SqlVisitor(void *context, const SqlOutline *outline, SqlOrigin origin);
 
-// Shows the visitor each text. A trigger counts whatever its event. A schema that an authorizer or
-// a lock keeps us from reading is passed over. For a query of plain tables, no SQL is run.
+// Shows the visitor each text. A trigger counts whatever its event, and a name counts in every
+// schema. What the visitor takes from the arena lasts only until it returns. A schema that an
+// authorizer or a lock keeps us from reading is passed over. For a query of plain tables, no SQL is
+// run.
 INTERNAL void visit_reachable_sql(Task *task, const char *sql, SqlVisitor *visit, void *context);
 
 // Shows the visitor every view and trigger on the connection whose text holds `word`, which is in

@@ -1,7 +1,5 @@
 #include "text/sql_outline.h"
 
-#define OUTERMOST_SCOPE ((SqlScope){.select = NO_TOKEN, .with = NO_TOKEN})
-
 SqlToken outline_token(const SqlOutline *outline, int at) {
   if (at < 0 || at >= outline->count) return (SqlToken){.kind = TOKEN_END};
   return outline->tokens[at].token;
@@ -35,18 +33,6 @@ static bool outline_is_one_of(const SqlOutline *outline, int at, const char *con
   return false;
 }
 
-static void outline_read_tokens(Task *task, SqlOutline *outline, const char *sql) {
-  int64_t capacity = 0;
-  for (SqlToken token; (token = sql_next_token(&sql)).kind != TOKEN_END;) {
-    OutlineToken *tokens =
-        task_reserve(task, outline->tokens, &capacity, outline->count + 1, sizeof *tokens);
-    if (!tokens) return;
-    outline->tokens = tokens;
-    tokens[outline->count++] = (OutlineToken){token, OUTERMOST_SCOPE, NO_TOKEN, NO_TOKEN};
-    if (!task_tick(task, 32)) return;
-  }
-}
-
 // While a parenthesis is open, its `partner` links to the open one before it, which makes a stack.
 static void outline_pair_parentheses(SqlOutline *outline) {
   OutlineToken *tokens = outline->tokens;
@@ -69,35 +55,8 @@ static void outline_pair_parentheses(SqlOutline *outline) {
   }
 }
 
-// The index just past `name [(columns)] AS [[NOT] MATERIALIZED] (select)`, or NO_TOKEN.
-static int outline_skip_common_table(const SqlOutline *outline, int at) {
-  if (!outline_is_name(outline, at)) return NO_TOKEN;
-  at++;
-  if (outline_is_mark(outline, at, '(')) at = outline_skip_parentheses(outline, at);
-  if (!outline_is_keyword(outline, at, "AS")) return NO_TOKEN;
-  at++;
-  if (outline_is_keyword(outline, at, "NOT")) at++;
-  if (outline_is_keyword(outline, at, "MATERIALIZED")) at++;
-  return outline_skip_parentheses(outline, at);
-}
-
-static int outline_first_common_table(const SqlOutline *outline, int with) {
-  return outline_is_keyword(outline, with + 1, "RECURSIVE") ? with + 2 : with + 1;
-}
-
-// NO_TOKEN after the last one.
-static int outline_next_common_table(const SqlOutline *outline, int at) {
-  int end = outline_skip_common_table(outline, at);
-  return outline_is_mark(outline, end, ',') ? end + 1 : NO_TOKEN;
-}
-
-// WITH and WINDOW may also be names, so each is known by what follows it.
-static bool outline_starts_with_clause(const SqlOutline *outline, int at) {
-  if (!outline_is_keyword(outline, at, "WITH")) return false;
-  return outline_skip_common_table(outline, outline_first_common_table(outline, at)) != NO_TOKEN;
-}
-
-static bool outline_starts_window_clause(const SqlOutline *outline, int at) {
+// WINDOW may also be a name, so it is known by what follows it.
+bool outline_starts_window_clause(const SqlOutline *outline, int at) {
   return outline_is_keyword(outline, at, "WINDOW") && outline_is_name(outline, at + 1) &&
          outline_is_keyword(outline, at + 2, "AS") && outline_is_mark(outline, at + 3, '(');
 }
@@ -108,108 +67,72 @@ static bool outline_starts_from_clause(const SqlOutline *outline, int at) {
          !outline_is_keyword(outline, at - 1, "DISTINCT");
 }
 
+static bool outline_starts_other_clause(const SqlOutline *outline, int at) {
+  static const char *const keywords[] = {"SELECT", "WHERE",  "GROUP",     "HAVING", "ORDER",
+                                         "LIMIT",  "VALUES", "RETURNING", "SET",    NULL};
+  return outline_is_one_of(outline, at, keywords) || outline_starts_window_clause(outline, at);
+}
+
 // True where a FROM clause expects a table, or a subquery or a join in parentheses.
 static bool outline_expects_table(const SqlOutline *outline, int at) {
-  if (!outline->tokens[at].scope.in_from) return false;
+  if (!outline->tokens[at].in_from) return false;
   return outline_starts_from_clause(outline, at - 1) ||
          outline_is_keyword(outline, at - 1, "JOIN") || outline_is_mark(outline, at - 1, ',') ||
          outline_is_mark(outline, at - 1, '(');
 }
 
-static SqlScope outline_scope_after_word(SqlOutline *outline, int at) {
-  static const char *const after_from[] = {"WHERE",  "GROUP",     "HAVING", "ORDER", "LIMIT",
-                                           "VALUES", "RETURNING", "SET",    NULL};
-  SqlScope scope = outline->tokens[at].scope;
-  if (outline_starts_from_clause(outline, at)) {
-    scope.in_from = true;
-  } else if (outline_is_keyword(outline, at, "SELECT")) {
-    scope.select = at;
-    scope.in_from = false;
-  } else if (outline_starts_with_clause(outline, at)) {
-    scope.with = at;
-    scope.in_from = false;
-  } else if (outline_starts_window_clause(outline, at)) {
-    if (scope.select != NO_TOKEN) outline->tokens[scope.select].window_clause = at;
-    scope.in_from = false;
-  } else if (scope.in_from && outline_is_one_of(outline, at, after_from)) {
-    scope.in_from = false;
-  }
-  return scope;
-}
-
-static SqlScope outline_scope_after(SqlOutline *outline, int at) {
+static bool outline_is_in_from_after(const SqlOutline *outline, int at) {
   const OutlineToken *here = &outline->tokens[at];
-  SqlScope scope = here->scope;
-  if (here->token.kind == TOKEN_WORD) return outline_scope_after_word(outline, at);
-  if (sql_token_is_mark(here->token, ';')) return OUTERMOST_SCOPE;
-  if (sql_token_is_mark(here->token, ')') && here->partner != NO_TOKEN) {
-    return outline->tokens[here->partner].scope;
-  }
-  if (sql_token_is_mark(here->token, '(')) scope.in_from = outline_expects_table(outline, at);
-  return scope;
+  if (outline_starts_from_clause(outline, at)) return true;
+  if (sql_token_is_mark(here->token, '(')) return outline_expects_table(outline, at);
+  if (here->partner != NO_TOKEN) return outline->tokens[here->partner].in_from;
+  return here->in_from && !sql_token_is_mark(here->token, ';') &&
+         !outline_starts_other_clause(outline, at);
 }
 
-SqlOutline outline_begin(Task *task, const char *sql) {
-  SqlOutline outline = {0};
-  outline_read_tokens(task, &outline, sql);
-  if (!task_ok(task)) outline.count = 0;
+SqlOutline outline_of(Task *task, const char *sql) {
+  int count = 0;
+  for (const char *rest = sql; sql_next_token(&rest).kind != TOKEN_END && task_tick(task, 64);)
+    count++;
+  SqlOutline outline = {arena_alloc(task, count, sizeof(OutlineToken)), count};
+  if (!outline.tokens) return (SqlOutline){0};
+  for (int i = 0; i < count; i++)
+    outline.tokens[i] = (OutlineToken){sql_next_token(&sql), .partner = NO_TOKEN};
   outline_pair_parentheses(&outline);
-  SqlScope scope = OUTERMOST_SCOPE;
-  for (int i = 0; i < outline.count; i++) {
-    outline.tokens[i].scope = scope;
-    scope = outline_scope_after(&outline, i);
-  }
+  for (int i = 1; i < count; i++)
+    outline.tokens[i].in_from = outline_is_in_from_after(&outline, i - 1);
   return outline;
 }
 
-void outline_end(SqlOutline *outline) { sqlite3_free(outline->tokens); }
-
-// True if a WITH clause in force at this name defines it.
-static bool outline_names_common_table(Task *task, const SqlOutline *outline, int at) {
-  const OutlineToken *tokens = outline->tokens;
-  for (int with = tokens[at].scope.with; with != NO_TOKEN; with = tokens[with].scope.with) {
-    int table = outline_first_common_table(outline, with);
-    while (table != NO_TOKEN && task_tick(task, 16)) {
-      if (sql_tokens_name_alike(outline_token(outline, table), tokens[at].token)) return true;
-      table = outline_next_common_table(outline, table);
-    }
-  }
-  return false;
-}
-
-// True after UPDATE and UPDATE OR REPLACE, but not for the keyword that follows UPDATE in a
-// trigger's heading or an upsert.
-static bool outline_is_updated_table(const SqlOutline *outline, int at) {
+// The keyword that follows UPDATE in a trigger's heading or an upsert is no table.
+static bool outline_is_written_table(const SqlOutline *outline, int at) {
   static const char *const not_tables[] = {"OR", "OF", "ON", "SET", NULL};
-  if (outline_is_keyword(outline, at - 1, "UPDATE")) {
+  if (outline_is_keyword(outline, at - 1, "UPDATE"))
     return !outline_is_one_of(outline, at, not_tables);
-  }
-  return outline_is_keyword(outline, at - 2, "OR") && outline_is_keyword(outline, at - 3, "UPDATE");
+  return outline_is_keyword(outline, at - 1, "INTO") ||
+         (outline_is_keyword(outline, at - 2, "DELETE") &&
+          outline_is_keyword(outline, at - 1, "FROM")) ||
+         (outline_is_keyword(outline, at - 3, "UPDATE") &&
+          outline_is_keyword(outline, at - 2, "OR"));
 }
 
-static bool outline_starts_subquery(const SqlOutline *outline, int at) {
-  static const char *const starts[] = {"SELECT", "VALUES", NULL};
-  return outline_is_one_of(outline, at, starts) || outline_starts_with_clause(outline, at);
+static const char *outline_name(Task *task, const SqlOutline *outline, int at) {
+  char *name = arena_alloc(task, outline->tokens[at].token.length + 1, 1);
+  if (name) sql_token_copy_name(outline->tokens[at].token, name);
+  return name;
 }
 
 bool outline_table_at(Task *task, const SqlOutline *outline, int at, TableReference *reference) {
   if (!outline_is_name(outline, at)) return false;
-  bool is_inserted = outline_is_keyword(outline, at - 1, "INTO");
-  bool is_updated = outline_is_updated_table(outline, at);
-  bool is_in_from = outline_expects_table(outline, at) && !outline_starts_subquery(outline, at);
-  bool is_deleted = is_in_from && outline_is_keyword(outline, at - 2, "DELETE");
-  bool is_read = is_updated || is_in_from || outline_is_keyword(outline, at - 1, "IN");
-  bool is_written = is_inserted || is_updated || is_deleted;
-  if (!is_read && !is_written) return false;
-
+  bool is_written = outline_is_written_table(outline, at);
+  bool is_in_from = outline_expects_table(outline, at) && !outline_starts_other_clause(outline, at);
+  if (!is_written && !is_in_from && !outline_is_keyword(outline, at - 1, "IN")) return false;
   bool has_schema = outline_is_mark(outline, at + 1, '.') && outline_is_name(outline, at + 2);
   int name = has_schema ? at + 2 : at;
-  *reference = (TableReference){.schema = outline_token(outline, has_schema ? at : NO_TOKEN),
-                                .name = outline_token(outline, name),
-                                .is_read = is_read,
-                                .is_written = is_written};
-  if (is_written) return true;
   // A name with arguments is a table function's. After IN, a view may take empty parentheses.
-  if (outline_skip_parentheses(outline, name + 1) > name + 3) return false;
-  return has_schema || !outline_names_common_table(task, outline, name);
+  if (!is_written && outline_skip_parentheses(outline, name + 1) > name + 3) return false;
+  reference->schema = has_schema ? outline_name(task, outline, at) : NULL;
+  reference->name = outline_name(task, outline, name);
+  reference->is_written = is_written;
+  return task_ok(task);
 }

@@ -80,19 +80,9 @@ static const char *sql_skip_named_parameter(const char *text) {
   return *text == ')' ? text + 1 : text;
 }
 
-static const char *sql_skip_punctuation(const char *text) {
-  static const char *const operators[] = {"->>", "->", "||", "<<", ">>",
-                                          "<=",  ">=", "<>", "!=", "=="};
-  for (int i = 0; i < COUNT_OF(operators); i++) {
-    if (sql_starts_with(text, operators[i])) return text + strlen(operators[i]);
-  }
-  return text + 1;
-}
-
 static SqlTokenKind sql_kind_at(const char *text) {
   char first = text[0];
   if (first == 0) return TOKEN_END;
-  if (sql_lower_case(first) == 'x' && text[1] == '\'') return TOKEN_BLOB;
   if (sql_starts_word(first)) return TOKEN_WORD;
   if (sql_is_digit(first) || (first == '.' && sql_is_digit(text[1]))) return TOKEN_NUMBER;
   if (first == '\'') return TOKEN_STRING;
@@ -109,17 +99,13 @@ static const char *sql_skip_token(const char *text, SqlTokenKind kind) {
   case TOKEN_QUOTED_NAME:
   case TOKEN_STRING:
     return sql_skip_quoted(text);
-  case TOKEN_BLOB: {
-    const char *close = strchr(text + 2, '\'');
-    return close ? close + 1 : NULL;
-  }
   case TOKEN_NUMBER:
     return sql_skip_number(text);
   case TOKEN_PARAMETER:
     if (*text == '?') return text + 1 + strspn(text + 1, SQL_DIGITS);
     return sql_skip_named_parameter(text);
   case TOKEN_PUNCTUATION:
-    return sql_skip_punctuation(text);
+    return text + 1;
   default:
     return text;
   }
@@ -178,16 +164,6 @@ bool sql_token_is_name(SqlToken token, const char *name) {
     if (sql_lower_case(sql_name_next(&reader)) != sql_lower_case(*name)) return false;
   }
   return sql_name_next(&reader) == 0;
-}
-
-bool sql_tokens_name_alike(SqlToken a, SqlToken b) {
-  if (!sql_token_can_be_name(a) || !sql_token_can_be_name(b)) return false;
-  SqlNameReader first = sql_name_begin(a);
-  SqlNameReader second = sql_name_begin(b);
-  for (char c = sql_name_next(&first); c; c = sql_name_next(&first)) {
-    if (sql_lower_case(c) != sql_lower_case(sql_name_next(&second))) return false;
-  }
-  return sql_name_next(&second) == 0;
 }
 
 int sql_token_copy_name(SqlToken token, char *name) {

@@ -1,5 +1,5 @@
-// SQL text, cut into tokens where SQLite cuts it. Any text is safe to read, but the tokens are
-// sure to agree with SQLite's only for text that SQLite accepts.
+// SQL text, cut into tokens where SQLite cuts it, and also within an operator or after the x of a
+// BLOB. Any text is safe to read, but the tokens are meant for text that SQLite accepts.
 #ifndef OUTLIER_TEXT_SQL_TOKENS_H
 #define OUTLIER_TEXT_SQL_TOKENS_H
 
@@ -10,10 +10,9 @@ typedef enum {
   TOKEN_WORD,        // a keyword or a bare name
   TOKEN_QUOTED_NAME, // "name", `name` or [name]
   TOKEN_STRING,      // 'text', which SQLite takes for a name wherever only a name may stand
-  TOKEN_BLOB,        // x'00ff'
   TOKEN_NUMBER,
   TOKEN_PARAMETER,   // ?, ?1, :name, @name or $name
-  TOKEN_PUNCTUATION, // an operator, or one of ( ) , . ;
+  TOKEN_PUNCTUATION, // any other character
   TOKEN_UNCLOSED     // a quote that runs to the end of the text
 } SqlTokenKind;
 
@@ -40,9 +39,6 @@ INTERNAL bool sql_token_can_be_name(SqlToken token);
 // True if the token spells `name`, bare or in any of the four kinds of quote. As in SQLite, the
 // case of ASCII letters does not matter.
 INTERNAL bool sql_token_is_name(SqlToken token, const char *name);
-
-// True if both tokens spell the same name.
-INTERNAL bool sql_tokens_name_alike(SqlToken a, SqlToken b);
 
 // Writes the name that the token spells, without its quotes and with a final NUL, into `name`,
 // which has room for token.length + 1 bytes. Returns the name's length.

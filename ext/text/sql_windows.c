@@ -66,11 +66,23 @@ static bool window_names_match(SqlToken a, SqlToken b) {
   return a.length == b.length && sqlite3_strnicmp(a.text, b.text, a.length) == 0;
 }
 
+// The WINDOW clause of the SELECT that a token is in, or NO_TOKEN. Subqueries are passed over.
+static int window_find_clause(Task *task, const SqlOutline *outline, int at) {
+  for (; at > 0 && !outline_is_keyword(outline, at, "SELECT") && task_tick(task, 8); at--) {
+    int open = outline->tokens[at].partner;
+    if (open != NO_TOKEN && open < at) at = open;
+  }
+  for (; at < outline->count && task_tick(task, 8); at++) {
+    if (outline_starts_window_clause(outline, at)) return at;
+    if (at >= 0) at = (int)max_int(at, outline->tokens[at].partner);
+  }
+  return NO_TOKEN;
+}
+
 // Where the definition of the window named at `name` opens, or NO_TOKEN. As in SQLite, only the
 // name's own SELECT is searched, and of two windows with one name the later counts.
 static int window_find_definition(Task *task, const SqlOutline *outline, int name) {
-  int select = outline->tokens[name].scope.select;
-  int clause = select == NO_TOKEN ? NO_TOKEN : outline->tokens[select].window_clause;
+  int clause = window_find_clause(task, outline, name);
   if (clause == NO_TOKEN) return NO_TOKEN;
   int found = NO_TOKEN;
   int entry = clause + 1; // the start of `name AS (definition)`

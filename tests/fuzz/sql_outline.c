@@ -71,15 +71,15 @@ typedef struct {
 static Findings read_sql(const char *sql) {
   Task task = {.name = "fuzz"};
   Findings findings = {0};
-  SqlOutline outline = outline_begin(&task, sql);
+  SqlOutline outline = outline_of(&task, sql);
   for (int at = 0; at < outline.count; at++) {
     TableReference reference;
     outline_call_at(&task, &outline, at, "probe", &findings.call);
     if (!outline_table_at(&task, &outline, at, &reference)) continue;
-    findings.names_view |= sql_token_is_name(reference.name, "v");
+    findings.names_view |= sqlite3_stricmp(reference.name, "v") == 0;
   }
-  outline_end(&outline);
   require(task_ok(&task), "reading failed", sql);
+  task_end(&task);
   return findings;
 }
 
