@@ -64,6 +64,14 @@ static void check_categories(Task *task, const Dataset *data, sqlite3_value *nam
   sqlite3_free(listed.columns);
 }
 
+static void check_response_is_no_predictor(Task *task, const Dataset *data) {
+  const Column *response = data->roles[RESPONSE_ROLE].columns[0];
+  if (set_has_column(&data->roles[PREDICTORS_ROLE], response->index)) {
+    task_fail(task, "%s is the response, and would predict itself; take it out of the predictors",
+              response->name);
+  }
+}
+
 static void check_weights(Task *task, const Dataset *data, const Column *weights) {
   for (int64_t row = 0; row < data->rows && task_tick(task, 1); row++) {
     if (weights->values[row] < 0) {
@@ -109,6 +117,7 @@ bool regression_read(Task *task, DatasetRequest request, RegressionResult *resul
   request.categories = argument(arguments, "categories");
   if (!listing_read(task, &request, &result->listing)) return false;
   check_categories(task, &result->listing.data, request.categories);
+  check_response_is_no_predictor(task, &result->listing.data);
   ArenaMark mark = arena_mark(task);
   if (task_ok(task)) find_variables(task, result);
   arena_keep(task, mark, &result->memory);

@@ -9,7 +9,7 @@ static const double NEGLIGIBLE_SQUARES = 0x1p-900;
 // Triangularises R stacked on the block, with one Householder reflection for each column. The
 // diagonal stays positive, and R changes by small corrections, so that rounding does not build up
 // over many blocks. The block is overwritten.
-static void absorb_block(Factor factor, double *block, int rows, int first_column) {
+VECTORIZED static void absorb_block(Factor factor, double *block, int rows, int first_column) {
   assert(rows <= FACTOR_BLOCK);
   for (int j = first_column; j <= factor.width; j++) {
     double *r = factor_row(factor, j);

@@ -1,7 +1,7 @@
 #include "stats/robust/bisquare.h"
 
 // Sums are kept in this many parts, so that the compiler can vectorise them.
-enum { BISQUARE_LANES = 8 };
+enum { BISQUARE_LANES = 4, BISQUARE_BLOCK = 64 * BISQUARE_LANES };
 
 // Enough to cross the whole range of doubles in the largest steps.
 enum { MAX_SCALE_STEPS = 700 };
@@ -13,24 +13,26 @@ typedef struct {
   double loss, growth;
 } LossSums;
 
+// The squares are found in a loop of their own. Otherwise GCC branches on whether each is 1.
 VECTORIZED static LossSums sum_losses(const double *residuals, int32_t count, double limit) {
   double inverse_limit = 1 / limit;
   double losses[BISQUARE_LANES] = {0};
   double growths[BISQUARE_LANES] = {0};
-  int32_t i = 0;
-  for (; i + BISQUARE_LANES <= count; i += BISQUARE_LANES) {
+  for (int32_t first = 0; first < count; first += BISQUARE_BLOCK) {
+    double squares[BISQUARE_BLOCK];
+    int size = (int)min_int(BISQUARE_BLOCK, count - first);
+    for (int i = 0; i < size; i++)
+      squares[i] = bisquare_square(residuals[first + i] * inverse_limit);
+    while (size % BISQUARE_LANES != 0) squares[size++] = 0;
+    for (int i = 0; i < size; i += BISQUARE_LANES) {
 #pragma GCC unroll 1 // or GCC unrolls this loop before it can vectorise it
-    for (int lane = 0; lane < BISQUARE_LANES; lane++) {
-      double u = residuals[i + lane] * inverse_limit;
-      losses[lane] += bisquare_loss(u);
-      growths[lane] += bisquare_loss_growth(u);
+      for (int lane = 0; lane < BISQUARE_LANES; lane++) {
+        losses[lane] += loss_of_square(squares[i + lane]);
+        growths[lane] += growth_of_square(squares[i + lane]);
+      }
     }
   }
   LossSums sums = {0};
-  for (; i < count; i++) {
-    sums.loss += bisquare_loss(residuals[i] * inverse_limit);
-    sums.growth += bisquare_loss_growth(residuals[i] * inverse_limit);
-  }
   for (int lane = 0; lane < BISQUARE_LANES; lane++) {
     sums.loss += losses[lane];
     sums.growth += growths[lane];

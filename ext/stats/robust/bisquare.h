@@ -17,19 +17,16 @@
 // u^2, at most 1.
 static inline double bisquare_square(double u) { return min_real(u * u, 1); }
 
-static inline double bisquare_loss(double u) {
-  double square = bisquare_square(u);
-  return square * (3 + square * (square - 3)); // expanded, so that a small loss keeps its digits
-}
-
-// The square root of a row's weight in reweighted least squares.
-static inline double bisquare_root_weight(double u) { return 1 - bisquare_square(u); }
-
-// u times the derivative of the loss.
-static inline double bisquare_loss_growth(double u) {
-  double square = bisquare_square(u);
+// The loss, expanded so that a small one keeps its digits; and u times its derivative.
+static inline double loss_of_square(double square) { return square * (3 + square * (square - 3)); }
+static inline double growth_of_square(double square) {
   return 6 * square * (1 - square) * (1 - square);
 }
+
+static inline double bisquare_loss(double u) { return loss_of_square(bisquare_square(u)); }
+
+// The square root of a row's weight in reweighted least squares.
+static inline double bisquare_root_weight(double u) { return max_real(1 - u * u, 0); }
 
 INTERNAL double bisquare_total_loss(const double *residuals, int32_t count, double limit);
 

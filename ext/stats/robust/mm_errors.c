@@ -11,6 +11,10 @@
 #include "stats/linear/matrix.h"
 #include "stats/robust/bisquare.h"
 
+// The sandwich takes a term's noise from the term's own residuals. With fewer rows than this they
+// are often all small by chance, and with one row it is always 0.
+enum { FEWEST_SANDWICH_ROWS = 10 };
+
 // A vector is by place, with the intercept's entry in [0]. A matrix is [width][width].
 typedef struct {
   RobustRows *rows;
@@ -23,6 +27,7 @@ typedef struct {
   double a[MAX_PLACES];
   double g[MAX_PLACES];
   double loss_variance; // mean(rho^2) - b^2
+  bool has_few_rows[MAX_PLACES];
 } Sandwich;
 
 static void whiten_vector(const Sandwich *sandwich, double *vector) {
@@ -122,7 +127,7 @@ static void find_scale_corrections(Sandwich *sandwich, const SEstimate *start,
     double u = rows->residuals[i] / (BISQUARE_S_TUNING * start->scale);
     multiples[i] = bisquare_loss(u);
     squared_losses += multiples[i] * multiples[i];
-    growth += bisquare_loss_growth(u);
+    growth += growth_of_square(bisquare_square(u));
   }
   sandwich->loss_variance = squared_losses / rows->count - BISQUARE_BREAKDOWN * BISQUARE_BREAKDOWN;
 
@@ -139,8 +144,40 @@ static void find_scale_corrections(Sandwich *sandwich, const SEstimate *start,
   whitened_sums(sandwich, sandwich->a);
 }
 
-// The standard error of a linear combination of the coefficients, which is overwritten.
-static double combination_error(const Sandwich *sandwich, double *combination) {
+// A level's term rests on its own rows and on those of the reference level, as does the intercept.
+static void mark_small_levels(Sandwich *sandwich, int category) {
+  const Strata *strata = &sandwich->rows->design.strata;
+  int32_t sizes[MAX_PLACES] = {0};
+  for (int32_t i = 0; i < sandwich->rows->count; i++) {
+    sizes[stratum_places(strata, strata->stratum_of[i])[category]]++;
+  }
+  for (int place = 0; place < sandwich->width; place++) {
+    if (sizes[place] == 0) continue;
+    sandwich->has_few_rows[place] |= min_int(sizes[place], sizes[0]) < FEWEST_SANDWICH_ROWS;
+  }
+}
+
+// A number that is mostly one value, which is 0 in standard form, rests on its other rows.
+static void mark_rare_number(Sandwich *sandwich, const NumericColumn *column) {
+  int32_t count = sandwich->rows->count;
+  int32_t others = 0;
+  for (int32_t i = 0; i < count && others < FEWEST_SANDWICH_ROWS; i++) {
+    others += column->values[i] != 0;
+  }
+  sandwich->has_few_rows[column->place] = others < FEWEST_SANDWICH_ROWS && 2 * others < count;
+}
+
+static void mark_terms_of_few_rows(Sandwich *sandwich) {
+  const DesignMatrix *design = &sandwich->rows->design;
+  for (int j = 1; j < design->numeric_count; j++) mark_rare_number(sandwich, &design->numeric[j]);
+  for (int k = 0; k < design->strata.category_count; k++) {
+    if (task_tick(design->task, sandwich->rows->count)) mark_small_levels(sandwich, k);
+  }
+}
+
+// The standard error of the term at a place, which is a linear combination of the coefficients.
+// The combination is overwritten.
+static double combination_error(const Sandwich *sandwich, int place, double *combination) {
   int width = sandwich->width;
   whiten_vector(sandwich, combination);
   double solved[MAX_PLACES], weighted[MAX_PLACES];
@@ -150,6 +187,10 @@ static double combination_error(const Sandwich *sandwich, double *combination) {
   double along_a = dot_product(solved, sandwich->a, width);
   double along_g = dot_product(solved, sandwich->g, width);
   variance += along_a * (sandwich->loss_variance * along_a - 2 * along_g) / sandwich->rows->count;
+  if (sandwich->has_few_rows[place]) {
+    // That of weighted least squares, which takes the noise from all the rows.
+    variance = max_real(variance, dot_product(combination, combination, width));
+  }
   return sandwich->scale * sqrt(variance);
 }
 
@@ -172,11 +213,11 @@ static void find_each_error(const Sandwich *sandwich, const StandardForm *form, 
   for (int place = 1; place < sandwich->width; place++) {
     combination[place] = standardize(form, place, 0);
   }
-  out[0] = combination_error(sandwich, combination);
+  out[0] = combination_error(sandwich, 0, combination);
   for (int place = 1; place < sandwich->width; place++) {
     memset(combination, 0, (size_t)sandwich->width * sizeof(double));
     combination[place] = 1;
-    out[place] = combination_error(sandwich, combination);
+    out[place] = combination_error(sandwich, place, combination);
   }
 }
 
@@ -193,6 +234,7 @@ void mm_standard_errors(RobustRows *rows, const StandardForm *form, const SEstim
 
   robust_rows_find_residuals(rows, coefficients);
   if (find_whitening(&sandwich, memory + 2 * matrix_doubles)) {
+    mark_terms_of_few_rows(&sandwich);
     find_sandwich_matrices(&sandwich);
     find_scale_corrections(&sandwich, start, coefficients);
     // H is positive definite at a strict minimum of the loss.

@@ -8,7 +8,8 @@
 #include "stats/robust/robust_rows.h"
 
 enum {
-  S_DRAWS = 500,   // elemental fits, over all blocks
+  S_DRAWS = 500, // elemental fits, over all blocks
+  S_DRAWS_PER_STEP = 10,
   S_FINALISTS = 5, // candidates that are refined to convergence
   S_BLOCKS = 5,
   S_BLOCK_ROWS = 400,
@@ -170,12 +171,24 @@ static int draw_elemental_fit(SSearch *search, const RobustRows *rows, int32_t *
   return taken;
 }
 
+// A step costs several draws, so only the best of each few is stepped from. They are compared by
+// their loss at the least scale so far.
 static void try_random_subsets(SSearch *search, RobustRows *rows, int draws, Shortlist *list) {
   int32_t *order = arena_rows(search->task, rows->count);
-  for (int draw = 0; draw < draws && task_ok(search->task); draw++) {
-    ElementalFit fit;
-    draw_elemental_fit(search, rows, order, &fit);
-    try_start(list, rows, fit.coefficients);
+  for (int draw = 0; draw < draws && task_ok(search->task); draw += S_DRAWS_PER_STEP) {
+    double limit = BISQUARE_S_TUNING * (list->count > 0 ? list->best[0].scale : 1);
+    double best[MAX_PLACES] = {0};
+    double least_loss = INFINITY;
+    for (int i = 0; i < S_DRAWS_PER_STEP; i++) {
+      ElementalFit fit;
+      draw_elemental_fit(search, rows, order, &fit);
+      robust_rows_find_residuals(rows, fit.coefficients);
+      double loss = bisquare_total_loss(rows->residuals, rows->count, limit);
+      if (loss >= least_loss) continue;
+      least_loss = loss;
+      memcpy(best, fit.coefficients, (size_t)rows->design.width * sizeof(double));
+    }
+    try_start(list, rows, best);
   }
 }
 
