@@ -36,17 +36,27 @@ static double beta_fraction(double a, double b, double x) {
   return 1 / (a * value);
 }
 
-// P(|T| > t) = I_x(degrees / 2, 1/2) at x = degrees / (degrees + t^2).
-double student_p(double t, double degrees) {
-  if (isnan(t)) return NAN;
-  double a = degrees / 2;
-  double odds = t * t / degrees;
+// P(F > f) = I_x(a, b) at x = 1 / (1 + f b / a), where b and a are half of each degrees.
+double fisher_p(double f, int numerator_degrees, double denominator_degrees) {
+  double a = denominator_degrees / 2;
+  double b = numerator_degrees / 2.0;
+  double odds = f * numerator_degrees / denominator_degrees;
   double x = 1 / (1 + odds);
   double complement = 1 / (1 + 1 / odds); // 1 - x, without cancellation
-  double factor = exp(-a * log1p(odds)) * sqrt(complement) * gamma_half_ratio(a) / SQRT_PI;
-  if (x < (a + 1) / (a + 2.5)) return factor * beta_fraction(a, 0.5, x);
-  return 1 - factor * beta_fraction(0.5, a, complement);
+
+  // x^a (1 - x)^b / B(a, b): at b = 1/2 or 1, and then up by one at a time.
+  bool is_odd = numerator_degrees % 2 == 1;
+  double factor = exp(-a * log1p(odds));
+  factor =
+      is_odd ? factor * sqrt(complement) * gamma_half_ratio(a) / SQRT_PI : factor * complement * a;
+  for (int degrees = is_odd ? 1 : 2; degrees < numerator_degrees; degrees += 2) {
+    factor *= complement * (denominator_degrees + degrees) / degrees;
+  }
+  if (x < (a + 1) / (a + b + 2)) return factor * beta_fraction(a, b, x);
+  return 1 - factor * beta_fraction(b, a, complement);
 }
+
+double student_p(double t, double degrees) { return isnan(t) ? NAN : fisher_p(t * t, 1, degrees); }
 
 // Newton's method. The p is convex in t, so the steps rise from 0 and never overshoot.
 double student_critical_value(double p, double degrees) {

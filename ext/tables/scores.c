@@ -68,7 +68,7 @@ static void read_stored_model(Task *task, const Arguments *arguments, RowScores 
 
 static const Method *read_method(Task *task, const Arguments *arguments, const ModelFit *stored) {
   int chosen = argument_choice(task, arguments, "arg_method");
-  if (chosen == NO_CHOICE) return stored ? stored->model.method : method_by_number(0);
+  if (chosen == NO_CHOICE) return stored ? stored->model.method : method_named("trimmed");
   const Method *method = method_by_number(chosen);
   if (stored && method != stored->model.method) {
     task_fail(task, "using_fit is from %s_fit(), so the method cannot be '%s'; leave that out",

@@ -10,7 +10,7 @@ from datasets import connect, database
 from peers import NotInstalled, need
 from timing import best_times
 
-METHODS = ["mahalanobis", "mcd", "iforest", "lof", "dbscan", "kmeans", "knn"]
+METHODS = ["trimmed", "mahalanobis", "mcd", "iforest", "lof", "dbscan", "kmeans", "knn"]
 GOALS = {"iforest": 2, "lof": 3, "dbscan": 3, "mcd": 10, "kmeans": 1}  # times as fast, 4 columns
 
 
@@ -73,7 +73,8 @@ def print_speed(rows: int, tables: list[str], with_peer: bool) -> None:
             answers: list[tuple[float, float]] = []
             runs: list[Callable[[], object]] = [lambda: answers.extend(db.execute(sql))]
             # scikit-learn's DBSCAN holds every neighbourhood: tens of gigabytes in these cases.
-            if with_peer and not (method == "dbscan" and (table == "points16" or rows > 10**6)):
+            is_too_large = method == "dbscan" and (table == "points16" or rows > 10**6)
+            if with_peer and method != "trimmed" and not is_too_large:
                 x = standardized(db, table)
                 runs.append(lambda: sklearn_scores(method, x, 0, eps=answers[0][1]))
             ours, *theirs = best_times(runs)

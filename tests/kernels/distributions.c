@@ -17,6 +17,11 @@ void test_distributions(Task *task, Random *random) {
   expect_as_in_r("qt(0.975, 1)", student_critical_value(0.05, 1), 12.7062047361747);
   expect_as_in_r("qt(0.975, 7)", student_critical_value(0.05, 7), 2.36462425159278);
   expect_as_in_r("qt(0.975, 500)", student_critical_value(0.05, 500), 1.96471983746737);
+  expect_as_in_r("1 - pf(0.3, 1, 5)", fisher_p(0.3, 1, 5), 0.607435494075924);
+  expect_as_in_r("1 - pf(4, 2, 12)", fisher_p(4, 2, 12), 0.046656);
+  expect_as_in_r("1 - pf(50, 3, 8)", fisher_p(50, 3, 8), 1.58434306809679e-05);
+  expect_as_in_r("1 - pf(2, 40, 2000)", fisher_p(2, 40, 2000), 0.000220032088483802);
+  expect_as_in_r("1 - pf(1.5, 100, 3)", fisher_p(1.5, 100, 3), 0.425537357437553);
   expect_as_in_r("pchisq(0.5, 1)", chi_square_share_below(0.5, 1), 0.520499877813047);
   expect_as_in_r("pchisq(10, 4)", chi_square_share_below(10, 4), 0.959572318005487);
   expect_as_in_r("pchisq(120, 100)", chi_square_share_below(120, 100), 0.915593318906308);

@@ -74,6 +74,7 @@ const char *const QUERIES[] = {
     "SELECT * FROM robust_residuals('few', 'x', 'a') WHERE group_by = 'g' LIMIT 3",
     "SELECT * FROM robust_coefficients('tall', 'x', 'a')",
     SCORES("mahalanobis"),
+    SCORES("trimmed"),
     SCORES("mcd") " WHERE row_id = 1",
     SCORES("iforest"),
     SCORES("lof"),

@@ -33,6 +33,11 @@ void ellipsoid_copy(Ellipsoid *to, const Ellipsoid *from) {
   memcpy(to->slopes, from->slopes, (size_t)slope_count(from->dimensions) * sizeof(double));
 }
 
+void ellipsoid_set_axis(Ellipsoid *ellipsoid, int axis, double center, double sd) {
+  ellipsoid->axes[axis] = (EllipsoidAxis){.center = center, .sd = sd};
+  memset(axis_slopes(ellipsoid, axis), 0, (size_t)axis * sizeof(double));
+}
+
 // It holds the factor's own workspace, a block of rows, and the factor.
 double *ellipsoid_workspace(Task *task, int dimensions) {
   return arena_alloc(task, 2 * factor_workspace(dimensions) + factor_doubles(dimensions),

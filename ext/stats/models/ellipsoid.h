@@ -26,6 +26,9 @@ typedef struct {
 INTERNAL bool ellipsoid_begin(Task *task, Ellipsoid *ellipsoid, int dimensions);
 INTERNAL void ellipsoid_copy(Ellipsoid *to, const Ellipsoid *from);
 
+// Makes an axis independent of the earlier ones.
+INTERNAL void ellipsoid_set_axis(Ellipsoid *ellipsoid, int axis, double center, double sd);
+
 // The memory that ellipsoid_fit() works in, from the arena.
 INTERNAL double *ellipsoid_workspace(Task *task, int dimensions);
 

@@ -15,10 +15,13 @@ Covariance *begin_covariance(Task *task, Model *model) {
                                                                                  : NULL;
 }
 
+double mahalanobis_cutoff(int rank) {
+  return rank > 0 ? chi_square_quantile(CUTOFF_COVERAGE, rank) : 0;
+}
+
 void finish_covariance(Model *model) {
   Covariance *covariance = model->parameters;
-  int rank = covariance->ellipsoid.rank;
-  model->cutoff = rank > 0 ? chi_square_quantile(CUTOFF_COVERAGE, rank) : 0;
+  model->cutoff = mahalanobis_cutoff(covariance->ellipsoid.rank);
   covariance->correction = mcd_reweighted_correction(model->rows, covariance->trimmed_rank);
 }
 

@@ -1,5 +1,5 @@
-// The parameters of the two methods that score by a squared Mahalanobis distance. They differ only
-// in how they are fitted.
+// What the methods that score by a squared Mahalanobis distance share. They differ only in how they
+// are fitted.
 #ifndef OUTLIER_STATS_MODELS_MAHALANOBIS_H
 #define OUTLIER_STATS_MODELS_MAHALANOBIS_H
 
@@ -14,6 +14,8 @@ typedef struct {
 
 // Makes the model's parameters, with an ellipsoid to be fitted. NULL on failure.
 INTERNAL Covariance *begin_covariance(Task *task, Model *model);
+
+INTERNAL double mahalanobis_cutoff(int rank);
 
 // Sets the correction and the model's cutoff. They come from libm, so they are never stored.
 INTERNAL void finish_covariance(Model *model);

@@ -1,6 +1,6 @@
 #include "stats/models/method.h"
 
-// The first is the default. Stored models name a method by its place here, so new ones go last.
+// Stored models name a method by its place here, so new ones go last.
 static const Method METHODS[] = {
     {.name = "mahalanobis",
      .takes = {.score_threshold = true},
@@ -67,6 +67,11 @@ static const Method METHODS[] = {
      .encode = knn_encode,
      .decode = knn_decode,
      .describe = knn_describe},
+    {.name = "trimmed",
+     .takes = {.score_threshold = true},
+     .scaling = SCALING_SD,
+     .ignores_scale = true,
+     .score_among = trimmed_score_among},
 };
 
 const Method *method_by_number(int number) {

@@ -99,7 +99,7 @@ INTERNAL ScorePoints mahalanobis_score_points, iforest_score_points, kmeans_scor
 INTERNAL ScorePoint mahalanobis_score_point, iforest_score_point, kmeans_score_point,
     knn_score_point;
 INTERNAL FindCutoff iforest_cutoff, kmeans_cutoff, knn_cutoff;
-INTERNAL ScoreAmong lof_score_among, dbscan_score_among;
+INTERNAL ScoreAmong lof_score_among, dbscan_score_among, trimmed_score_among;
 INTERNAL EncodeModel mahalanobis_encode, iforest_encode, kmeans_encode, knn_encode;
 INTERNAL DecodeModel mahalanobis_decode, iforest_decode, kmeans_decode, knn_decode;
 INTERNAL DescribeModel mahalanobis_describe, iforest_describe, kmeans_describe, knn_describe;

@@ -9,17 +9,17 @@ from statistics import fmean
 from typing import Any
 
 from datasets import connect, load_numbers, points
-from figures import DATA, Figure
+from figures import DATA, Figure, open_table, table_names
 from methods import call, sklearn_scores, standardized
 from peers import need
 
 Scorer = Callable[[sqlite3.Connection, str, str, int], Any]  # of a table, a method and a seed
 
 SEEDS = range(3)
-LEAST_AUC = {"mcd": 0.83, "knn": 0.82, "kmeans": 0.8, "mahalanobis": 0.79, "iforest": 0.75,
-             "lof": 0.72}
-MOST_FLAGS = {"mahalanobis": 1.2, "mcd": 1.2, "iforest": 10, "lof": 10, "dbscan": 10, "kmeans": 10,
-              "knn": 10}
+LEAST_AUC = {"mcd": 0.83, "knn": 0.82, "kmeans": 0.8, "trimmed": 0.79,
+             "mahalanobis": 0.79, "iforest": 0.75, "lof": 0.72}
+MOST_FLAGS = {"trimmed": 1.2, "mahalanobis": 1.2, "mcd": 1.2, "iforest": 7, "lof": 4, "dbscan": 6,
+              "kmeans": 2, "knn": 4.5}
 
 # For each method, PyOD's module and class, and whether that takes a seed. Its KNN searches all the
 # rows, where ours searches a sample. We have nothing like the last two.
@@ -71,11 +71,39 @@ def flags_in_cloud(method: str) -> float:
                  .fetchone()[0])
 
 
+def share_found(rows: int, planted: int, shift: float) -> float:
+    """In many Gaussian tables of three columns, whose first rows are moved along one."""
+    rng = random.Random(0)
+    db = load_numbers([[table, *(rng.gauss(mean, 1) for mean in [shift * (i < planted), 0, 0])]
+                       for table in range(500) for i in range(rows)])
+    query = """SELECT avg(is_outlier) FROM outlier_scores('t', 'c1, c2, c3', 'trimmed')
+               WHERE group_by = 'c0' AND (row_id - 1) % ? < ?"""
+    return float(db.execute(query, [rows, planted]).fetchone()[0])
+
+
+def percent_of_real_rows(method: str) -> float:
+    shares = []
+    for name in table_names(40):
+        db = open_table(name)
+        query = "SELECT count(*) FROM outlier_columns('t') WHERE kind = 'measurement'"
+        if 0 < db.execute(query).fetchone()[0] <= 100:
+            query = "SELECT avg(is_outlier) FROM outlier_scores('t', '*', ?)"
+            shares += [share for (share,) in db.execute(query, [method]) if share is not None]
+    return 100 * fmean(shares)
+
+
 FIGURES = [Figure(f"{method}: ROC AUC", partial(mean_auc, our_scores, method), at_least=least)
            for method, least in LEAST_AUC.items()]
 FIGURES += [Figure(f"{method}: flags per 1,000 Gaussian rows", partial(flags_in_cloud, method),
                    at_most=most) for method, most in MOST_FLAGS.items()]
+FIGURES += [
+    Figure("trimmed: found of 15 rows in 100", partial(share_found, 100, 15, 12), at_least=0.98),
+    Figure("trimmed: found of 1 row in 15", partial(share_found, 15, 1, 10), at_least=0.7),
+    Figure("trimmed: % of real rows", partial(percent_of_real_rows, "trimmed"), at_most=2.5),
+    Figure("mahalanobis: % of real rows", partial(percent_of_real_rows, "mahalanobis"),
+           at_most=1.7),
+]
 PEERS = [Figure(f"scikit-learn's {method}", partial(mean_auc, peer(sklearn_scores), method))
-         for method in LEAST_AUC]
+         for method in LEAST_AUC if method != "trimmed"]
 PEERS += [Figure(f"PyOD's {method}", partial(mean_auc, peer(pyod_scores), method))
           for method in PYOD]
