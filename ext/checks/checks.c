@@ -6,6 +6,7 @@ static Check *const CHECKS[] = {
     check_reading,
     check_numbers,
     check_series,
+    check_labels,
 };
 
 DatasetRequest check_request(const Arguments *arguments) {

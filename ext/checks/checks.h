@@ -31,5 +31,6 @@ typedef void Check(Task *task, Inspection *inspection);
 
 INTERNAL Check check_reading, check_numbers;
 INTERNAL Check check_series;
+INTERNAL Check check_labels;
 
 #endif

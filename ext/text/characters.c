@@ -12,6 +12,12 @@ static bool is_blank(int32_t c) {
   return is_space(c) || (c >= '\t' && c <= '\r') || c == 0x3000 || c == 0xFEFF;
 }
 
+const char *skip_blanks(const char *text, const char *end) {
+  const char *next = text;
+  while (next < end && is_blank(utf8_next(&next, end))) text = next;
+  return text;
+}
+
 void trim_any_blanks(const char **text, const char **end) {
   const char *last = *text;
   bool started = false;

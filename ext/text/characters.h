@@ -16,6 +16,9 @@ static inline bool is_space(int32_t c) {
 // Where the run of spaces that starts at `text` ends.
 INTERNAL const char *skip_spaces(const char *text, const char *end);
 
+// The same for blanks of any kind.
+INTERNAL const char *skip_blanks(const char *text, const char *end);
+
 INTERNAL void trim_any_blanks(const char **text, const char **end);
 
 // Narrows text to what lies between its blanks: spaces, line breaks and byte-order marks.

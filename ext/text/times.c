@@ -232,8 +232,12 @@ static ParsedTime take_date(TimeScanner *text) {
 
   bool has_name = first.is_name || second.is_name;
   if (!has_name && (separator != second_separator || separator == ' ')) return sure_time(NAN);
-  if (first.width == 4) return sure_time(start_of(first.value, second, third));
-  return date_in_any_order(first, second, third);
+  ParsedTime time = first.width == 4 ? sure_time(start_of(first.value, second, third))
+                                     : date_in_any_order(first, second, third);
+  time.has_month_name = has_name;
+  time.starts_with_long_year = first.width == 4;
+  time.separator = separator;
+  return time;
 }
 
 static void take_fraction(TimeScanner *text, ParsedTime *time) {

@@ -13,7 +13,8 @@ typedef struct {
   uint8_t fraction_digits;
   uint8_t fields[3];   // if it has a short year: as written, but with a month's name in the middle
   bool has_short_year; // of two digits
-  bool has_month_name;
+  bool has_month_name, starts_with_long_year;
+  char separator; // after the first field: '-', '/', '.', ' ' or 0
   bool has_clock;
   bool is_period;    // a month, quarter or week, of which this is the start
   bool is_number;    // it could be a plain number too, like 20240131 or 01.2024

@@ -1,0 +1,145 @@
+// A code of another shape than all the rest. A shape is a text with its digits, capitals and small
+// letters made alike: first with each run of them as one, and then with their number.
+#include "base/utf8.h"
+#include "checks/labels.h"
+#include "text/characters.h"
+
+typedef struct {
+  int32_t rows, labels;
+  int32_t example;        // its first label
+  double least, greatest; // of the numbers that its labels end in
+} CodeShape;
+
+typedef struct {
+  HashIndex index;
+  CodeShape *shapes;
+  int32_t *shape_of; // by label
+  int32_t usual;
+} CodeShapes;
+
+typedef struct {
+  char text[24];
+} CodeDigits;
+
+// A code that is stored as an INTEGER has a shape too.
+static TextSpan code_text(const LabelColumn *column, int32_t label, CodeDigits *digits) {
+  Cell cell = cell_as_whole(column->cells[label]);
+  if (cell.type != SQLITE_INTEGER) return label_text(column, label);
+  sqlite3_snprintf(sizeof digits->text, digits->text, "%lld", (long long)cell.integer);
+  return (TextSpan){digits->text, strchr(digits->text, 0)};
+}
+
+// The last run of digits; 0 if there is none.
+static double last_number(TextSpan text) {
+  while (text.end > text.next && !is_digit(text.end[-1])) text.end--;
+  double number = 0, unit = 1;
+  for (int i = 1; i <= DBL_DIG && i <= text.end - text.next && is_digit(text.end[-i]); i++) {
+    number += unit * (text.end[-i] - '0');
+    unit *= 10;
+  }
+  return number;
+}
+
+static int32_t character_class(int32_t c) {
+  if (c >= '0' && c <= '9') return '9';
+  if (!is_any_letter(c)) return c;
+  return small_letter(c) == c ? 'a' : 'A';
+}
+
+static uint64_t shape_hash(TextSpan text, bool counts_runs) {
+  uint64_t hash = 1;
+  for (int32_t previous = 0; text.next < text.end;) {
+    int32_t kind = character_class(utf8_next(&text.next, text.end));
+    if (counts_runs || kind != previous) hash = hash_add_byte(hash, kind);
+    previous = kind;
+  }
+  return hash_mix(hash);
+}
+
+static bool has_digit(TextSpan text) {
+  while (text.next < text.end && !is_digit(*text.next)) text.next++;
+  return text.next < text.end;
+}
+
+// Codes are short, and have digits.
+static bool holds_codes_as_text(const LabelColumn *column) {
+  enum { LONGEST_CODE = 64 };
+  int64_t rows = 0;
+  for (int32_t label = 1; label < column->now->labels; label++) {
+    TextSpan text = label_text(column, label);
+    bool is_number = column->cells[label].type <= SQLITE_FLOAT;
+    if (is_number || (text.end - text.next <= LONGEST_CODE && has_digit(text)))
+      rows += column->now->counts[label];
+  }
+  return rows >= 0.8 * labelled_rows(column->now);
+}
+
+static void gather_shapes(Task *task, const LabelColumn *column, bool counts_runs,
+                          CodeShapes *all) {
+  for (int32_t label = 1; label < column->now->labels; label++) {
+    if (column->now->counts[label] == 0) continue;
+    CodeDigits digits;
+    TextSpan text = code_text(column, label, &digits);
+    if (!task_tick(task, 16 + text.end - text.next)) return;
+    int32_t known = all->index.count;
+    int32_t entry =
+        hash_index_add(task, &all->index, shape_hash(text, counts_runs), same_hash_matches, NULL);
+    if (entry == NO_ENTRY) return;
+    CodeShape *shape = &all->shapes[entry];
+    if (entry == known) *shape = (CodeShape){.example = label, .least = INFINITY};
+    all->shape_of[label] = entry;
+    shape->rows += column->now->counts[label];
+    shape->labels++;
+    shape->least = min_real(shape->least, last_number(text));
+    shape->greatest = max_real(shape->greatest, last_number(text));
+    if (shape->rows > all->shapes[all->usual].rows) all->usual = entry;
+  }
+}
+
+// The more shapes a column has in fair numbers, the likelier that it has a rare one by right.
+// Their effective number is 1 / sum of squared shares.
+static double chance_of_wrong_shape(const CodeShapes *all, double variety, int32_t label) {
+  const CodeShape *shape = &all->shapes[all->shape_of[label]], *usual = &all->shapes[all->usual];
+  double by_rows = (double)usual->rows / shape->rows,
+         by_labels = (double)usual->labels / shape->labels;
+  double odds = min_real(by_rows, 2 * by_labels) / 32 / pow(variety, 4);
+  return 0.95 * odds / (1 + odds);
+}
+
+// Item 7 and item 100 have other widths than items 10 to 99, but only because the count runs on.
+static bool continues_count(const CodeShape *usual, const CodeShape *shape) {
+  double first_of_width = pow(10, floor(log10(usual->greatest)));
+  if (shape->greatest < usual->least)
+    return usual->least >= first_of_width && usual->least < 1.5 * first_of_width;
+  return shape->least >= 10 * first_of_width && shape->least < 1.5 * usual->greatest;
+}
+
+static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_runs) {
+  const Categorical *now = column->now;
+  CodeShapes all = {.shapes = arena_alloc(task, now->labels, sizeof(CodeShape)),
+                    .shape_of = arena_alloc(task, now->labels, sizeof(int32_t))};
+  if (all.shape_of) gather_shapes(task, column, counts_runs, &all);
+  double sameness = 0;
+  for (int32_t i = 0; i < all.index.count && task_ok(task); i++) {
+    sameness += pow((double)all.shapes[i].rows / labelled_rows(now), 2);
+  }
+  for (int32_t label = 1; label < now->labels && task_tick(task, 8); label++) {
+    if (now->counts[label] == 0 || all.shape_of[label] == all.usual) continue;
+    double chance = chance_of_wrong_shape(&all, 1 / sameness, label);
+    const CodeShape *usual = &all.shapes[all.usual], *shape = &all.shapes[all.shape_of[label]];
+    if (chance < 0.5 || (counts_runs && continues_count(usual, shape))) continue;
+    list_label(task, column, label, (Finding){.cause = CAUSE_FORMAT, .confidence = chance},
+               "Its shape is that of %d of the rows, while %d are like %s.", shape->rows,
+               usual->rows, cell_text(column->cells[usual->example]).text);
+  }
+  hash_index_end(&all.index);
+}
+
+void check_shapes(Task *task, LabelTable *table, LabelColumn *column) {
+  (void)table;
+  const Column *read = column->column;
+  bool may_hold_codes = read->has_levels || read->has_times || read->kind == KIND_ID;
+  if (!may_hold_codes || !holds_codes_as_text(column)) return;
+  check_shapes_one_way(task, column, false);
+  check_shapes_one_way(task, column, true);
+}
