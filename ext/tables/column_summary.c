@@ -141,9 +141,9 @@ static void note_codes(sqlite3_str *note, const Column *column, GroupRows rows) 
 
 static void note_traits(sqlite3_str *note, const ColumnSummary *summary) {
   const ColumnTraits *traits = &summary->traits;
-  if (traits->suspect_zeros > 0) {
+  if (traits->remote_zeros > 0) {
     sqlite3_str_appendf(next_remark(note), "%lld zeros may stand for missing",
-                        (long long)traits->suspect_zeros);
+                        (long long)traits->remote_zeros);
   }
   if (summary->has_two_values) {
     sqlite3_str_appendall(next_remark(note), "two values");

@@ -118,12 +118,12 @@ static double medcouple_of_sorted(Task *task, const double *sorted, int64_t n, d
 
 double sample_medcouple(Sample *sample) {
   if (sample->count < 3) return 0;
-  double *copy;
-  const double *sorted = sample_sorted(sample, &copy);
+  ArenaMark mark = arena_mark(sample->task);
+  const double *sorted = sample_sorted(sample);
   double skew = NAN;
   if (sorted) {
     skew = medcouple_of_sorted(sample->task, sorted, sample->count, sample_quantile(sample, 0.5));
   }
-  sqlite3_free(copy);
+  arena_release(sample->task, mark);
   return skew;
 }

@@ -265,15 +265,14 @@ static const double *sort_in_place(Sample *sample) {
 }
 
 static double *copy_in_order(Sample *sample) {
-  double *copy = task_alloc(sample->task, sample->count, sizeof(double));
+  double *copy = arena_alloc(sample->task, sample->count, sizeof(double));
   if (!copy) return NULL;
   for (int64_t rank = 0; rank < sample->count; rank++) copy[rank] = sample_at(sample, rank);
   return copy;
 }
 
-const double *sample_sorted(Sample *sample, double **copy) {
+const double *sample_sorted(Sample *sample) {
   assert(!sample->weighted);
-  *copy = sample->frame ? copy_in_order(sample) : NULL;
-  const double *sorted = sample->frame ? *copy : sort_in_place(sample);
+  const double *sorted = sample->frame ? copy_in_order(sample) : sort_in_place(sample);
   return task_tick(sample->task, sample->count) ? sorted : NULL;
 }

@@ -99,8 +99,8 @@ INTERNAL int64_t sample_outside(Sample *sample, double low, double high);
 // Counts the values that are not outside the bounds, and finds their mean.
 INTERNAL int64_t sample_within(Sample *sample, double low, double high, double *mean);
 
-// All the values in order, or NULL on failure. The caller frees *copy, which may be NULL.
-INTERNAL const double *sample_sorted(Sample *sample, double **copy);
+// All the values in order, or NULL on failure. Those of a frame are a copy, in the arena.
+INTERNAL const double *sample_sorted(Sample *sample);
 
 // The medcouple of Brys, Hubert and Struyf (2004), a robust skewness, as robustbase's mc().
 INTERNAL double sample_medcouple(Sample *sample);

@@ -22,7 +22,7 @@ void subsample_omit(Subsample *subsample, Span ranks) {
   subsample->count -= span_size(ranks);
 }
 
-int64_t subsample_count_below(const Subsample *subsample, double x) {
+static int64_t subsample_count_below(const Subsample *subsample, double x) {
   int64_t rank = sample_count_below(subsample->sample, x);
   int64_t omitted = 0;
   for (int i = 0; i < subsample->omission_count; i++) {

@@ -30,8 +30,6 @@ static inline double subsample_at(const Subsample *subsample, int64_t rank) {
   return sample_at(subsample->sample, rank);
 }
 
-INTERNAL int64_t subsample_count_below(const Subsample *subsample, double x);
-
 // The lower tail is seen with its signs turned, so that code written for the upper serves both.
 typedef struct {
   const Subsample *values;

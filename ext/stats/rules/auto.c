@@ -58,7 +58,7 @@ typedef struct {
   Tail tail;
   double end, other_end, center;
   double width; // positive and finite
-} Flank;
+} BulkSide;
 
 static bool bulk_is_constant(const Bulk *bulk) {
   return !(bulk->high - bulk->low > ROUNDING_NOISE * fabs(bulk->center));
@@ -70,13 +70,13 @@ static double bulk_width(const Bulk *bulk) {
   return min_real(bulk->high - bulk->low, DBL_MAX);
 }
 
-static Flank flank_of(const Bulk *bulk, double sign) {
-  return (Flank){.bulk = bulk,
-                 .tail = {&bulk->values, sign},
-                 .end = sign > 0 ? bulk->high : -bulk->low,
-                 .other_end = sign > 0 ? bulk->low : -bulk->high,
-                 .center = sign * bulk->center,
-                 .width = bulk_width(bulk)};
+static BulkSide side_of_bulk(const Bulk *bulk, double sign) {
+  return (BulkSide){.bulk = bulk,
+                    .tail = {&bulk->values, sign},
+                    .end = sign > 0 ? bulk->high : -bulk->low,
+                    .other_end = sign > 0 ? bulk->low : -bulk->high,
+                    .center = sign * bulk->center,
+                    .width = bulk_width(bulk)};
 }
 
 // (few / count)^2: an allowance that matters for about `few` values, and soon fades.
@@ -87,39 +87,39 @@ static double allowance_for_few(double few, const Bulk *bulk) {
 
 // A few values may lie close together by chance, so their margin is wider, and is at least a share
 // of their size. Beside a constant, only a slip of scale is out of place.
-static double margin_by_width(const Flank *flank) {
-  const Bulk *bulk = flank->bulk;
-  if (bulk_is_constant(bulk)) return (SLIP_RATIO - 1) * flank->width;
-  double margin = MARGIN_WIDTHS * flank->width * few_values_factor(bulk->values.count);
-  double size = max_real(fabs(flank->end), fabs(flank->other_end));
+static double margin_by_width(const BulkSide *side) {
+  const Bulk *bulk = side->bulk;
+  if (bulk_is_constant(bulk)) return (SLIP_RATIO - 1) * side->width;
+  double margin = MARGIN_WIDTHS * side->width * few_values_factor(bulk->values.count);
+  double size = max_real(fabs(side->end), fabs(side->other_end));
   return max_real(margin, size * allowance_for_few(FEW_FOR_MARGIN, bulk));
 }
 
 // Counts and the readings of a coarse sensor move in steps, and a few steps are never an outlier.
 // The step is the distance from the bulk's end, if rows share it, to the next value inwards.
-static double margin_by_steps(const Flank *flank) {
-  const Bulk *bulk = flank->bulk;
+static double margin_by_steps(const BulkSide *side) {
+  const Bulk *bulk = side->bulk;
   double by_count = min_real(few_values_factor(bulk->values.count), MARGIN_OF_FEW_COUNTS);
   if (!bulk_is_whole(bulk)) by_count = 0;
   if (bulk->values.count < FEWEST_WITH_SHAPE) return by_count;
-  bool shared = flank->end == flank->center ||
-                flank->end == tail_at(flank->tail, bulk_end_depth(bulk->values.count) + 1);
+  bool shared = side->end == side->center ||
+                side->end == tail_at(side->tail, bulk_end_depth(bulk->values.count) + 1);
   if (!shared) return by_count;
   Subsample all = subsample_of(bulk->values.sample);
-  double inward = tail_last_within((Tail){&all, flank->tail.sign}, next_below(flank->end));
-  double step = min_real(flank->end - inward, flank->width);
+  double inward = tail_last_within((Tail){&all, side->tail.sign}, next_below(side->end));
+  double step = min_real(side->end - inward, side->width);
   return max_real(by_count, MARGIN_STEPS * step);
 }
 
 // From about the 90th percentile to the 99th, a long tail grows by some ratio. It is allowed to
 // grow by that ratio once more in a sample of up to 100, and more often in a larger one.
-static double margin_by_tail(const Flank *flank) {
-  int64_t count = flank->tail.values->count;
+static double margin_by_tail(const BulkSide *side) {
+  int64_t count = side->tail.values->count;
   if (count < FEWEST_WITH_TAILS) return 0;
   int64_t depth = min_int(10 * (bulk_end_depth(count) + 1), count / 2);
-  double origin = flank->other_end >= 0 ? 0 : flank->center;
-  double inner = tail_at(flank->tail, depth) - origin;
-  double outer = flank->end - origin;
+  double origin = side->other_end >= 0 ? 0 : side->center;
+  double inner = tail_at(side->tail, depth) - origin;
+  double outer = side->end - origin;
   if (!(inner > 0)) return 0;
   double ratio = min_real(outer / inner, MAX_TAIL_RATIO);
   double repeats = 1 + REPEATS_PER_DECADE * log10((double)max_int(count, 100) / 100);
@@ -137,36 +137,38 @@ static double follow_tail(Tail tail, double edge, double step, double limit) {
 }
 
 // A zero belongs if many rows share it, or if the bulk is wide for its distance from zero.
-static bool zero_belongs(const Flank *flank) {
-  const Bulk *bulk = flank->bulk;
+static bool zero_belongs(const BulkSide *side) {
+  const Bulk *bulk = side->bulk;
   if (bulk->zero_is_shared) return true;
-  double reach = 2 * (flank->end - flank->center) * few_values_factor(bulk->values.count);
-  return bulk->zero_count > 0 && flank->end + reach > 0;
+  double reach = 2 * (side->end - side->center) * few_values_factor(bulk->values.count);
+  return bulk->zero_count > 0 && side->end + reach > 0;
 }
 
-// True if the outermost value is all but zero, while the next is over half of the centre. Among a
-// few values, such a gap would otherwise pass for a step.
-static bool ends_in_smaller_unit(const Flank *flank) {
-  if (flank->tail.values->count < 3) return false;
-  double outermost = tail_at(flank->tail, 0);
-  double next = tail_at(flank->tail, 1);
-  return outermost < 0 && outermost > next / UNIT_RATIO && next < flank->center / 2;
+// True if the value nearest to zero is all but zero, while the next is over half of the centre.
+// Among a few values, such a gap would otherwise pass for a step. The side faces zero.
+static bool ends_in_smaller_unit(const BulkSide *side) {
+  if (side->tail.values->count < 3) return false;
+  double smallest = -tail_at(side->tail, 0);
+  double next = -tail_at(side->tail, 1);
+  double center = -side->center;
+  bool is_all_but_zero = smallest > 0 && smallest < next / UNIT_RATIO;
+  return is_all_but_zero && next > center / 2;
 }
 
-// Draws in the fence of a flank that faces zero, and whose values are therefore negative. Values
+// Draws in the fence of a side that faces zero, and whose values are therefore negative. Values
 // pass if they are of the bulk's order of magnitude, or if they continue it, across zero too.
-static double fence_toward_zero(const Flank *flank, double fence) {
-  const Bulk *bulk = flank->bulk;
-  double edge = zero_belongs(flank) ? 0 : flank->end;
-  double by_scale = plausible_toward_zero(edge, flank->center, bulk->values.count);
+static double fence_toward_zero(const BulkSide *side, double fence) {
+  const Bulk *bulk = side->bulk;
+  double edge = zero_belongs(side) ? 0 : side->end;
+  double by_scale = plausible_toward_zero(edge, side->center, bulk->values.count);
   // Among small whole numbers, 0 and 1 are steps like any other.
   if (by_scale > -2 && bulk_is_whole(bulk)) by_scale = 0;
   if (fence <= by_scale) return fence;
-  if (edge < 0 && ends_in_smaller_unit(flank)) return min_real(by_scale, edge / UNIT_RATIO);
+  if (edge < 0 && ends_in_smaller_unit(side)) return min_real(by_scale, edge / UNIT_RATIO);
 
-  double step = flank->width * max_real(allowance_for_few(FEW_FOR_STEP, bulk), ROUNDING_NOISE);
-  if (!bulk->zero_is_shared) step += CONTINUOUS_STEP * (flank->end - flank->center);
-  edge = follow_tail(flank->tail, edge, step, fence);
+  double step = side->width * max_real(allowance_for_few(FEW_FOR_STEP, bulk), ROUNDING_NOISE);
+  if (!bulk->zero_is_shared) step += CONTINUOUS_STEP * (side->end - side->center);
+  edge = follow_tail(side->tail, edge, step, fence);
   if (edge > 0) step *= STEPS_PAST_ZERO;
   fence = min_real(fence, max_real(edge + step, by_scale));
 
@@ -194,15 +196,15 @@ static bool positive_nines_may_be_code(const Bulk *bulk, double nines) {
 
 // Draws in a fence so that it excludes nines of two digits or more, if they are the last values
 // within it and a clear gap parts them from the next.
-static double fence_before_nines(const Flank *flank, double fence) {
-  Subsample all = subsample_of(flank->bulk->values.sample);
-  Tail tail = {&all, flank->tail.sign};
+static double fence_before_nines(const BulkSide *side, double fence) {
+  Subsample all = subsample_of(side->bulk->values.sample);
+  Tail tail = {&all, side->tail.sign};
   double gap = tail.sign < 0 ? NEGATIVE_NINES_GAP : POSITIVE_NINES_GAP;
   while (fence >= 99 && task_tick(all.sample->task, 16)) {
     double last = tail_at(tail, 0);
     if (last > fence) last = tail_last_within(tail, fence);
     if (!(last >= 99 && is_nines(tail.sign * last))) break;
-    if (tail.sign > 0 && !positive_nines_may_be_code(flank->bulk, last)) break;
+    if (tail.sign > 0 && !positive_nines_may_be_code(side->bulk, last)) break;
     double before = tail_last_within(tail, next_below(last));
     if (!(before <= last / gap)) break;
     fence = last / gap;
@@ -211,25 +213,25 @@ static double fence_before_nines(const Flank *flank, double fence) {
 }
 
 // k scales the margin. Each unit above 1 adds at least a width, so that a large k passes anything.
-static double flank_fence(const Bulk *bulk, double sign, double k) {
-  Flank flank = flank_of(bulk, sign);
-  double margin = max_real(margin_by_width(&flank), margin_by_steps(&flank));
-  margin = max_real(margin_by_tail(&flank), margin);
-  double fence = min_real(flank.end + margin, DBL_MAX);
-  if (flank.end <= 0 && flank.other_end < 0) fence = fence_toward_zero(&flank, fence);
-  fence = fence_before_nines(&flank, fence);
+static double fence_of_side(const Bulk *bulk, double sign, double k) {
+  BulkSide side = side_of_bulk(bulk, sign);
+  double margin = max_real(margin_by_width(&side), margin_by_steps(&side));
+  margin = max_real(margin_by_tail(&side), margin);
+  double fence = min_real(side.end + margin, DBL_MAX);
+  if (side.end <= 0 && side.other_end < 0) fence = fence_toward_zero(&side, fence);
+  fence = fence_before_nines(&side, fence);
 
-  double base = bulk->zero_is_shared ? max_real(flank.end, 0) : flank.end;
+  double base = bulk->zero_is_shared ? max_real(side.end, 0) : side.end;
   fence = max_real(fence, base);
   margin = min_real(fence - base, DBL_MAX);
   if (k < 1) fence = min_real(base + k * margin, fence);
-  if (k > 1) fence = min_real(fence + (k - 1) * max_real(margin, flank.width), DBL_MAX);
+  if (k > 1) fence = min_real(fence + (k - 1) * max_real(margin, side.width), DBL_MAX);
   return sign * fence + 0.0; // never -0
 }
 
 static Fences fences_of_bulk(const Bulk *bulk, double k) {
-  return (Fences){.low = flank_fence(bulk, -1, k),
-                  .high = flank_fence(bulk, 1, k),
+  return (Fences){.low = fence_of_side(bulk, -1, k),
+                  .high = fence_of_side(bulk, 1, k),
                   .anchor_low = bulk->center,
                   .anchor_high = bulk->center,
                   .spread = bulk_width(bulk)};

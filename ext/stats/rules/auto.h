@@ -24,7 +24,7 @@ typedef struct {
   int skew;               // 1 or -1 if the upper or the lower tail is markedly the longer, else 0
   double dominant;        // the value of more than half of the rows, sentinels aside
   int64_t dominant_count; // 0 if there is none
-  int64_t suspect_zeros;  // how many zeros there are, if they are many and far from the rest
+  int64_t remote_zeros;   // how many zeros there are, if they are many and far from the rest
 } ColumnTraits;
 
 // By `auto` at its default k, whichever rule judges the column. The sample may be empty.

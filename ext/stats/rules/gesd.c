@@ -58,8 +58,8 @@ static Span values_kept(Task *task, const double *sorted, int32_t n, double leve
 Fences gesd_fences(Sample *sample, double k) {
   if (sample->count < 3) return NO_FENCES;
   Fences fences = NO_FENCES;
-  double *copy;
-  const double *sorted = sample_sorted(sample, &copy);
+  ArenaMark mark = arena_mark(sample->task);
+  const double *sorted = sample_sorted(sample);
   if (sorted) {
     Span kept = values_kept(sample->task, sorted, (int32_t)sample->count, k);
     Moments moments = moments_about_middle(sample->task, sorted, kept);
@@ -68,6 +68,6 @@ Fences gesd_fences(Sample *sample, double k) {
     fences.low = sorted[kept.begin];
     fences.high = sorted[kept.end - 1];
   }
-  sqlite3_free(copy);
+  arena_release(sample->task, mark);
   return fences;
 }

@@ -6,9 +6,9 @@
 #define MARKED_SKEW 3.0
 enum { FEWEST_FOR_SKEW = 20 };
 
-// Zeros are suspect if the gap from them to the bulk is this many times as long as the near tail.
-#define SUSPECT_GAP 1.5
-enum { FEWEST_SUSPECT_ZEROS = 3 };
+// Zeros are remote if the gap from them to the bulk is this many times as long as the near tail.
+#define REMOTE_ZERO_GAP 1.5
+enum { FEWEST_REMOTE_ZEROS = 3 };
 
 // The 5th, 50th and 95th percentiles of a bulk.
 typedef struct {
@@ -29,14 +29,14 @@ static int skew_of(Shape shape) {
   return lower > MARKED_SKEW * upper ? -1 : 0;
 }
 
-static bool zeros_are_suspect(const Bulk *bulk, Shape shape) {
-  if (bulk->zero_count < FEWEST_SUSPECT_ZEROS || (shape.low <= 0 && shape.high >= 0)) return false;
+static bool zeros_are_remote(const Bulk *bulk, Shape shape) {
+  if (bulk->zero_count < FEWEST_REMOTE_ZEROS || (shape.low <= 0 && shape.high >= 0)) return false;
   if (bulk->dominant_count > 0 && bulk->dominant == 0)
     return false; // zero is the column's usual value
   double near_end = shape.low > 0 ? shape.low : shape.high;
   // Among small whole numbers, 0 is a step like any other.
   if (fabs(near_end) < 10 && bulk_is_whole(bulk)) return false;
-  return fabs(near_end) > SUSPECT_GAP * fabs(shape.median - near_end);
+  return fabs(near_end) > REMOTE_ZERO_GAP * fabs(shape.median - near_end);
 }
 
 ColumnTraits column_traits(Sample *sample) {
@@ -48,7 +48,7 @@ ColumnTraits column_traits(Sample *sample) {
   if (bulk.values.count >= FEWEST_WITH_TAILS) {
     Shape shape = shape_of(&bulk.values);
     if (bulk.values.count >= FEWEST_FOR_SKEW && !bulk.dominant_count) traits.skew = skew_of(shape);
-    if (zeros_are_suspect(&bulk, shape)) traits.suspect_zeros = bulk.zero_count;
+    if (zeros_are_remote(&bulk, shape)) traits.remote_zeros = bulk.zero_count;
   }
   return traits;
 }
