@@ -36,7 +36,7 @@ limits: $(LIBRARY)
 	@ulimit -v 4000000 && timeout 300 $(TCLSH) tests/all.tcl && \
 	  timeout 300 $(TCLSH) tests/all.tcl large/limits.test
 
-include tests/hosts/hosts.mk tests/hosts/dqlite.mk
+include tests/hosts/hosts.mk tests/hosts/dqlite.mk ext/bindings/wasm/wasm.mk
 
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 5
@@ -62,7 +62,7 @@ coverage: | $(AFTER_DEPS)
 	@gcovr --filter ext/ --print-summary --fail-under-line 95 --fail-under-branch 90 \
 	  --output build/coverage/files.txt build/coverage
 
-C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
+C_FILES := $(SOURCES) $(wildcard ext/bindings/*/*.c tests/*/*.c)
 ALL_C_FILES := $(C_FILES) $(HEADERS) $(wildcard tests/*/*.h)
 
 lint: $(NODE_MODULES)
@@ -78,6 +78,8 @@ lint: $(NODE_MODULES)
 	$(NODE_MODULES)/.bin/eslint --config $(HOSTS)/node/eslint.config.js ext tests
 	$(NODE_MODULES)/.bin/tsc --noEmit --strict --checkJs --module node16 \
 	  --typeRoots $(NODE_MODULES)/@types ext/bindings/node/index.js
+	$(NODE_MODULES)/.bin/tsc --noEmit --strict --checkJs --module node16 --allowUmdGlobalAccess \
+	  --typeRoots $(NODE_MODULES)/@types ext/bindings/wasm/*.mjs
 	gawk --lint=fatal -f ext/amalgamate.awk ext/outlier.c > /dev/null
 	Rscript -e 'found <- lintr::lint_dir("tests"); print(found); quit(status = length(found) > 0)'
 

@@ -53,6 +53,9 @@ void row_mover_begin(RowMover *mover, Task *task, const Transaction *transaction
 // SQLite takes a leading U+FEFF of bound UTF-16 text for a byte order mark, and drops it. So the
 // text gets a mark of its own.
 static void bind_utf16_text(Task *task, sqlite3_stmt *statement, int index, sqlite3_value *text) {
+#ifdef SQLITE_OMIT_UTF16 // as in SQLite's WASM build, where every database is UTF-8
+  task_check(task, sqlite3_bind_value(statement, index, text));
+#else
   const void *units = task_require(task, (void *)sqlite3_value_text16(text));
   size_t bytes = (size_t)sqlite3_value_bytes16(text);
   uint16_t *marked = task_alloc(task, (int64_t)bytes / 2 + 2, sizeof *marked);
@@ -61,6 +64,7 @@ static void bind_utf16_text(Task *task, sqlite3_stmt *statement, int index, sqli
   memcpy(marked + 1, units, bytes);
   task_check(task, sqlite3_bind_text16(statement, index, marked, (int)bytes + 2, SQLITE_TRANSIENT));
   sqlite3_free(marked);
+#endif
 }
 
 static void bind_moving_cells(RowMover *mover) {

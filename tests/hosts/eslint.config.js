@@ -8,4 +8,11 @@ module.exports = [
       globals: { __dirname: "readonly", Buffer: "readonly", console: "readonly", process: "readonly" },
     },
   },
+  {
+    files: ["**/*.mjs"],
+    languageOptions: {
+      sourceType: "module",
+      globals: require("globals").browser,
+    },
+  },
 ];
