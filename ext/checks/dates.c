@@ -81,7 +81,7 @@ static bool is_all_zeros(TextSpan text) {
 static void list_no_date(Task *task, LabelColumn *column, int32_t label) {
   bool is_code = is_all_zeros(label_text(column, label));
   Finding finding = {.cause = is_code ? CAUSE_MISSING_CODE : CAUSE_UNREADABLE,
-                     .confidence = 0.99,
+                     .confidence = 0.98,
                      .is_sure = is_code};
   list_label(task, column, label, finding,
              is_code ? "%s stands for a missing date." : "%s is no real date, among dates.",
@@ -182,47 +182,53 @@ static double rows_expected_at(const Categorical *now, const DateLine *line, int
   return rows / neighbors * min_real(1, pow(widest / nearest, 2));
 }
 
-static void check_date_place(Task *task, LabelColumn *column, const DateLine *line, int32_t place,
-                             bool *is_code) {
+// Gives whether the date is a placeholder.
+static bool check_default_date(Task *task, LabelColumn *column, const DateLine *line,
+                               int32_t place) {
+  if (!is_default_date(line->dates[place].key)) return false;
   int32_t label = line->dates[place].row, rows = column->now->counts[label];
-  if (is_default_date(line->dates[place].key)) {
-    double excess = rows / rows_expected_at(column->now, line, place);
-    if (excess < 4) return;
-    // Where many rows have it, queries may rely on it, as on 9999-12-31 for "until further notice".
-    bool is_custom = rows > labelled_rows(column->now) / 10 && line->dates[place].key > YEAR;
-    Finding finding = {.cause = CAUSE_MISSING_CODE,
-                       .confidence = min_real(0.99, 1 - 1 / excess),
-                       .is_sure = excess >= 20 && !is_custom};
-    list_label(task, column, label, finding,
-               "Programs write %s for a missing date, and the other dates do not explain it.",
-               cell_text(column->cells[label]).text);
-    *is_code = true;
-  } else if (place < line->first || place > line->last) {
-    list_label(task, column, label, (Finding){.cause = CAUSE_EXTREME, .confidence = 0.8},
-               "It is far from the other dates, which run from %.10s to %.10s.",
-               time_text(line->dates[line->first].key).text,
-               time_text(line->dates[line->last].key).text);
+  double excess = rows / rows_expected_at(column->now, line, place);
+  if (excess < 4) return false;
+  // Where many rows have it, queries may rely on it, as on 9999-12-31 for "until further notice".
+  bool is_custom = rows > labelled_rows(column->now) / 10 && line->dates[place].key > YEAR;
+  Finding finding = {.cause = CAUSE_MISSING_CODE,
+                     .confidence = min_real(0.98, 1 - 1 / excess),
+                     .is_sure = excess >= 20 && !is_custom};
+  list_label(task, column, label, finding,
+             "Programs write %s for a missing date, and the other dates do not explain it.",
+             cell_text(column->cells[label]).text);
+  return true;
+}
+
+static void check_far_dates(Task *task, LabelColumn *column, DateLine *line) {
+  enum { FEWEST_DATES = 10 };
+  if (line->count < FEWEST_DATES) return;
+  find_dates_together(column->now, line);
+  for (int32_t place = 0; place < line->count && task_tick(task, 1); place++) {
+    if (place >= line->first && place <= line->last) continue;
+    list_label(
+        task, column, line->dates[place].row, (Finding){.cause = CAUSE_EXTREME, .confidence = 0.8},
+        "It is far from the other dates, which run from %.10s to %.10s.",
+        time_text(line->dates[line->first].key).text, time_text(line->dates[line->last].key).text);
   }
 }
 
 static void check_when(Task *task, LabelColumn *column) {
-  enum { FEWEST_DATES = 10 };
   DateLine line = {.dates = arena_alloc(task, column->now->labels, sizeof(Ranked))};
-  bool *is_code = arena_alloc_zeroed(task, column->now->labels, sizeof *is_code);
+  DateLine real = {.dates = arena_alloc(task, column->now->labels, sizeof(Ranked))};
   for (int32_t label = 1; label < column->now->labels && task_tick(task, 2); label++) {
     if (column->now->counts[label] > 0 && !isnan(label_value(column, label)))
       line.dates[line.count++] = (Ranked){label_value(column, label), label};
   }
   sort_ranked(task, line.dates, line.count, NULL, NULL);
-  if (line.count == 0 || !task_ok(task)) return;
-  find_dates_together(column->now, &line);
-  if (line.count < FEWEST_DATES) line = (DateLine){line.dates, line.count, 0, line.count - 1};
   for (int32_t place = 0; place < line.count && task_tick(task, 32); place++) {
-    check_date_place(task, column, &line, place, &is_code[place]);
+    if (check_default_date(task, column, &line, place)) {
+      mend_label(column, line.dates[place].row, NO_LABEL);
+    } else {
+      real.dates[real.count++] = line.dates[place];
+    }
   }
-  for (int32_t place = 0; place < line.count; place++) {
-    if (is_code[place]) mend_label(column, line.dates[place].row, NO_LABEL);
-  }
+  check_far_dates(task, column, &real);
 }
 
 void check_dates(Task *task, LabelTable *table, LabelColumn *column) {

@@ -3,7 +3,7 @@
 #include "stats/labels/dependency.h"
 
 typedef struct {
-  const LabelTable *table;
+  LabelTable *table;
   LabelColumn *subject;
   Witnesses witnesses;
   Dependency dependencies[MOST_WITNESSES]; // zeroed for a witness that does not determine it
@@ -67,7 +67,7 @@ static Testimony hear_others(const Determinants *all, int chief, int32_t row, in
 
 // Whether a row has the label of its group in the other columns that the group determines. If not,
 // it is the group that is wrong, or the row is another thing of the same name.
-static Testimony hear_peer(const Determinants *all, int chief, int32_t row, int32_t usual) {
+static Testimony hear_peers(const Determinants *all, int chief, int32_t row, int32_t usual) {
   const Associations *associations = &all->table->associations;
   int number = all->witnesses.items[chief].number;
   const LabelColumn *grouping = &all->table->columns[number];
@@ -94,38 +94,121 @@ static Testimony hear_peer(const Determinants *all, int chief, int32_t row, int3
   return testimony;
 }
 
-static void check_row(Task *task, const Determinants *all, int32_t row) {
-  int chief = chief_accuser(all, row);
-  if (chief < 0) return;
+// A row whose label is not that of its group.
+typedef struct {
+  int32_t row;
+  int chief;
+  const LabelGroup *group;
+  double chance; // that the row holds an error
+  double blame; // that the error is in the subject, and not in the cell that gave the row its group
+  bool is_beyond_trend; // the odd rows cannot be the scatter of a mere tendency
+} Conflict;
+
+static Conflict weigh_conflict(const Determinants *all, int chief, int32_t row) {
+  Conflict conflict = {row, chief, .group = settled_group(all, chief, row)};
+  Testimony others = hear_others(all, chief, row, conflict.group->usual);
+  Testimony peers = hear_peers(all, chief, row, conflict.group->usual);
+  double support = max_real(others.bits_for, peers.bits_for);
+  double doubt = min_real(others.bits_against, peers.bits_against);
+  int32_t label = all->subject->now->of_row[row];
+  const double damage_bits = 5;
+  bool is_damaged = label == NO_LABEL || all->subject->listed_as[label] == CAUSE_UNREADABLE;
+  conflict.blame = chance_of_bits((is_damaged ? damage_bits : 1) + support + 2 * doubt);
+  double bits = is_damaged && label != NO_LABEL ? damage_bits : bits_against_label(all, chief, row);
+  conflict.chance = chance_of_conflict(all, chief, conflict.group, bits);
+  // One date often follows another closely but not always, however many dates there are.
+  const Dependency *dependency = &all->dependencies[chief];
+  bool is_clearly_law = dependency->law_bits >= 10 && !all->subject->column->has_times;
+  conflict.is_beyond_trend = bits >= 2 || dependency->has_credible_rate || is_clearly_law;
+  return conflict;
+}
+
+// A placeholder gets the label of a group that is of one mind. A blank is only listed, and not even
+// that where blanks are common, since they then have a meaning.
+static void weigh_fill(const LabelColumn *subject, const Conflict *conflict, Finding *finding) {
+  const double even_share = 0.1;
+  double blank_share = (double)subject->now->counts[NO_LABEL] / subject->now->rows;
+  double chance = conflict->chance * conflict->blame / (1 + pow(blank_share / even_share, 4));
+  finding->is_sure = subject->listed_as[subject->written[conflict->row]] != NOT_LISTED &&
+                     chance >= 0.9 && conflict->group->usual_rows == conflict->group->rows;
+  finding->confidence = finding->is_sure ? 0.99 : min_real(chance, 0.9);
+}
+
+static void list_conflict(Task *task, const Determinants *all, const Conflict *conflict) {
   const LabelColumn *subject = all->subject;
-  const LabelGroup *group = settled_group(all, chief, row);
-  if (group->usual == subject->written[row] || !task_tick(task, 16 * all->table->count)) return;
-  Testimony others = hear_others(all, chief, row, group->usual);
-  Testimony peer = hear_peer(all, chief, row, group->usual);
-  bool is_missing_now = subject->now->of_row[row] == NO_LABEL;
-  double support = max_real(others.bits_for, peer.bits_for);
-  double doubt = min_real(others.bits_against, peer.bits_against);
-  // Without another witness, the wrong cell may as well be the one that put the row in the group.
-  double blame = chance_of_bits((is_missing_now ? 5 : 1) + support + 2 * doubt);
-  double conflict = chance_of_conflict(all, chief, group, bits_against_label(all, chief, row));
-  double chance = conflict * blame;
-  bool is_blank = subject->written[row] == NO_LABEL || is_missing(subject->column->values[row]);
-  if (is_blank) { // where blanks are common, they have a meaning
-    const double even_share = 0.1;
-    chance /= 1 + pow(subject->now->counts[NO_LABEL] / (even_share * subject->now->rows), 2);
-  }
-  if (chance < 0.5) return;
-  Finding finding = {row,
-                     subject->number,
-                     CAUSE_DEPENDENCY,
-                     min_real(chance, 0.99),
-                     .is_sure = !is_blank && chance >= 0.95,
+  const LabelGroup *group = conflict->group;
+  int32_t row = conflict->row;
+  Finding finding = {row, subject->number, CAUSE_DEPENDENCY,
                      .suggestion = subject->cells[group->usual]};
-  const Column *grouping = all->table->columns[all->witnesses.items[chief].number].column;
+  if (subject->now->of_row[row] == NO_LABEL) {
+    weigh_fill(subject, conflict, &finding);
+    if (finding.confidence < 0.5) return;
+  } else {
+    finding.confidence = min_real(conflict->chance * conflict->blame, 0.99);
+    // A likely error is listed even if it could as well be in the other cell.
+    if (finding.confidence < 0.5 && (conflict->chance < 0.7 || conflict->blame < 0.5)) return;
+    finding.is_sure = conflict->is_beyond_trend && finding.confidence >= 0.95;
+  }
+  const Column *grouping = all->table->columns[all->witnesses.items[conflict->chief].number].column;
   add_finding(task, subject->findings, finding, "Of the %d rows with %s %s, %d have %s.",
-              group->rows + is_missing_now, grouping->name,
+              group->rows + (subject->now->of_row[row] == NO_LABEL), grouping->name,
               cell_text(column_cell(grouping, row)).text, group->usual_rows,
               cell_text(finding.suggestion).text);
+}
+
+// Slips fall at random. Conflicts that fill nearly all the rows with some label follow a rule.
+static void excuse_regular_conflicts(Task *task, const Categorical *other, Conflict *conflicts,
+                                     int32_t count) {
+  ArenaMark mark = arena_mark(task);
+  int32_t *with_label = arena_alloc_zeroed(task, other->labels, sizeof *with_label);
+  if (!with_label) return;
+  task_tick(task, other->labels / 16 + count);
+  for (int32_t i = 0; i < count; i++) with_label[other->of_row[conflicts[i].row]]++;
+  for (int32_t i = 0; i < count; i++) {
+    int32_t label = other->of_row[conflicts[i].row];
+    if (with_label[label] >= 3 && with_label[label] >= 0.75 * other->counts[label])
+      conflicts[i].chance = 0;
+  }
+  arena_release(task, mark);
+}
+
+static void check_against_groups(Task *task, const Determinants *all) {
+  const LabelColumn *subject = all->subject;
+  Conflict *conflicts = NULL;
+  int64_t capacity = 0;
+  int32_t count = 0;
+  for (int32_t row = 0; row < subject->now->rows && task_tick(task, 8); row++) {
+    int chief = chief_accuser(all, row);
+    if (chief < 0 || settled_group(all, chief, row)->usual == subject->written[row]) continue;
+    Conflict *grown = task_reserve(task, conflicts, &capacity, count + 1, sizeof *conflicts);
+    if (grown) conflicts = grown;
+    if (grown && task_tick(task, 16 * (int64_t)all->table->count))
+      conflicts[count++] = weigh_conflict(all, chief, row);
+  }
+  for (int i = 0; i < all->table->count && count > 0; i++) {
+    if (i != subject->number) excuse_regular_conflicts(task, &all->table->now[i], conflicts, count);
+  }
+  for (int32_t i = 0; i < count && task_tick(task, 64); i++)
+    list_conflict(task, all, &conflicts[i]);
+  sqlite3_free(conflicts);
+}
+
+// A label whose many rows have nothing in common, where other labels settle the subject, is a
+// default that was left in place: the postcode of the shop, for each customer who gave none.
+static void check_for_defaults(Task *task, const Determinants *all, int k) {
+  enum { FEWEST_ROWS = 10 };
+  const Dependency *dependency = &all->dependencies[k];
+  LabelColumn *grouping = &all->table->columns[all->witnesses.items[k].number];
+  if (!dependency->groups || dependency->pure_share < 0.9 || grouping->column->kind != KIND_ID)
+    return;
+  for (int32_t label = 1; label < grouping->now->labels && task_tick(task, 1); label++) {
+    const LabelGroup *group = &dependency->groups[label];
+    if (group->rows < FEWEST_ROWS || group->usual_rows > group->rows / 3) continue;
+    list_label(task, grouping, label, (Finding){.cause = CAUSE_MISSING_CODE, .confidence = 0.7},
+               "It may be a default: other values go with one %s each, but no more than %d of its "
+               "%d rows agree.",
+               all->subject->column->name, group->usual_rows, group->rows);
+  }
 }
 
 void check_dependencies(Task *task, LabelTable *table, LabelColumn *column) {
@@ -142,9 +225,8 @@ void check_dependencies(Task *task, LabelTable *table, LabelColumn *column) {
     const Witness *witness = &all.witnesses.items[k];
     if (witness->predicts >= least_kappa)
       all.dependencies[k] = fit_dependency(task, witness, table->damaged_share);
+    check_for_defaults(task, &all, k);
   }
-  for (int32_t row = 0; row < column->now->rows && task_tick(task, 8); row++) {
-    if (column_state(column->column, row) != STATE_TOTAL) check_row(task, &all, row);
-  }
+  check_against_groups(task, &all);
   witnesses_end(&all.witnesses);
 }

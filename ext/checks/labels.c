@@ -31,10 +31,12 @@ static void number_labels(Task *task, LabelColumn *labels, int32_t rows) {
                        arena_alloc_zeroed(task, count, sizeof(int32_t))};
   labels->cells = arena_alloc(task, count, sizeof(Cell));
   labels->first_row = arena_alloc(task, count, sizeof(int32_t));
+  labels->listed_as = arena_alloc(task, count, sizeof(int8_t));
   labels->next_row = arena_alloc(task, rows, sizeof(int32_t));
   if (!task_tick(task, rows)) return;
   for (int32_t label = 0; label < count; label++) {
     labels->first_row[label] = NO_MORE_ROWS;
+    labels->listed_as[label] = NOT_LISTED;
     labels->cells[label] = label == NO_LABEL ? NULL_CELL
                            : label <= levels->count
                                ? *cell_set_tuple(levels, label - 1)
@@ -54,6 +56,7 @@ void list_label(Task *task, LabelColumn *column, int32_t label, Finding finding,
   va_start(arguments, reason);
   char *sentence = task_require(task, sqlite3_vmprintf(reason, arguments));
   va_end(arguments);
+  column->listed_as[label] = (int8_t)finding.cause;
   finding.column = column->number;
   finding.row = column->first_row[label];
   for (; finding.row != NO_MORE_ROWS && task_tick(task, 64);

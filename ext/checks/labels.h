@@ -7,7 +7,7 @@
 #include "stats/labels/witness.h"
 #include "text/folding.h"
 
-enum { NO_MORE_ROWS = -1 };
+enum { NO_MORE_ROWS = -1, NOT_LISTED = -1 };
 
 typedef struct {
   const Column *column;
@@ -16,6 +16,7 @@ typedef struct {
   int32_t *written;              // each row's label before that
   Cell *cells;                   // by label; a measurement's is the number that was read
   CellSet others;                // those that the column has no level for
+  int8_t *listed_as;             // by label: a Cause, or NOT_LISTED
   int32_t *first_row, *next_row; // lists of the rows that have each label now
   Findings *findings;
 } LabelColumn;

@@ -64,7 +64,7 @@ static void check_placeholder(Task *task, const LabelTable *table, LabelColumn *
   if (kind == NO_PLACEHOLDER && !is_read_as_missing) return;
   Cell cell = column->cells[label];
   double chance = chance_of_placeholder(column, label);
-  Finding finding = {.cause = CAUSE_MISSING_CODE, .confidence = 0.99, .is_sure = true};
+  Finding finding = {.cause = CAUSE_MISSING_CODE, .confidence = 0.98, .is_sure = true};
   bool is_listed = kind == PLACEHOLDER;
   if (kind == NULL_IN_WORDS) {
     is_listed = is_read_as_missing && (table->has_blanks || chance >= 0.5);

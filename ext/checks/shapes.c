@@ -4,6 +4,8 @@
 #include "checks/labels.h"
 #include "text/characters.h"
 
+enum { LONGEST_CODE = 64 };
+
 typedef struct {
   int32_t rows, labels;
   int32_t example;        // its first label
@@ -63,7 +65,7 @@ static bool has_digit(TextSpan text) {
 
 // Codes are short, and have digits.
 static bool holds_codes_as_text(const LabelColumn *column) {
-  enum { LONGEST_CODE = 64 };
+
   int64_t rows = 0;
   for (int32_t label = 1; label < column->now->labels; label++) {
     TextSpan text = label_text(column, label);
@@ -114,6 +116,27 @@ static bool continues_count(const CodeShape *usual, const CodeShape *shape) {
   return shape->least >= 10 * first_of_width && shape->least < 1.5 * usual->greatest;
 }
 
+static bool is_common_shape(const LabelColumn *column, const CodeShapes *all, TextSpan text) {
+  int32_t entry = hash_index_find(&all->index, shape_hash(text, true), same_hash_matches, NULL);
+  return entry != NO_ENTRY && all->shapes[entry].rows >= labelled_rows(column->now) / 10;
+}
+
+// The code without blanks around it, and in capitals if it has none, if it then has a common shape.
+// Otherwise NULL.
+static Cell tidied_code(const LabelColumn *column, const CodeShapes *all, int32_t label,
+                        char capitals[LONGEST_CODE]) {
+  TextSpan text = trimmed_span(label_text(column, label));
+  int length = (int)(text.end - text.next);
+  if (length == 0 || length > LONGEST_CODE) return NULL_CELL;
+  if (is_common_shape(column, all, text)) return (Cell){SQLITE_TEXT, length, .bytes = text.next};
+  for (int i = 0; i < length; i++) {
+    if (is_capital(text.next[i])) return NULL_CELL;
+    capitals[i] = (char)(is_letter(text.next[i]) ? text.next[i] - 'a' + 'A' : text.next[i]);
+  }
+  bool fits = is_common_shape(column, all, (TextSpan){capitals, capitals + length});
+  return fits ? (Cell){SQLITE_TEXT, length, .bytes = capitals} : NULL_CELL;
+}
+
 static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_runs) {
   const Categorical *now = column->now;
   CodeShapes all = {.shapes = arena_alloc(task, now->labels, sizeof(CodeShape)),
@@ -128,7 +151,15 @@ static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_ru
     double chance = chance_of_wrong_shape(&all, 1 / sameness, label);
     const CodeShape *usual = &all.shapes[all.usual], *shape = &all.shapes[all.shape_of[label]];
     if (chance < 0.5 || (counts_runs && continues_count(usual, shape))) continue;
-    list_label(task, column, label, (Finding){.cause = CAUSE_FORMAT, .confidence = chance},
+    Finding finding = {.cause = CAUSE_FORMAT, .confidence = chance};
+    char capitals[LONGEST_CODE];
+    if (counts_runs) finding.suggestion = tidied_code(column, &all, label, capitals);
+    if (finding.suggestion.type == SQLITE_TEXT) {
+      finding.confidence = 0.97;
+      // It might turn into another row's id.
+      finding.is_sure = cell_set_find(&column->column->levels, &finding.suggestion) == NO_ENTRY;
+    }
+    list_label(task, column, label, finding,
                "Its shape is that of %d of the rows, while %d are like %s.", shape->rows,
                usual->rows, cell_text(column->cells[usual->example]).text);
   }

@@ -107,7 +107,8 @@ static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *co
     return true;
   }
   double ratio = spelling_weight(spellings, best) / spelling_weight(spellings, label);
-  finding.is_sure = ratio >= MUCH_COMMONER && column->now->counts[best] > 1;
+  finding.is_sure =
+      ratio >= MUCH_COMMONER && (column->now->counts[best] > 1 || case_style(text) != MIXED_CASE);
   if (!finding.is_sure) finding.confidence = 0.8;
   bool may_differ = case_may_matter(text) || case_may_matter(label_text(column, best));
   if (may_differ && ratio < MUCH_COMMONER * MUCH_COMMONER) return false;

@@ -56,6 +56,22 @@ static bool is_inside_word(const Folded *text, int place) {
          (is_digit_character(before) && is_digit_character(after));
 }
 
+// A letter or two, or a Roman numeral, as in "Group B" and "Stage III".
+static bool is_series_mark(const Folded *text, int start, int end) {
+  bool is_short = end - start <= 2, is_roman = end - start <= 4;
+  for (int i = start; i < end; i++) {
+    int32_t c = text->characters[i];
+    is_short &= is_any_letter(c);
+    is_roman &= c == 'i' || c == 'v' || c == 'x';
+  }
+  return start < end && (is_short || is_roman);
+}
+
+static bool ends_in_sign(const Folded *text) {
+  int32_t last = text->characters[text->length - 1];
+  return last == '+' || last == '-';
+}
+
 Slip slip_between(const Folded *meant, const Folded *typed) {
   assert(meant->length > 0 && typed->length > 0);
   int shorter = (int)min_int(meant->length, typed->length), head = 0, tail = 0;
@@ -73,7 +89,7 @@ Slip slip_between(const Folded *meant, const Folded *typed) {
   double edit_bits = log2(4.0 * (double)max_int(meant->length, 2)) + another_bits;
   Slip slip = {cheapest_edits(from, to, edit_bits) - another_bits, head, head + to.length,
                .is_local = from.length <= MOST_DRIFT && to.length <= MOST_DRIFT,
-               .is_in_digits = same_but_for_digits(from, to)};
+               .is_numbering = same_but_for_digits(from, to)};
   slip.is_exchange = from.length == 2 && to.length == 2 && from.characters[0] == to.characters[1] &&
                      from.characters[1] == to.characters[0];
   slip.is_single = slip.is_exchange || (from.length <= 1 && to.length <= 1);
@@ -81,10 +97,14 @@ Slip slip_between(const Folded *meant, const Folded *typed) {
   while (is_inside_word(typed, slip.start) || is_inside_word(meant, slip.start)) slip.start--;
   int drift = meant->length - typed->length;
   while (is_inside_word(typed, slip.end) || is_inside_word(meant, slip.end + drift)) slip.end++;
+  slip.is_inner = from.length + to.length == 1 && slip.start < head && head + to.length < slip.end;
+  slip.is_numbering |= is_series_mark(typed, slip.start, slip.end) &&
+                       is_series_mark(meant, slip.start, slip.end + drift);
+  slip.is_numbering |= slip.is_single && tail == 0 && (ends_in_sign(typed) || ends_in_sign(meant));
   return slip;
 }
 
-enum { LONGEST_CONTEXT = 2, ANY_LETTER_BITS = 4 };
+enum { LONGEST_CONTEXT = 2 };
 
 typedef struct GramCount {
   int32_t seen;
@@ -120,7 +140,11 @@ static GramCount *count_gram(Task *task, LetterModel *model, uint64_t hash) {
   return &counts[entry];
 }
 
+static int letter_class(int32_t c) { return is_any_letter(c) ? 0 : is_digit_character(c) ? 1 : 2; }
+
 void letter_model_learn(Task *task, LetterModel *model, const Folded *text) {
+  for (int i = 0; i < text->length; i++) model->of_class[letter_class(text->characters[i])]++;
+  model->characters += text->length;
   for (int place = 0; place <= text->length; place++) {
     uint64_t context = 0;
     for (int length = 0; length <= LONGEST_CONTEXT; length++) {
@@ -154,6 +178,18 @@ static GramCount find_gram(const LetterModel *model, uint64_t hash) {
   return entry == NO_ENTRY ? (GramCount){0} : model->counts[entry];
 }
 
+// In any language, given only whether the column has letters, digits and other characters.
+static double bits_by_class(const LetterModel *model, const Folded *text, int start, int end) {
+  const double character_bits = 3.7;
+  double bits = character_bits;
+  for (int i = start; i < end; i++) {
+    double share =
+        (model->of_class[letter_class(text->characters[i])] + 0.1) / (model->characters + 1);
+    bits += character_bits - log2(share);
+  }
+  return bits;
+}
+
 // p = (seen + followers * p under the shorter context) / (all seen + followers). A few labels teach
 // little of what others may come, so no text costs more than it would in any language, nor a
 // word more than its share of the words, once three texts have it.
@@ -173,7 +209,7 @@ double letter_model_bits(const LetterModel *model, const Folded *text, int start
   }
   int32_t uses = find_gram(model, word_hash(text, start, end)).seen;
   if (uses > 2) bits = min_real(bits, log2(model->words / (uses - 2.0)));
-  return min_real(bits, ANY_LETTER_BITS * (end - start + 1));
+  return min_real(bits, bits_by_class(model, text, start, end));
 }
 
 void letter_model_end(LetterModel *model) {

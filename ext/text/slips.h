@@ -12,7 +12,8 @@ typedef struct {
   bool is_single;    // one character is dropped, added or replaced, or two have changed places
   bool is_local;     // all that differs lies within a few characters
   bool is_exchange;  // two characters have changed places
-  bool is_in_digits; // only digits differ
+  bool is_inner;     // a character is dropped or added inside a word
+  bool is_numbering; // only digits differ, or a mark such as B, IV or A+
 } Slip;
 
 // Neither text is empty.
@@ -24,6 +25,7 @@ typedef struct {
   struct GramCount *counts;
   int64_t capacity;
   int32_t words;
+  int32_t characters, of_class[3]; // that were learnt: letters, digits and others
 } LetterModel;
 
 INTERNAL void letter_model_learn(Task *task, LetterModel *model, const Folded *text);

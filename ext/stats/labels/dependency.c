@@ -62,12 +62,12 @@ static double rows_that_could_slip(const LabelGroups *all, const LabelGroup *gro
 }
 
 static double pure_share_of(const DependencyFit *fit) {
-  return (fit->pure_groups + 1) / (fit->groups + 2);
+  return (fit->pure_groups + 0.5) / (fit->groups + 1);
 }
 
 // A slip gives a row the label of any other row.
 static double log_odds_of_pure(const LabelGroups *all, int32_t number, const DependencyFit *fit) {
-  const double prior_slips = 0.25, prior_rows = 250, most_slips = 0.3;
+  const double prior_slips = 1, prior_rows = 250, most_slips = 0.3;
   const LabelGroup *group = &all->groups[number];
   const GroupLikelihood *likelihood = &all->likelihoods[number];
   double rate = min_real(most_slips, (fit->slips + prior_slips) / (fit->rows + prior_rows));
@@ -114,15 +114,19 @@ static DependencyFit best_fit(Task *task, const LabelGroups *all, int32_t step) 
   return best;
 }
 
-// A tendency can be right 97 times in 100 between yes and no, but hardly among fifty states. Slips
-// are credible at up to about one row in a hundred, or at the rate of the table's other damage.
-static double bits_for_law(const Categorical *subject, const DependencyFit *fit,
-                           double damaged_share) {
+// How many times over the rate of slips is credible: at up to about one row in a hundred, or at the
+// rate of the table's other damage.
+static double room_for_slips(const DependencyFit *fit, double damaged_share) {
+  return (0.01 + damaged_share) * (fit->rows + 1) / (fit->slips + 0.5);
+}
+
+// A mere tendency can be right 97 times in 100 between yes and no, but hardly among fifty states.
+static double bits_for_law(const Categorical *subject, double room) {
   double sameness = 0;
-  for (int32_t label = 1; label < subject->labels; label++)
+  for (int32_t label = 1; label < subject->labels; label++) {
     sameness += pow(label_share(subject, label), 2);
-  double other_labels = 1 / sameness - 1, rate = (fit->slips + 0.5) / (fit->rows + 1);
-  return 1.5 * log2(other_labels * (0.01 + damaged_share) / rate);
+  }
+  return 2.5 * log2(1 / sameness - 1) + 1.5 * log2(room);
 }
 
 Dependency fit_dependency(Task *task, const Witness *witness, double damaged_share) {
@@ -145,6 +149,7 @@ Dependency fit_dependency(Task *task, const Witness *witness, double damaged_sha
     group->pure_bits = log_odds_of_pure(&all, number, &others) / log(2);
   }
   arena_release(task, mark);
-  return (Dependency){task_ok(task) ? all.groups : NULL,
-                      bits_for_law(all.subject, &fit, damaged_share)};
+  double room = room_for_slips(&fit, damaged_share);
+  return (Dependency){task_ok(task) ? all.groups : NULL, bits_for_law(all.subject, room),
+                      pure_share_of(&fit), room >= 0.5};
 }

@@ -15,7 +15,9 @@ typedef struct {
 
 typedef struct {
   const LabelGroup *groups; // by label of the witness, in the arena; NULL on failure
-  double law_bits; // the odds that its odd rows are slips, and not the scatter of a mere tendency
+  double law_bits;   // the odds that its odd rows are slips, and not the scatter of a mere tendency
+  double pure_share; // of the groups
+  bool has_credible_rate; // of slips: no higher than the table's other damage suggests
 } Dependency;
 
 // `damaged_share` is that of the table's labels which other checks have found wrong.

@@ -4,6 +4,7 @@
 
 enum {
   MOST_SOURCES = 3,
+  MOST_SLIP_BITS = 200, // so that no chance underflows
   MOST_ROWS_HEARD = 8,
   LETTERS_TO_LEARN = 100000,
   OCTAVES = 32,
@@ -69,7 +70,7 @@ static SuspectLabel suspect_label(const LookAlikes *index, int32_t label, bool *
     Slip slip = slip_between(&meant, &typed);
     if (counts[found[i]] / 2 < counts[label]) {
       *has_sibling |= slip.is_single && counts[label] / 2 < counts[found[i]];
-    } else if (isfinite(slip.bits)) {
+    } else if (slip.bits < MOST_SLIP_BITS) {
       keep_likeliest_source(index->column, &suspect, (SlipSource){found[i], slip, .witness = -1});
     }
   }
@@ -118,7 +119,7 @@ static void weigh_as_true_label(const TypoSearch *search, const LetterModel *let
   if (shares_words) source->afresh /= search->used_labels;
   // Siblings differ in one place. They do so by an exchange far less often than slips do, and by
   // several characters far more often; and numbers are all siblings.
-  double rate = slip.is_in_digits ? 1 : slip.is_local ? search->sibling_rate : 0;
+  double rate = slip.is_numbering ? 1 : slip.is_local ? search->sibling_rate : 0;
   if (slip.is_exchange) rate /= 8;
   if (!slip.is_single) rate *= 8;
   source->as_sibling = rate * exp2(-slip.bits) / search->used_labels;
@@ -150,12 +151,12 @@ static void weigh_letters(TypoSearch *search) {
   letter_model_end(&letters);
 }
 
-// Whether nearly all the other rows with this row's label in the witness have `label`, as they
+// Whether most of the other rows with this row's label in the witness have `label`, as they
 // would not by chance.
 static bool points_to(const Witness *witness, int32_t row, int32_t label, int32_t left_out) {
   int32_t own = witness->column->of_row[row];
   int32_t both = rows_with_both(witness, own, label), others = witness->own_rows[own] - left_out;
-  return both >= 2 && both >= 0.8 * others &&
+  return both >= 2 && both >= 0.7 * others &&
          label_share(witness->subject, label) <= 0.6 * both / others;
 }
 
@@ -176,13 +177,13 @@ static void hear_row(const Witnesses *witnesses, SuspectLabel *suspect, int32_t 
 // Rows of one label are much alike, so more of them add only a little weight. A sibling's rows are
 // like w's too, so against that account the witnesses for w count for little.
 static void sum_up(const Categorical *column, int witness_count, SuspectLabel *suspect) {
-  const double most_bits_against_sibling = 2;
+
   double weight = (1 + log2(suspect->rows_heard) / 2) / suspect->rows_heard, as_true = 1e-200;
   for (int i = 0; i < suspect->source_count; i++) {
     SlipSource *source = &suspect->sources[i];
     Testimony testimony = {0};
     for (int k = 0; k < witness_count; k++) hear_witness(&testimony, weight * source->heard[k]);
-    double like_source = exp2(max_real(0, testimony.bits_for - most_bits_against_sibling));
+    double like_source = exp2(max_real(0, testimony.bits_for - 2) / 2);
     as_true = max_real(as_true, source->afresh + source->as_sibling * like_source);
     source->odds =
         expected_slips(column, source) * exp2(testimony.bits_for + testimony.bits_against);
@@ -227,7 +228,7 @@ typedef struct {
 
 // One number for another shows nothing of the rate, since true labels look the same.
 static double plain_slips(const SuspectLabel *suspect) {
-  return suspect->sources[0].slip.is_in_digits ? 0 : suspect->chance;
+  return suspect->sources[0].slip.is_numbering ? 0 : suspect->chance;
 }
 
 static SlipTally tally_slips(const TypoSearch *search) {
@@ -285,9 +286,11 @@ static Typo typo_of(const TypoSearch *search, const SlipTally *tally, const Susp
                suspect->chance_of_first,
                .witness = source->witness,
                .other_slips = (int32_t)(tally->slips - plain_slips(suspect) + 0.5)};
-  typo.is_plain = source->slip.is_single && !source->slip.is_in_digits &&
-
-                  chance_of_repeats(column->counts[suspect->label], expected) > 0.001;
+  int32_t rows = column->counts[suspect->label];
+  bool is_random = chance_of_repeats(rows, expected) > 0.001;
+  bool is_unlike_sibling = source->slip.is_exchange || source->slip.is_inner;
+  bool is_habit = is_unlike_sibling && rows <= column->counts[source->label] / 10;
+  typo.is_plain = source->slip.is_single && !source->slip.is_numbering && (is_random || is_habit);
   return typo;
 }
 
