@@ -46,7 +46,8 @@ class Command(unittest.TestCase):
         done = self.run_on(table())
         self.assertEqual((done.returncode, done.stderr), (1, ""))
         self.assertRegex(done.stdout, r"^in.csv: 1 finding in 60 rows of 3 columns\n\nSure.*: 1\n"
-                         r"  weight, missing_code: 1\n    line 11: -999 becomes \(blank\)\. .*\n$")
+                         r"  weight, missing_code: 1\n"
+                         r"    line 11: -999 becomes \(blank\)\n    -999 .*\n$")
 
     def test_no_findings_give_status_0(self):
         for content in (table("70.0"), "a,b\n"):
@@ -74,6 +75,15 @@ class Command(unittest.TestCase):
                 self.assertIn("1 finding in 60 rows of 3 columns", done.stdout, done.stderr)
                 self.assertEqual((self.folder / "out.csv").read_bytes(),
                                  form(table("")).encode(encoding))
+
+    def test_cell_that_alone_shows_the_decimal_mark_is_blanked_only_if_that_is_given(self):
+        def prices(wrong):
+            return "shop;price\n" + "".join(f"s{i};{wrong if i == 5 else f'1,{700 + i * i % 97}'}\n"
+                                            for i in range(60))
+        self.assert_refused(self.run_on(prices("-999,0"), "--clean", "out.csv"),
+                            "would no longer read as it does; set the option decimal_mark")
+        self.run_on(prices("-999,0"), "--clean", "out.csv", "--decimal-mark", ",")
+        self.assertEqual((self.folder / "out.csv").read_text(), prices(""))
 
     def test_title_is_refused_until_it_is_skipped(self):
         for title in ("Weights\n", "Weights,,\n", "sep=,\n"):

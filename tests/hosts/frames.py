@@ -99,6 +99,17 @@ class InAnyLibrary:
         self.assertEqual(list(fill(frame(None), columns="ok", how="mode")["ok"]),
                          list(frame(True)["ok"]))
 
+    def test_labels_and_dates_are_repaired(self):
+        def frame(town, day):
+            towns = [town] + (["Leeds", "York"] * ROWS)[:ROWS - 1]
+            return self.frame({"town": towns, "day": days()[:5] + [day] + days()[6:]})
+        self.assert_same(clean(frame("YORK ", date(1900, 1, 1))), frame("York", None))
+
+    def test_duplicate_row_has_no_column(self):
+        found = check(self.frame({"day": days() + days()[:1], "x": weights(70.5) + weights()[:1]}))
+        self.assertEqual(list(zip(found["row_id"], found["col"], found["cause"])),
+                         [(ROWS, None, "duplicate")])
+
     def test_dates_order_the_rows(self):
         frame = self.frame({"day": days()[::-1], "x": [None if i == 4 else i * i / 2
                                                        for i in range(ROWS)]})
@@ -138,6 +149,15 @@ class Pandas(InAnyLibrary, unittest.TestCase):
                 return pd.DataFrame({"x": pd.Series(weights(wrong), dtype=dtype)})
             want = frame(None).astype(frame(-999.0).dtypes)
             self.assert_same(clean(frame(-999.0)), want)
+
+    def test_categories_and_times_with_a_zone_are_repaired(self):
+        def frame(town, time):
+            times = pd.date_range("2024-03-01", periods=ROWS - 1, tz="UTC").insert(0, time)
+            towns = [town] + (["Leeds", "York"] * ROWS)[:ROWS - 1]
+            return pd.DataFrame({"town": pd.Categorical(towns, ["Leeds", "York", "YORK"]),
+                                 "at": times})
+        self.assert_same(clean(frame("YORK", pd.Timestamp("1900-01-01", tz="UTC"))),
+                         frame("York", pd.NaT))
 
     def test_integers_that_gain_a_gap_become_nullable(self):
         for dtype, nullable in (("int64", "Int64"), ("int16", "Int16"), ("Int32", "Int32")):

@@ -19,7 +19,7 @@ from .csv_file import CsvFile
 from .table import Finding, Table
 
 _NO_FINDINGS, _SOME_FINDINGS, _FAILED = 0, 1, 2
-_MOST_GROUPS, _MOST_EXAMPLES, _LONGEST_CELL = 12, 2, 40
+_MOST_GROUPS, _LONGEST_CELL = 10, 60
 
 _OUTPUTS = {
     "clean": "write the file as it came, with only the sure repairs made",
@@ -118,18 +118,19 @@ def _shown(cell: Cell) -> str:
     return f'"{text}"' if text != text.strip() else text or "(blank)"
 
 
-def _example(finding: Finding) -> str:
-    place = "" if finding.row_id is None else f"line {finding.row_id}: "
-    if finding.row_id is None or finding.col is None:
-        return place + finding.reason
-    change = ""
-    if finding.is_sure or finding.suggestion is not None:
-        change = f" {'becomes' if finding.is_sure else 'may be'} {_shown(finding.suggestion)}"
-    return f"{place}{_shown(finding.value)}{change}. {finding.reason}"
+def _example(finding: Finding) -> Iterator[str]:
+    if finding.row_id is not None:
+        line = f"    line {finding.row_id}"
+        if finding.col is not None:
+            line += f": {_shown(finding.value)}"
+        if finding.is_sure or finding.suggestion is not None:
+            line += f" {'becomes' if finding.is_sure else 'may be'} {_shown(finding.suggestion)}"
+        yield line
+    yield "    " + finding.reason
 
 
 def _summary(heading: str, findings: list[Finding], names: list[str]) -> Iterator[str]:
-    """A group for each column and cause, with its likeliest errors that differ in value."""
+    """A group for each column and cause, with its likeliest error as an example."""
     groups: dict[tuple[Optional[int], str], list[Finding]] = {}
     for finding in sorted(findings, key=lambda finding: -finding.confidence):
         groups.setdefault((finding.col, finding.cause), []).append(finding)
@@ -137,14 +138,9 @@ def _summary(heading: str, findings: list[Finding], names: list[str]) -> Iterato
         yield from ("", f"{heading}: {len(findings):,}")
     for (col, cause), group in list(groups.items())[:_MOST_GROUPS]:
         yield f"  {'whole rows' if col is None else names[col]}, {cause}: {len(group):,}"
-        examples: dict[Cell, Finding] = {}
-        for finding in group:
-            examples.setdefault(finding.value, finding)
-        for finding in list(examples.values())[:_MOST_EXAMPLES]:
-            yield "    " + _example(finding)
+        yield from _example(group[0])
     if len(groups) > _MOST_GROUPS:
-        rest = sum(map(len, list(groups.values())[_MOST_GROUPS:]))
-        yield f"  and {rest:,} more, which --findings and --report list"
+        yield f"  other columns and causes: {sum(map(len, list(groups.values())[_MOST_GROUPS:])):,}"
 
 
 def _findings_as_csv(findings: list[Finding], names: list[str]) -> str:
@@ -201,6 +197,8 @@ def _run(arguments: argparse.Namespace) -> int:
         *_summary("To decide", [finding for finding in findings if not finding.is_sure],
                   table.names),
     ]
+    if len(findings) > 1 and not (arguments.findings or arguments.report):
+        lines += ["", "--findings OUT.csv and --report OUT.html list them all."]
     print("\n".join(map(_printable, lines)), flush=True)
     return _SOME_FINDINGS if findings else _NO_FINDINGS
 

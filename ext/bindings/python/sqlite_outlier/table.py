@@ -1,6 +1,7 @@
 """Rows from a frame or a file, held in a private database for the extension to read."""
 
 import json
+import sqlite3
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Optional
@@ -51,6 +52,8 @@ class Table:
         self.names = _distinct_names(labels)
         self._source = quoted(name)
         self._plan = quoted(name + " plan")
+        self._writes = quoted(name + " writes")
+        self._knows_decimal_mark = False
         self._conn = connect(check_same_thread=False)
         columns = ", ".join(map(quoted, self.names))
         try:
@@ -110,6 +113,7 @@ class Table:
         for name in options:
             if name not in known:
                 raise TypeError(f"there is no option {name!r}; there are {', '.join(known)}")
+        self._knows_decimal_mark = options.get("decimal_mark") is not None
         settings: dict[str, Cell] = {"columns": "*", **self._in_sql(options)}
         conditions = " AND ".join(f"{known[name]} IS ?" for name in settings)
         self._query(
@@ -124,12 +128,25 @@ class Table:
         rows = self._query(f"SELECT {', '.join(Finding._fields)} FROM {self._plan}")
         return [Finding(row_id, grp, positions.get(col), *rest) for row_id, grp, col, *rest in rows]
 
+    def _apply(self) -> None:
+        """outlier_apply blanks no cell that alone shows a decimal mark, so it is given no blanks if
+        the caller knows the mark."""
+        writes = "replacement NOTNULL" if self._knows_decimal_mark else "1"
+        self._query(f"CREATE TABLE {self._writes} AS SELECT * FROM {self._plan} WHERE {writes}")
+        try:
+            self._query("SELECT outlier_apply(?, ?)", self._source, self._writes)
+        except sqlite3.OperationalError as error:
+            if "no longer read" not in str(error):
+                raise
+            cause = str(error).removeprefix("outlier_apply: ").rpartition("; give")[0]
+            raise sqlite3.OperationalError(f"{cause}; set the option decimal_mark") from None
+
     def apply_plan(self) -> dict[int, dict[int, Cell]]:
         """The new cells, by column and row_id. In text, a number is written as the others are."""
-        self._query("SELECT outlier_apply(?, ?)", self._source, self._plan)
+        self._apply()
         changes = {}
         for col, in self._query(f"SELECT DISTINCT col FROM {self._plan} WHERE col NOTNULL"):
-            cell = f"source.{quoted(col)}"
+            cell = f"CASE WHEN plan.replacement NOTNULL THEN source.{quoted(col)} END"
             rows = self._query(
                 f"SELECT plan.row_id, {cell} FROM {self._plan} AS plan"
                 f" JOIN {self._source} AS source ON source._rowid_ = plan.row_id"
