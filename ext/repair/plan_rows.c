@@ -179,7 +179,8 @@ static void try_columns_as_key(RowComparison *comparison, ColumnBits chosen) {
   if (chosen == 0 || first == rows) return;
   ArenaMark mark = arena_mark(task);
   CellCounts counts = {.entry_of = arena_alloc(task, rows, sizeof(int32_t))};
-  for (int32_t row = 0; counts.entry_of && row < rows; row++) counts.entry_of[row] = NO_ENTRY;
+  if (!counts.entry_of) return;
+  for (int32_t row = 0; row < rows; row++) counts.entry_of[row] = NO_ENTRY;
   count_cells(comparison, chosen, &counts);
   bool is_key = counts.hashes.count >= DISTINCT_SHARE_OF_A_KEY * (double)counts.rows;
   for (int32_t row = first; is_key && row < rows && task_ok(task); row++) {

@@ -12,8 +12,24 @@
 #ifndef OUTLIER_REPAIR_SCRIPT_H
 #define OUTLIER_REPAIR_SCRIPT_H
 
-#include "repair/literals.h"
 #include "repair/row_updates.h"
+
+// script_literals.c writes cells as SQL expressions that give back exactly the same value, on every
+// version of SQLite, and that the shell reads unchanged.
+typedef struct {
+  Task *task;
+  sqlite3_str *sql;
+  sqlite3_stmt *encoder; // gives a text's bytes in the database's encoding
+} LiteralWriter;
+
+INTERNAL LiteralWriter literal_writer_begin(Task *task, sqlite3_str *sql);
+INTERNAL void literal_writer_end(LiteralWriter *writer);
+
+INTERNAL void append_literal(LiteralWriter *writer, Cell cell);
+
+// Appends a condition that holds in a database whose encoding of text is not this one's. The
+// literals must not be used there, since they give unprintable text by its bytes.
+INTERNAL void append_encoding_differs(LiteralWriter *writer);
 
 // A shape is the list of columns that an update sets. The script tries each shape's UPDATE for each
 // row, so only this many get their own. All others share the shape of this number, which sets every

@@ -1,4 +1,4 @@
-#include "sql/in_lists.h"
+#include "sql/table_parts.h"
 
 #include "sql/reachable_sql.h"
 

@@ -1,6 +1,6 @@
 // An IN list asks for each of its results once, and need not keep them; a join may come back to all
 // of them for every row. So past a budget results are dropped, but never the same one twice.
-#include "sql/table_calls.h"
+#include "sql/table_parts.h"
 
 #include "sql/cell_set.h"
 

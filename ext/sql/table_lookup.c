@@ -1,4 +1,4 @@
-#include "sql/table_lookup.h"
+#include "sql/table_parts.h"
 
 #include "sql/cell_set.h"
 

@@ -1,8 +1,6 @@
 // The virtual table behind every table function: its schema, and the cursor that gives its rows.
-#include "sql/in_lists.h"
 #include "sql/result.h"
-#include "sql/table_calls.h"
-#include "sql/table_planner.h"
+#include "sql/table_parts.h"
 
 typedef struct {
   sqlite3_vtab base;
@@ -39,6 +37,7 @@ static int report_to_table(CallTable *table, Task *task) {
     sqlite3_free(table->base.zErrMsg);
     table->base.zErrMsg = task->message;
   }
+  arena_release(task, NULL);
   *task = task_on(task_db(task), task->name);
   return rc;
 }

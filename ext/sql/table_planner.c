@@ -1,6 +1,4 @@
-#include "sql/table_planner.h"
-
-#include "sql/in_lists.h"
+#include "sql/table_parts.h"
 
 enum { NO_CONSTRAINT = -1, NOT_YET_USABLE = -2 };
 

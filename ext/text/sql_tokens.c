@@ -104,10 +104,8 @@ static const char *sql_skip_token(const char *text, SqlTokenKind kind) {
   case TOKEN_PARAMETER:
     if (*text == '?') return text + 1 + strspn(text + 1, SQL_DIGITS);
     return sql_skip_named_parameter(text);
-  case TOKEN_PUNCTUATION:
-    return text + 1;
   default:
-    return text;
+    return text + (kind == TOKEN_PUNCTUATION);
   }
 }
 

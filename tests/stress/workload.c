@@ -114,6 +114,9 @@ const char *const QUERIES[] = {
     "SELECT outlier_sql('t', 'keyed_plan')",
     "SELECT outlier_sql('t', 'applied_plan', 'undo')",
     "SELECT outlier_apply('messy', 'messy_plan')",
+    "SELECT outlier_copy('narrow', 'odd') FROM (SELECT 1)",
+    "SELECT outlier_apply('litres', 'litres_plan')",
+    "SELECT outlier_restore('few', 'quarantined')",
     "SELECT outlier_restore('t', 'quarantined')",
     "SELECT outlier_apply('t', 'plan')",
     "SELECT outlier_apply('t', 'keyed_plan')",
@@ -151,6 +154,11 @@ static const char TABLES[] =
     "FROM plan;"
     "UPDATE t SET b = b + 1 WHERE i = 20;"
     "CREATE TABLE quarantined AS SELECT -i AS i, 1000 AS x FROM t LIMIT 2;"
+    "CREATE TRIGGER stamp AFTER INSERT ON few BEGIN UPDATE few SET x = 0 WHERE i < 0; END;"
+    "CREATE TABLE litres AS SELECT CASE i WHEN 5 THEN '178,9' ELSE '1,' || (780 + i) END AS x FROM "
+    "few;"
+    "CREATE TABLE litres_plan AS SELECT * FROM outlier_cells('litres', 'x', 'iqr') WHERE how = "
+    "'null';"
     "CREATE TRIGGER audit AFTER UPDATE ON t BEGIN INSERT INTO child VALUES (NULL); END;"
     "CREATE TABLE holes AS SELECT i, i %% 2 AS g, nullif(i %% 11 * 3 + i %% 4, 4) AS x, "
     "nullif('k' || (i %% 11), 'k2') AS level FROM t WHERE i <= 50;"

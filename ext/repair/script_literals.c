@@ -1,8 +1,7 @@
 // SQLite's reading of a decimal fraction can be off in the last bit, and differs between versions.
 // So a REAL is written as arithmetic on integers, whose result IEEE 754 fixes.
-#include "repair/literals.h"
-
 #include "base/utf8.h"
+#include "repair/script.h"
 #include "sql/statement.h"
 #include "text/decimal.h"
 
