@@ -105,13 +105,15 @@ static const char *sql_skip_token(const char *text, SqlTokenKind kind) {
     if (*text == '?') return text + 1 + strspn(text + 1, SQL_DIGITS);
     return sql_skip_named_parameter(text);
   default:
-    return text + (kind == TOKEN_PUNCTUATION);
+    return text + 1;
   }
 }
 
 SqlToken sql_next_token(const char **cursor) {
   const char *start = sql_skip_space_and_comments(*cursor);
   SqlTokenKind kind = sql_kind_at(start);
+  *cursor = start;
+  if (kind == TOKEN_END) return (SqlToken){.kind = kind, .text = start};
   const char *end = sql_skip_token(start, kind);
   if (!end) {
     kind = TOKEN_UNCLOSED;
