@@ -112,12 +112,10 @@ static const char *sql_skip_token(const char *text, SqlTokenKind kind) {
 SqlToken sql_next_token(const char **cursor) {
   const char *start = sql_skip_space_and_comments(*cursor);
   SqlTokenKind kind = sql_kind_at(start);
-  *cursor = start;
-  if (kind == TOKEN_END) return (SqlToken){.kind = kind, .text = start};
-  const char *end = sql_skip_token(start, kind);
+  const char *end = kind == TOKEN_END ? start : sql_skip_token(start, kind);
   if (!end) {
     kind = TOKEN_UNCLOSED;
-    end = strchr(start, 0);
+    end = strchr(*cursor, 0);
   }
   *cursor = end;
   return (SqlToken){.kind = kind, .length = (int)(end - start), .text = start};
