@@ -52,9 +52,9 @@ static void elemental_begin(ElementalFit *fit, const RobustRows *rows, double *w
   fit->rows = rows;
   fit->directions = workspace;
   fit->free_count = 0;
+  memset(fit->coefficients, 0, (size_t)width * sizeof(double));
   memset(workspace, 0, (size_t)width * width * sizeof(double));
   for (int place = 0; place < width; place++) {
-    fit->coefficients[place] = 0;
     if (rows->kept.is_kept[place]) directions_at(fit, place)[fit->free_count++] = 1;
   }
 }
