@@ -16,12 +16,11 @@ static int layout_of(ParsedTime time) {
 typedef struct {
   int32_t example; // a label in the commonest layout
   ParsedTime usual;
-  bool is_most;    // of the dates
   int32_t showing; // rows that show the order of day and month
 } DateCustom;
 
 static DateCustom date_custom(Task *task, const LabelColumn *column) {
-  int32_t rows[LAYOUTS] = {0}, examples[LAYOUTS] = {0}, dates = 0, showing = 0;
+  int32_t rows[LAYOUTS] = {0}, examples[LAYOUTS] = {0}, showing = 0;
   int usual = 0;
   for (int32_t label = 1; label < column->now->labels && task_tick(task, 32); label++) {
     ParsedTime time = cell_time(column->cells[label]);
@@ -30,12 +29,11 @@ static DateCustom date_custom(Task *task, const LabelColumn *column) {
     int layout = layout_of(time);
     if (rows[layout] == 0) examples[layout] = label;
     rows[layout] += count;
-    dates += count;
+
     if (isnan(time.day_first) != isnan(time.month_first)) showing += count;
     if (rows[layout] > rows[usual]) usual = layout;
   }
-  return (DateCustom){examples[usual], cell_time(column->cells[examples[usual]]),
-                      rows[usual] > dates / 2, showing};
+  return (DateCustom){examples[usual], cell_time(column->cells[examples[usual]]), showing};
 }
 
 // "" unless the layout is one of digits alone, with a year of four.
@@ -65,7 +63,7 @@ static void list_other_layout(Task *task, LabelColumn *column, const DateCustom 
                      .confidence = 0.9,
                      .is_sure = *rewritten.text && (has_one_reading || is_shown),
                      .suggestion = text_or_null(rewritten.text)};
-  list_label(task, column, label, finding, "Most of the column's dates are written like %s.",
+  list_label(task, column, label, finding, "The column's dates are most often written like %s.",
              cell_text(column->cells[custom->example]).text);
 }
 
@@ -98,7 +96,7 @@ static void check_how_written(Task *task, LabelColumn *column) {
     ParsedTime time = cell_time(cell);
     if (!is_a_time(time)) {
       list_no_date(task, column, label);
-    } else if (custom.is_most && layout_of(time) != layout_of(custom.usual) && !time.is_period) {
+    } else if (layout_of(time) != layout_of(custom.usual) && !time.is_period) {
       list_other_layout(task, column, &custom, label, time);
     } else if (!is_unreadable(label_value(column, label))) {
       continue;

@@ -124,6 +124,7 @@ void check_labels(Task *task, Inspection *inspection) {
   check_each_column(task, &table, check_variants);
   table.associations = measure_associations(task, table.now, table.count);
   check_each_column(task, &table, check_typos);
+  check_each_column(task, &table, check_synonyms);
   check_each_column(task, &table, check_dates);
   check_each_column(task, &table, check_shapes);
   table.associations = measure_associations(task, table.now, table.count);

@@ -58,8 +58,8 @@ static inline bool holds_labels(const LabelColumn *column) {
 
 typedef void LabelCheck(Task *task, LabelTable *table, LabelColumn *column);
 
-INTERNAL LabelCheck check_placeholders, check_variants, check_typos, check_dates, check_shapes,
-    check_dependencies;
+INTERNAL LabelCheck check_placeholders, check_variants, check_typos, check_synonyms, check_dates,
+    check_shapes, check_dependencies;
 INTERNAL void check_duplicates(Task *task, LabelTable *table);
 
 #endif

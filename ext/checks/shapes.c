@@ -2,6 +2,7 @@
 // letters made alike: first with each run of them as one, and then with their number.
 #include "base/utf8.h"
 #include "checks/labels.h"
+#include "sql/time_reader.h"
 #include "text/characters.h"
 
 enum { LONGEST_CODE = 64 };
@@ -58,22 +59,30 @@ static uint64_t shape_hash(TextSpan text, bool counts_runs) {
   return hash_mix(hash);
 }
 
-static bool has_digit(TextSpan text) {
-  while (text.next < text.end && !is_digit(*text.next)) text.next++;
-  return text.next < text.end;
+// Short, with a digit, and no phrase such as "12 Elm Street".
+static bool looks_like_code(TextSpan text) {
+  if (text.end - text.next > LONGEST_CODE) return false;
+  bool has_digit = false, has_space = false, has_word = false;
+  int letters = 0;
+  for (const char *c = text.next; c < text.end; c++) {
+    letters = is_letter(*c) ? letters + 1 : 0;
+    has_digit |= is_digit(*c);
+    has_space |= *c == ' ';
+    has_word |= letters >= 3;
+  }
+  return has_digit && !(has_space && has_word);
 }
 
-// Codes are short, and have digits.
-static bool holds_codes_as_text(const LabelColumn *column) {
-
+// A time of day comes in several widths by right: it may lack its seconds, or their fraction.
+static bool holds_codes_as_text(Task *task, const LabelColumn *column) {
   int64_t rows = 0;
-  for (int32_t label = 1; label < column->now->labels; label++) {
-    TextSpan text = label_text(column, label);
-    bool is_number = column->cells[label].type <= SQLITE_FLOAT;
-    if (is_number || (text.end - text.next <= LONGEST_CODE && has_digit(text)))
+  for (int32_t label = 1; label < column->now->labels && task_tick(task, 32); label++) {
+    Cell cell = column->cells[label];
+    if (column->column->has_times && cell_time(cell).has_clock) return false;
+    if (cell.type <= SQLITE_FLOAT || looks_like_code(label_text(column, label)))
       rows += column->now->counts[label];
   }
-  return rows >= 0.8 * labelled_rows(column->now);
+  return (double)rows >= 0.8 * labelled_rows(column->now);
 }
 
 static void gather_shapes(Task *task, const LabelColumn *column, bool counts_runs,
@@ -170,7 +179,7 @@ void check_shapes(Task *task, LabelTable *table, LabelColumn *column) {
   (void)table;
   const Column *read = column->column;
   bool may_hold_codes = read->has_levels || read->has_times || read->kind == KIND_ID;
-  if (!may_hold_codes || !holds_codes_as_text(column)) return;
+  if (!may_hold_codes || !holds_codes_as_text(task, column)) return;
   check_shapes_one_way(task, column, false);
   check_shapes_one_way(task, column, true);
 }

@@ -107,11 +107,13 @@ static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *co
     return true;
   }
   double ratio = spelling_weight(spellings, best) / spelling_weight(spellings, label);
-  finding.is_sure =
-      ratio >= MUCH_COMMONER && (column->now->counts[best] > 1 || case_style(text) != MIXED_CASE);
+  if (case_may_matter(text) || case_may_matter(label_text(column, best))) {
+    if (ratio < 2) return false;
+    ratio /= MUCH_COMMONER;
+  }
+  bool has_evidence = column->now->counts[best] > 1 || case_style(text) != MIXED_CASE;
+  finding.is_sure = ratio >= MUCH_COMMONER && has_evidence;
   if (!finding.is_sure) finding.confidence = 0.8;
-  bool may_differ = case_may_matter(text) || case_may_matter(label_text(column, best));
-  if (may_differ && ratio < MUCH_COMMONER * MUCH_COMMONER) return false;
   list_label(task, column, label, finding,
              "It differs only in case or spacing from %s, which is in %d of the rows.",
              cell_text(finding.suggestion).text, column->now->counts[best]);

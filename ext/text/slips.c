@@ -56,9 +56,9 @@ static bool is_inside_word(const Folded *text, int place) {
          (is_digit_character(before) && is_digit_character(after));
 }
 
-// A letter or two, or a Roman numeral, as in "Group B" and "Stage III".
+// A letter or two, or a Roman numeral, as in "Group B" and "Stage III"; or a code of three letters.
 static bool is_series_mark(const Folded *text, int start, int end) {
-  bool is_short = end - start <= 2, is_roman = end - start <= 4;
+  bool is_short = end - start <= 2 || text->length == 3, is_roman = end - start <= 4;
   for (int i = start; i < end; i++) {
     int32_t c = text->characters[i];
     is_short &= is_any_letter(c);
@@ -84,8 +84,8 @@ Slip slip_between(const Folded *meant, const Folded *typed) {
   Middle to = {typed->characters + head, head, typed->length - head - tail};
   if (from.length + to.length == 0) return (Slip){.bits = INFINITY};
 
-  // An edit has a place and one of four kinds, and there is one more in a quarter of the cases.
-  const double another_bits = 2;
+  // An edit has a place and one of four kinds, and there is one more in an eighth of the cases.
+  const double another_bits = 3;
   double edit_bits = log2(4.0 * (double)max_int(meant->length, 2)) + another_bits;
   Slip slip = {cheapest_edits(from, to, edit_bits) - another_bits, head, head + to.length,
                .is_local = from.length <= MOST_DRIFT && to.length <= MOST_DRIFT,
@@ -207,6 +207,8 @@ double letter_model_bits(const LetterModel *model, const Folded *text, int start
     }
     bits -= log2(symbol_at(text, place) == '9' ? chance / 10 : chance);
   }
+  const double characters_to_trust = 100; // fewer teach only to repeat them
+  bits += log2(1 + characters_to_trust / (model->characters + 1));
   int32_t uses = find_gram(model, word_hash(text, start, end)).seen;
   if (uses > 2) bits = min_real(bits, log2(model->words / (uses - 2.0)));
   return min_real(bits, bits_by_class(model, text, start, end));

@@ -137,6 +137,10 @@ CASES = [
            f"SELECT outlier_report('log', NULL, '{options}')",
            f"SELECT {', '.join(f'sum(c{i})' for i in range(10))} FROM log")
       for how, options in [("", "{}"), (", in time", '{"order_by": "t"}')]),
+    Case("table outlier_check, labels and numbers", "visits",
+         "SELECT count(*) FROM outlier_check('visits')",
+         "SELECT max(postcode), max(town), max(day), sum(c0), sum(c1), sum(c2) FROM visits", 40,
+         shows_memory=True),
     over_hundred_sums("outlier_summary"),
     over_hundred_sums("outlier_columns"),
     Case("plan outlier_copy, money", "money",

@@ -4,6 +4,7 @@ import math
 import os
 import random
 import sqlite3
+import string
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -60,6 +61,18 @@ def log(rng: random.Random, rows: int) -> Rows:
         yield 1_700_000_000 + 60 * i, *cells
 
 
+def visits(rng: random.Random, rows: int) -> Rows:
+    """A postcode that gives the town, a date, and numbers. One town in a hundred has a slip."""
+    towns = ["".join(rng.choices(string.ascii_lowercase, k=9)).title() for _ in range(200)]
+    start = datetime(2020, 1, 1)
+    for _ in range(rows):
+        postcode = rng.randrange(2000)
+        town, slip = towns[postcode % 200], rng.randrange(900)
+        day = start + timedelta(days=rng.randrange(1500))
+        yield (f"P{1000 + postcode}", town[:slip] + town[slip + 1:], str(day.date()),
+               *(round(x, 2) for x in gaussian(rng, 3)))
+
+
 # name: (columns, rows for a given size). The tables of points have a fifth of the size.
 TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "normal": ("x REAL", lambda r, n: zip(gaussian(r, n))),
@@ -77,6 +90,8 @@ TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "mixed": ("x REAL, a INTEGER, b REAL", mixed),
     "model": ("y REAL, a REAL, b REAL, c REAL", model_rows),
     "log": (f"t INTEGER PRIMARY KEY, {numbered(10)}", log),
+    "visits": (f"postcode TEXT, town TEXT, day TEXT, {numbered(3)}",
+               lambda r, n: visits(r, n // 5)),
     "wide": (numbered(100), lambda r, n: points(r, n // 10, 100)),
     "points": (numbered(4), lambda r, n: points(r, n // 5, 4)),
     "points16": (numbered(16), lambda r, n: points(r, n // 5, 16)),

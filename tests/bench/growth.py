@@ -42,6 +42,30 @@ def wide(columns: int) -> str:
     """
 
 
+def labels(rows: int, *columns: str) -> str:
+    """Columns that are expressions of the row's number, i."""
+    named = ", ".join(f"{column} AS c{j}" for j, column in enumerate(columns))
+    return f"""
+        CREATE TABLE t AS
+        WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {rows})
+        SELECT {named} FROM n;
+    """
+
+
+def distinct_labels(count: int) -> str:
+    """Two labels in three have four rows, and the third has one."""
+    return labels(3 * count, "printf('label %x', (i / 9 * 3 + i % 9 / 4) * 2654435761 % 99999989)")
+
+
+def categories(columns: int) -> str:
+    return labels(10_000, *(f"'level ' || char(97 + i / {j + 1} % 7)" for j in range(columns)))
+
+
+def long_labels(size: int) -> str:
+    return labels(200, f"printf('%.{size}c', 'a') || (i % 50)")
+
+
+CHECK = "SELECT count(*) FROM outlier_check('t')"
 APPLY = "SELECT outlier_apply('t', 'plan')"
 EARLIER_WRITE = "BEGIN; UPDATE t SET g = g + 1;"
 LOGGING = """
@@ -64,6 +88,9 @@ JOBS = [
         planned("t(k, g, x, PRIMARY KEY (k COLLATE NOCASE)) WITHOUT ROWID"), APPLY),
     Job("apply, by the number of columns", 190, wide, "SELECT outlier_apply('wide', 'plan')"),
     Job("outlier_copy", 50_000, planned("t(k, g, x)"), "SELECT outlier_copy('t', 'copy', 'plan')"),
+    Job("outlier_check, by distinct labels", 10_000, distinct_labels, CHECK),
+    Job("outlier_check, by columns of categories", 10, categories, CHECK),
+    Job("outlier_check, by bytes in a cell", 10_000, long_labels, CHECK),
     Job("an IN list of 100 thresholds", 50_000, table,
         "SELECT count(*) FROM outlier_scores('t', 'g, x', 'mahalanobis') "
         f"WHERE score_threshold IN ({THRESHOLDS})"),

@@ -65,6 +65,7 @@ const char *const QUERIES[] = {
     "SELECT sum(low) FROM outlier_series('t', 'day', 'x') WHERE group_by = 'g' AND cycle = '9 "
     "days'",
     "SELECT * FROM outlier_events('cycles', 'ts', 'x, bursts')",
+    "SELECT * FROM outlier_check('visits')",
     "SELECT * FROM outlier_check('cycles') WHERE order_by = 'ts'",
     "SELECT * FROM outlier_events('messy', 'i', 'price') WHERE group_by = 'g' AND cycle = 'none'",
     "SELECT * FROM ols_influence('t', 'x', 'a, name') WHERE weights = 'g' LIMIT 3",
@@ -145,6 +146,13 @@ static const char TABLES[] =
     "CREATE VIEW tall AS SELECT t.x + few.i AS x, t.a FROM t, few;"
     "CREATE VIEW v AS SELECT * FROM t;"
     "CREATE VIEW narrow AS SELECT rowid, x FROM main.t;"
+    "CREATE TABLE visits AS SELECT 'P' || (10 + i %% 10) AS post, CASE i WHEN 5 THEN 'Yrok' "
+    "WHEN 10 THEN 'YORK' WHEN 15 THEN 'TBD' WHEN 20 THEN 'B town' "
+    "ELSE replace(char(65 + i %% 5) || ' town', 'A town', 'York') END AS town, "
+    "CASE i WHEN 1 THEN '1900-01-01' WHEN 2 THEN '03/25/2024' WHEN 3 THEN '2024-02-31' "
+    "ELSE date(2460311 + i) END AS day, CASE i WHEN 4 THEN 'n204' ELSE 'N' || (200 + i) END AS "
+    "code "
+    "FROM (SELECT i FROM t WHERE i < 100 UNION ALL SELECT 50);"
     "CREATE TABLE cycles AS SELECT 3600 * (i + 24 * (i > 90)) AS ts, "
     "i %% 4 * 90 + i %% 7 * 40 + x %% 9 + (i = 50) * 900 + (i > 110) * 200 AS x, "
     "(i %% 11 = 0) * (100 + b %% 50) AS bursts FROM t;"

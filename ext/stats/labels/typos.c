@@ -69,7 +69,7 @@ static SuspectLabel suspect_label(const LookAlikes *index, int32_t label, bool *
     if (meant.length == 0) continue;
     Slip slip = slip_between(&meant, &typed);
     if (counts[found[i]] / 2 < counts[label]) {
-      *has_sibling |= slip.is_single && counts[label] / 2 < counts[found[i]];
+      *has_sibling |= slip.is_single && !slip.is_numbering && counts[label] / 2 < counts[found[i]];
     } else if (slip.bits < MOST_SLIP_BITS) {
       keep_likeliest_source(index->column, &suspect, (SlipSource){found[i], slip, .witness = -1});
     }
@@ -136,7 +136,8 @@ static void weigh_letters(TypoSearch *search) {
     if (search->column->counts[label] == 0) continue;
     fold_text(search->texts[label], &text);
     letter_model_count_words(task, &letters, &text);
-    if (suspect == NO_ENTRY || label_share(search->column, label) > 0.02)
+    if (suspect == NO_ENTRY ||
+        (search->column->counts[label] > 4 && label_share(search->column, label) > 0.02))
       letter_model_learn(task, &letters, &text);
     learnt += text.length + 1;
   }
@@ -214,7 +215,7 @@ static double chance_of_repeats(int32_t rows, double expected) {
 static double odds_of_rows(const Categorical *column, const SuspectLabel *suspect,
                            const SlipSource *source, double rate) {
   int32_t rows = column->counts[suspect->label];
-  double as_habit = pow(1 - (rows - 1.0) / column->counts[source->label], 10) / (4.0 * rows);
+  double as_habit = pow(1 - (rows - 1.0) / column->counts[source->label], 10) / (2.0 * rows);
   return max_real(as_habit, chance_of_repeats(rows, rate * expected_slips(column, source)));
 }
 
@@ -246,7 +247,7 @@ static SlipTally tally_slips(const TypoSearch *search) {
 // A suspect is judged by the others alone.
 static double rate_of_slips(const Categorical *column, const SlipTally *tally,
                             const SuspectLabel *suspect) {
-  const double prior_slips = 0.25, prior_rows = 250;
+  const double prior_slips = 0.5, prior_rows = 250;
   return (prior_slips + max_real(0, tally->slips - plain_slips(suspect))) /
          (prior_rows + labelled_rows(column));
 }
