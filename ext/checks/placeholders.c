@@ -6,37 +6,27 @@
 
 typedef enum {
   NO_PLACEHOLDER,
-  BLANK_BY_CUSTOM,  // as R and PostgreSQL write a missing value
-  NULL_IN_WORDS,    // as other programs do
-  PLACEHOLDER,      // never a value
-  MAYBE_PLACEHOLDER // an answer like any other, where it is common
+  NULL_IN_WORDS,    // as programs write a missing value
+  PLACEHOLDER,      // as people do
+  MAYBE_PLACEHOLDER // or an answer like any other
 } PlaceholderKind;
 
-static PlaceholderKind placeholder_kind(TextSpan text) {
-  static const char *const customary[] = {"NA", "\\N", NULL};
-  static const char *const never_values[] = {"TBD", "TBA", "TBC",       "?",
-                                             "??",  "???", "undefined", NULL};
-  static const char *const maybe_values[] = {"not known", "not available", "no data", "unk",
-                                             "xxx",       "xxxx",          "xxxxx",   NULL};
-  enum { LONGEST = 16 };
-  if (text.next == text.end || text.end - text.next > LONGEST) return NO_PLACEHOLDER;
-  if (is_among_words(text.next, text.end, customary)) return BLANK_BY_CUSTOM;
-  if (spells_null(text.next, text.end)) {
-    bool is_name = is_capital(text.next[0]) && is_letter(text.end[-1]) && !is_capital(text.end[-1]);
-    return is_name ? BLANK_BY_CUSTOM : NULL_IN_WORDS; // Nan, or Mr Null
+static PlaceholderKind placeholder_kind(TextSpan word) {
+  static const char *const customary[] = {"NA", "\\N", "None", NULL};
+  static const char *const placeholders[] = {"TBD", "TBA", "TBC", "?", "??", "???", NULL};
+  static const char *const maybe[] = {"not known", "not available", "no data", "undefined", "unk",
+                                      "xxx",       "xxxx",          "xxxxx",   NULL};
+  enum { LONGEST_PLACEHOLDER = 16 };
+  if (word.next == word.end || word.end - word.next > LONGEST_PLACEHOLDER) return NO_PLACEHOLDER;
+  if (is_among_words(word.next, word.end, customary)) return NO_PLACEHOLDER;
+  if (spells_null(word.next, word.end)) {
+    bool is_name = is_capital(word.next[0]) && is_letter(word.end[-1]) && !is_capital(word.end[-1]);
+    return is_name ? NO_PLACEHOLDER : NULL_IN_WORDS; // Nan, or Mr Null
   }
-  if (is_among_words(text.next, text.end, never_values)) return PLACEHOLDER;
-  if (is_word(text.next, text.end, "None")) return NO_PLACEHOLDER;
-  if (spells_missing(text.next, text.end))
-    return *text.next == '#' ? PLACEHOLDER : MAYBE_PLACEHOLDER;
-  return is_among_words(text.next, text.end, maybe_values) ? MAYBE_PLACEHOLDER : NO_PLACEHOLDER;
-}
-
-// The chance that a word is no answer, which falls as more rows give it.
-static double chance_of_placeholder(const LabelColumn *column, int32_t label) {
-  const double even_share = 0.02;
-  double share = (column->now->counts[label] - 1.0) / column->now->rows;
-  return 0.95 / (1 + pow(share / even_share, 2));
+  if (is_among_words(word.next, word.end, placeholders)) return PLACEHOLDER;
+  if (spells_missing(word.next, word.end))
+    return *word.next == '#' ? NULL_IN_WORDS : MAYBE_PLACEHOLDER;
+  return is_among_words(word.next, word.end, maybe) ? MAYBE_PLACEHOLDER : NO_PLACEHOLDER;
 }
 
 // Among codes of three letters, TBA and NAN are airports.
@@ -53,34 +43,44 @@ static bool passes_for_code(Task *task, const LabelColumn *column, TextSpan word
   return alike >= 10 && alike >= 0.9 * (double)labels;
 }
 
+// The chance that a word is an error. Among labels, one that many rows give has a meaning, as N/A
+// has beside a blank. Among numbers and dates it has none, though it may be how the table leaves a
+// blank.
+static double chance_of_placeholder(const LabelTable *table, const LabelColumn *column,
+                                    int32_t label, PlaceholderKind kind) {
+  const double even_share = 0.025;
+  double share = (column->now->counts[label] - 1.0) / column->now->rows;
+  double if_rare = 0.95 / (1 + pow(share / even_share, 2));
+  TextSpan word = trimmed_span(label_text(column, label));
+  if (column->column->has_levels) {
+    bool may_be_title =
+        column->column->kind == KIND_TEXT && kind == MAYBE_PLACEHOLDER && is_letter(*word.next);
+    if (may_be_title && !holds_labels(column)) return 0;
+    // TBD is no answer, however many rows have it, unless it is one of the main ones.
+    bool is_to_come = kind == PLACEHOLDER && is_letter(*word.next);
+    return is_to_come && share < 0.15 ? 0.95 : if_rare;
+  }
+  if (!is_missing(label_value(column, label))) return 0.95;
+  if (kind != NULL_IN_WORDS || is_word(word.next, word.end, "NaN")) return 0;
+  return table->has_blanks ? 0.95 : if_rare;
+}
+
 static void check_placeholder(Task *task, const LabelTable *table, LabelColumn *column,
                               int32_t label) {
+  Cell cell = column->cells[label];
   TextSpan word = trimmed_span(label_text(column, label));
   PlaceholderKind kind = placeholder_kind(word);
-  bool is_measured = column->column->kind == KIND_MEASUREMENT;
-  if (kind != NO_PLACEHOLDER && passes_for_code(task, column, word)) kind = NO_PLACEHOLDER;
-  if (is_measured && is_word(word.next, word.end, "NaN")) kind = BLANK_BY_CUSTOM;
-  bool is_read_as_missing = is_missing(label_value(column, label));
-  if (kind == NO_PLACEHOLDER && !is_read_as_missing) return;
-  Cell cell = column->cells[label];
-  double chance = chance_of_placeholder(column, label);
-  Finding finding = {.cause = CAUSE_MISSING_CODE, .confidence = 0.98, .is_sure = true};
-  bool is_listed = kind == PLACEHOLDER;
-  if (kind == NULL_IN_WORDS) {
-    is_listed = is_read_as_missing && (table->has_blanks || chance >= 0.5);
-  } else if (kind == MAYBE_PLACEHOLDER) {
-    // Among numbers it is no error, but one more way to leave a cell blank.
-    is_listed = chance >= 0.5 && !(is_read_as_missing && is_measured);
-    if (column->column->kind == KIND_TEXT && is_letter(*word.next))
-      is_listed &= holds_labels(column); // a film, Missing
-    finding.confidence = chance;
-    finding.is_sure = false;
-  }
-  if (is_listed && !is_listed_missing(column->column->notation.missing_values, cell, NAN)) {
+  bool is_suspect = kind != NO_PLACEHOLDER && !passes_for_code(task, column, word) &&
+                    !is_listed_missing(column->column->notation.missing_values, cell, NAN);
+  double chance = is_suspect ? chance_of_placeholder(table, column, label, kind) : 0;
+  if (chance >= 0.5) {
+    bool is_sure = kind != MAYBE_PLACEHOLDER;
+    Finding finding = {
+        .cause = CAUSE_MISSING_CODE, .confidence = is_sure ? 0.98 : chance, .is_sure = is_sure};
     list_label(task, column, label, finding, "%s stands for a missing value, and is not NULL.",
                cell_text(cell).text);
   }
-  if (is_listed || is_read_as_missing) mend_label(column, label, NO_LABEL);
+  if (chance >= 0.5 || is_missing(label_value(column, label))) mend_label(column, label, NO_LABEL);
 }
 
 void check_placeholders(Task *task, LabelTable *table, LabelColumn *column) {

@@ -60,7 +60,7 @@ static uint64_t shape_hash(TextSpan text, bool counts_runs) {
 }
 
 // Short, with a digit, and no phrase such as "12 Elm Street".
-static bool looks_like_code(TextSpan text) {
+static bool is_code_text(TextSpan text) {
   if (text.end - text.next > LONGEST_CODE) return false;
   bool has_digit = false, has_space = false, has_word = false;
   int letters = 0;
@@ -79,7 +79,7 @@ static bool holds_codes_as_text(Task *task, const LabelColumn *column) {
   for (int32_t label = 1; label < column->now->labels && task_tick(task, 32); label++) {
     Cell cell = column->cells[label];
     if (column->column->has_times && cell_time(cell).has_clock) return false;
-    if (cell.type <= SQLITE_FLOAT || looks_like_code(label_text(column, label)))
+    if (cell.type <= SQLITE_FLOAT || is_code_text(label_text(column, label)))
       rows += column->now->counts[label];
   }
   return (double)rows >= 0.8 * labelled_rows(column->now);
