@@ -188,7 +188,7 @@ static bool check_default_date(Task *task, LabelColumn *column, const DateLine *
   double excess = rows / rows_expected_at(column->now, line, place);
   if (excess < 4) return false;
   // Where many rows have it, queries may rely on it, as on 9999-12-31 for "until further notice".
-  bool is_custom = rows > labelled_rows(column->now) / 10 && line->dates[place].key > YEAR;
+  bool is_custom = rows > 2 + labelled_rows(column->now) / 40 && line->dates[place].key > YEAR;
   Finding finding = {.cause = CAUSE_MISSING_CODE,
                      .confidence = min_real(0.98, 1 - 1 / excess),
                      .is_sure = excess >= 20 && !is_custom};

@@ -9,12 +9,19 @@ typedef struct {
   Dependency dependencies[MOST_WITNESSES]; // zeroed for a witness that does not determine it
 } Determinants;
 
-// The group of a row under one witness, if most of it has one label.
-static const LabelGroup *settled_group(const Determinants *all, int k, int32_t row) {
-  if (!all->dependencies[k].groups) return NULL;
-  const LabelGroup *group =
-      &all->dependencies[k].groups[all->witnesses.items[k].column->of_row[row]];
-  return group->usual_rows >= 2 && group->usual_rows > group->rows / 2 ? group : NULL;
+static const LabelGroup *group_of_row(const Determinants *all, int k, int32_t row) {
+  return &all->dependencies[k].groups[all->witnesses.items[k].column->of_row[row]];
+}
+
+static bool has_majority(const LabelGroup *group) {
+  return group->usual_rows >= 2 && group->usual_rows > group->rows / 2;
+}
+
+// Where blanks are commoner than this, they have a meaning.
+static const double MOST_STRAY_BLANKS = 0.1;
+
+static double blank_share(const Categorical *column) {
+  return (double)column->counts[NO_LABEL] / column->rows;
 }
 
 // That a row which differs from its group holds an error, given bits of other evidence for that.
@@ -29,8 +36,9 @@ static int chief_accuser(const Determinants *all, int32_t row) {
   int chief = -1;
   double greatest = 0.1;
   for (int k = 0; k < all->witnesses.count; k++) {
-    const LabelGroup *group = settled_group(all, k, row);
-    if (!group || group->usual == all->subject->now->of_row[row]) continue;
+    if (!all->dependencies[k].groups) continue;
+    const LabelGroup *group = group_of_row(all, k, row);
+    if (!has_majority(group) || group->usual == all->subject->now->of_row[row]) continue;
     double chance = chance_of_conflict(all, k, group, 0);
     if (chance <= greatest) continue;
     chief = k;
@@ -105,7 +113,7 @@ typedef struct {
 } Conflict;
 
 static Conflict weigh_conflict(const Determinants *all, int chief, int32_t row) {
-  Conflict conflict = {row, chief, .group = settled_group(all, chief, row)};
+  Conflict conflict = {row, chief, .group = group_of_row(all, chief, row)};
   Testimony others = hear_others(all, chief, row, conflict.group->usual);
   Testimony peers = hear_peers(all, chief, row, conflict.group->usual);
   double support = max_real(others.bits_for, peers.bits_for);
@@ -123,12 +131,10 @@ static Conflict weigh_conflict(const Determinants *all, int chief, int32_t row) 
   return conflict;
 }
 
-// A placeholder gets the label of a group that is of one mind. A blank is only listed, and not even
-// that where blanks are common, since they then have a meaning.
+// A placeholder gets the label of a group that is of one mind. A blank is only listed.
 static void weigh_fill(const LabelColumn *subject, const Conflict *conflict, Finding *finding) {
-  const double even_share = 0.1;
-  double blank_share = (double)subject->now->counts[NO_LABEL] / subject->now->rows;
-  double chance = conflict->chance * conflict->blame / (1 + pow(blank_share / even_share, 4));
+  double odds_of_meaning = pow(blank_share(subject->now) / MOST_STRAY_BLANKS, 4);
+  double chance = conflict->chance * conflict->blame / (1 + odds_of_meaning);
   finding->is_sure = subject->listed_as[subject->written[conflict->row]] != NOT_LISTED &&
                      chance >= 0.9 && conflict->group->usual_rows == conflict->group->rows;
   finding->confidence = finding->is_sure ? 0.99 : min_real(chance, 0.9);
@@ -178,8 +184,10 @@ static void check_against_groups(Task *task, const Determinants *all) {
   int64_t capacity = 0;
   int32_t count = 0;
   for (int32_t row = 0; row < subject->now->rows && task_tick(task, 8); row++) {
+    if (subject->now->of_row[row] == NO_LABEL && blank_share(subject->now) > MOST_STRAY_BLANKS)
+      continue;
     int chief = chief_accuser(all, row);
-    if (chief < 0 || settled_group(all, chief, row)->usual == subject->written[row]) continue;
+    if (chief < 0 || group_of_row(all, chief, row)->usual == subject->written[row]) continue;
     Conflict *grown = task_reserve(task, conflicts, &capacity, count + 1, sizeof *conflicts);
     if (grown) conflicts = grown;
     if (grown && task_tick(task, 16 * (int64_t)all->table->count))
@@ -193,7 +201,7 @@ static void check_against_groups(Task *task, const Determinants *all) {
   sqlite3_free(conflicts);
 }
 
-// A label whose many rows have nothing in common, where other labels settle the subject, is a
+// The commonest id, if its rows have nothing in common though other ids settle the subject, is a
 // default that was left in place: the postcode of the shop, for each customer who gave none.
 static void check_for_defaults(Task *task, const Determinants *all, int k) {
   enum { FEWEST_ROWS = 10 };
@@ -201,14 +209,16 @@ static void check_for_defaults(Task *task, const Determinants *all, int k) {
   LabelColumn *grouping = &all->table->columns[all->witnesses.items[k].number];
   if (!dependency->groups || dependency->pure_share < 0.9 || grouping->column->kind != KIND_ID)
     return;
-  for (int32_t label = 1; label < grouping->now->labels && task_tick(task, 1); label++) {
-    const LabelGroup *group = &dependency->groups[label];
-    if (group->rows < FEWEST_ROWS || group->usual_rows > group->rows / 3) continue;
-    list_label(task, grouping, label, (Finding){.cause = CAUSE_MISSING_CODE, .confidence = 0.7},
-               "It may be a default: other values go with one %s each, but no more than %d of its "
-               "%d rows agree.",
-               all->subject->column->name, group->usual_rows, group->rows);
+  const LabelGroup *largest = dependency->groups;
+  for (int32_t label = 1; label < grouping->now->labels; label++) {
+    if (dependency->groups[label].rows > largest->rows) largest = &dependency->groups[label];
   }
+  if (largest->rows < FEWEST_ROWS || largest->usual_rows > largest->rows / 3) return;
+  list_label(task, grouping, (int32_t)(largest - dependency->groups),
+             (Finding){.cause = CAUSE_MISSING_CODE, .confidence = 0.7},
+             "It may be a default: other values go with one %s each, but no more than %d of its "
+             "%d rows agree.",
+             all->subject->column->name, largest->usual_rows, largest->rows);
 }
 
 void check_dependencies(Task *task, LabelTable *table, LabelColumn *column) {

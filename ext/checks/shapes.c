@@ -150,7 +150,8 @@ static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_ru
   const Categorical *now = column->now;
   CodeShapes all = {.shapes = arena_alloc(task, now->labels, sizeof(CodeShape)),
                     .shape_of = arena_alloc(task, now->labels, sizeof(int32_t))};
-  if (all.shape_of) gather_shapes(task, column, counts_runs, &all);
+  if (!all.shape_of) return;
+  gather_shapes(task, column, counts_runs, &all);
   double sameness = 0;
   for (int32_t i = 0; i < all.index.count && task_ok(task); i++) {
     sameness += pow((double)all.shapes[i].rows / labelled_rows(now), 2);
@@ -169,7 +170,7 @@ static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_ru
       finding.is_sure = cell_set_find(&column->column->levels, &finding.suggestion) == NO_ENTRY;
     }
     list_label(task, column, label, finding,
-               "Its shape is that of %d of the rows, while %d are like %s.", shape->rows,
+               "Its shape is rare: it is in %d of the rows, against %d like %s.", shape->rows,
                usual->rows, cell_text(column->cells[usual->example]).text);
   }
   hash_index_end(&all.index);

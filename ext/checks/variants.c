@@ -127,7 +127,8 @@ void check_variants(Task *task, LabelTable *table, LabelColumn *column) {
   Spellings spellings = {column, .best = arena_alloc(task, labels, sizeof(int32_t)),
                          .entry_of = arena_alloc(task, labels, sizeof(int32_t))};
   int32_t *into = arena_alloc_zeroed(task, labels, sizeof *into);
-  if (into) gather_spellings(task, &spellings);
+  if (!into) return;
+  gather_spellings(task, &spellings);
   for (int32_t label = 1; label < labels && task_tick(task, 16); label++) {
     if (!is_text_label(column, label)) continue;
     int32_t best = spellings.best[spellings.entry_of[label]];

@@ -15,8 +15,8 @@ static void sample_row_pairs(Task *task, const Categorical *column, double cover
                              RowPairs *pairs) {
   ArenaMark mark = arena_mark(task);
   int32_t *ends = arena_alloc_zeroed(task, column->labels, sizeof *ends);
-  int32_t *arranged =
-      ends ? arrange_by_group(task, column->of_row, column->rows, ends, column->labels) : NULL;
+  if (!ends) return;
+  int32_t *arranged = arrange_by_group(task, column->of_row, column->rows, ends, column->labels);
   Random random = random_begin(0);
   double step = max_real(1, coverage * labelled_rows(column) / SAMPLED_PAIRS), place = 0;
   for (int32_t label = 1; label < column->labels && task_tick(task, 2); label++) {
