@@ -11,3 +11,14 @@ proc noisy_series {rows time truth {noise 1}} {
     generate signal $rows "i, $time AS ts, $truth AS truth"
     db eval "CREATE TABLE t AS SELECT *, truth + $noise * max(-3.5, min(normal(), 3.5)) AS x FROM signal"
 }
+
+proc flagged {{options 1}} {
+    db eval "SELECT i FROM outlier_series('t', 'ts', 'x') JOIN t ON t.rowid = row_id
+             WHERE is_outlier AND $options ORDER BY i"
+}
+
+# The greatest distance of a replacement from the truth.
+proc worst_replacement {} {
+    db onecolumn {SELECT max(abs(replacement - truth)) FROM outlier_series('t', 'ts', 'x')
+                  JOIN t ON t.rowid = row_id WHERE side IS NOT NULL}
+}

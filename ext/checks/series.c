@@ -14,19 +14,16 @@ static double chance_of_error(double margins) {
 
 static void check_one_series(Task *task, Inspection *inspection, int number, GroupRows group) {
   const Column *column = inspection->columns.columns[number];
-  int64_t count = group.count;
   ArenaMark mark = arena_mark(task);
-  double *memory = arena_alloc(task, 5 * count, sizeof *memory);
-  if (!memory) return;
-  SeriesRows rows = series_of_group(inspection->data, column, group, memory);
-  SeriesFences fences = {memory + 2 * count, memory + 3 * count, memory + 4 * count};
-  fit_baseline(task, rows, SERIES_DEFAULT_K, FIND_CYCLES, fences);
-  for (int32_t i = 0; i < count && task_tick(task, 1); i++) {
+  SeriesRows rows = series_of_group(task, inspection->data, column, group, NULL);
+  SeriesFences fences = allocate_fences(task, rows.count);
+  if (task_ok(task)) fit_baseline(task, rows, SERIES_DEFAULT_K, FIND_CYCLES, fences);
+  for (int32_t i = 0; i < rows.count && task_tick(task, 1); i++) {
     double value = rows.values[i], expected = fences.expected[i];
     if (!is_outside_fences(fences, i, value)) continue;
-    double fence = value < expected ? fences.low[i] : fences.high[i];
     Finding finding = {group_row(group, i), number, CAUSE_SURPRISE,
-                       .confidence = chance_of_error((value - expected) / (fence - expected))};
+                       .confidence =
+                           chance_of_error(fabs(margins_from_expected(fences, i, value)))};
     add_finding(task, &inspection->findings, finding,
                 "Too %s for its time: the readings around it suggest about %s.",
                 value < expected ? "low" : "high", decimal_text_rounded(expected, 4).text);

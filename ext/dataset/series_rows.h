@@ -5,8 +5,9 @@
 #include "dataset/dataset.h"
 #include "stats/series/readings.h"
 
-// Copies a group's times and values to `memory`, which has room for twice its rows.
-INTERNAL SeriesRows series_of_group(const Dataset *data, const Column *column, GroupRows group,
-                                    double *memory);
+// The arrays are the arena's, and have the rows that have a time, which come first in the group.
+// `predictors` may be NULL; the column is no predictor of itself.
+INTERNAL SeriesRows series_of_group(Task *task, const Dataset *data, const Column *column,
+                                    GroupRows group, const ColumnSet *predictors);
 
 #endif

@@ -65,15 +65,12 @@ static SeriesPoint point_to_draw(SeriesPoint point, bool is_finding, const Figur
 static void write_series_picture(Page *page, const Column *column, GroupRows rows,
                                  const double *sound) {
   Task *task = page->task;
-  int64_t count = rows.count;
-  double *memory = arena_alloc(task, 2 * count, sizeof *memory);
+  SeriesRows series = series_of_group(task, &page->data, column, rows, NULL);
+  int64_t count = series.count;
   double *kept = arena_alloc(task, count, sizeof *kept);
-  SeriesFences band = {arena_alloc(task, count, sizeof(double)),
-                       arena_alloc(task, count, sizeof(double)),
-                       arena_alloc(task, count, sizeof(double))};
+  SeriesFences band = allocate_fences(task, count);
   SeriesPoint *points = arena_alloc(task, count, sizeof *points);
   if (!points) return;
-  SeriesRows series = series_of_group(&page->data, column, rows, memory);
   fit_baseline(task, series, SERIES_DEFAULT_K, FIND_CYCLES, band);
   if (!task_ok(task)) return;
   for (int64_t i = 0; i < count; i++) kept[i] = sound[group_row(rows, i)];

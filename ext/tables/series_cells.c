@@ -9,7 +9,7 @@ static const Option SERIES_OPTIONS[] = {
     {"arg_k", "k",
      .number = {NULL, DBL_MIN, DBL_MAX, "a number above 0", .fallback = SERIES_DEFAULT_K}},
     DATASET_OPTIONS,
-    CYCLE_OPTION,
+    SERIES_MODEL_OPTIONS,
     {.name = "max_gap"},
     DECIMALS_OPTION,
 };
@@ -64,28 +64,45 @@ static void leave_long_gaps(SeriesRows rows, double max_gap, FoundCell *cells) {
     for (int64_t i = begin; i < end; i++) {
       double from = rows.times[begin > 0 ? begin - 1 : i];
       double to = rows.times[end < rows.count ? end : i];
-      if (exceeds_max_gap(from, to, max_gap)) cells[i].replacement_type = REPLACE_BY_ITSELF;
+      if (cells[i].finding != FOUND_MISSING || !exceeds_max_gap(from, to, max_gap)) continue;
+      cells[i].replacement_type = REPLACE_BY_ITSELF;
     }
   }
 }
 
-// `memory` has room for four times the group's rows.
+// The score is k at the upper fence and -k at the lower, so it counts standard deviations. A code
+// such as -999 is an outlier wherever the fences lie.
+static FoundCell judge_in_series(const Column *column, int32_t row, SeriesFences fences, int64_t i,
+                                 double k) {
+  double x = number_as_written(column, row);
+  CellState state = column_state(column, row);
+  FoundCell cell = {.row = row, .low = fences.low[i], .high = fences.high[i]};
+  cell.score = k * margins_from_expected(fences, i, x);
+  if (isnan(x)) {
+    cell.finding = state == STATE_UNREADABLE ? FOUND_UNREADABLE : FOUND_MISSING;
+  } else if (is_outside_fences(fences, i, x) || isinf(x) || state == STATE_CODE) {
+    bool is_low = isnan(fences.expected[i]) ? x < 0 : x < fences.expected[i];
+    cell.finding = is_low ? FOUND_LOW : FOUND_HIGH;
+  }
+  return cell;
+}
+
 static void list_one_series(Task *task, const SeriesQuery *query, int32_t group, int column_index,
-                            double *memory, SeriesResult *result) {
+                            SeriesResult *result) {
   const Dataset *data = &result->cells.listing.data;
   const Column *column = data->roles[0].columns[column_index];
   GroupRows members = dataset_group(data, group);
-  SeriesRows rows = series_of_group(data, column, members, memory);
+  ArenaMark mark = arena_mark(task);
+  SeriesRows rows = series_of_group(task, data, column, members, &data->roles[1]);
   int64_t first = result->cells.listing.base.count;
-  SeriesFences fences = {result->expected + first, memory + 2 * rows.count,
-                         memory + 3 * rows.count};
+  SeriesFences fences = {result->expected + first, arena_alloc(task, rows.count, sizeof(double)),
+                         arena_alloc(task, rows.count, sizeof(double))};
   double period = fit_baseline(task, rows, query->k, query->period, fences);
   result->periods[(int64_t)group * data->roles[0].count + column_index] = period;
 
   int places = replacement_places(column, query->decimals);
   for (int64_t i = 0; i < rows.count && task_tick(task, 4); i++) {
-    FoundCell cell = judge_against_baseline(rows.values[i], fences, i, query->k);
-    cell.row = group_row(members, i);
+    FoundCell cell = judge_in_series(column, group_row(members, i), fences, i, query->k);
     cell.column = column_index;
     if (cell.finding != FOUND_NOTHING && cell.finding != FOUND_UNREADABLE) {
       replace_by_number(&cell, fences.expected[i], places, NAN, NAN);
@@ -95,6 +112,7 @@ static void list_one_series(Task *task, const SeriesQuery *query, int32_t group,
   if (task_ok(task) && !isnan(query->max_gap)) {
     leave_long_gaps(rows, query->max_gap, result->cells.cells + first);
   }
+  arena_release(task, mark);
 }
 
 static void compute_series(Task *task, const Arguments *arguments, TableResult *base) {
@@ -111,14 +129,12 @@ static void compute_series(Task *task, const Arguments *arguments, TableResult *
   int64_t columns = data->roles[0].count;
   result->expected = task_alloc(task, data->rows * columns, sizeof(double));
   result->periods = task_alloc(task, data->group_count * columns, sizeof(double));
-  double *memory = task_alloc(task, 4 * (int64_t)data->largest_group, sizeof *memory);
   base->weight += data->rows * columns;
   for (int32_t group = 0; group < data->group_count; group++) {
     for (int column = 0; column < columns && task_ok(task); column++) {
-      list_one_series(task, &query, group, column, memory, result);
+      list_one_series(task, &query, group, column, result);
     }
   }
-  sqlite3_free(memory);
 }
 
 static void release_series(TableResult *base) {

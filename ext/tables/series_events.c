@@ -1,10 +1,10 @@
-// outlier_events(source, time, columns): a row for each gap, stuck value, shift and record.
+// outlier_events(source, time, columns): a row for each thing that happened to a series.
 #include "stats/series/events.h"
 #include "tables/listing.h"
 #include "tables/series_input.h"
 #include "tables/tables.h"
 
-static const Option EVENTS_OPTIONS[] = {SERIES_ARGUMENTS, DATASET_OPTIONS, CYCLE_OPTION};
+static const Option EVENTS_OPTIONS[] = {SERIES_ARGUMENTS, DATASET_OPTIONS, SERIES_MODEL_OPTIONS};
 
 // Which series an event is in.
 typedef struct {
@@ -63,14 +63,15 @@ static const ResultColumn EVENTS_COLUMNS[] = {
     {"size", get_event_field, .variant = EVENTS_SIZE},
 };
 
-// `memory` has room for twice the group's rows.
-static void list_events_at(Task *task, EventPlace place, double period, double *memory,
-                           EventsResult *result) {
+static void list_events_at(Task *task, EventPlace place, double period, EventsResult *result) {
   const Dataset *data = &result->listing.data;
   const Column *column = data->roles[0].columns[place.column];
-  SeriesRows rows = series_of_group(data, column, dataset_group(data, place.group), memory);
   int64_t first = result->events.count;
+  ArenaMark mark = arena_mark(task);
+  SeriesRows rows =
+      series_of_group(task, data, column, dataset_group(data, place.group), &data->roles[1]);
   find_events(task, rows, period, &result->events);
+  arena_release(task, mark);
   int64_t count = result->events.count;
   if (count == first) return;
   EventPlace *places =
@@ -86,13 +87,11 @@ static void compute_events(Task *task, const Arguments *arguments, TableResult *
   if (!task_ok(task) || !listing_read(task, &request, &result->listing)) return;
   const Dataset *data = &result->listing.data;
   double period = read_cycle(task, data, arguments);
-  double *memory = task_alloc(task, 2 * (int64_t)data->largest_group, sizeof *memory);
   for (int32_t group = 0; group < data->group_count; group++) {
     for (int column = 0; column < data->roles[0].count && task_ok(task); column++) {
-      list_events_at(task, (EventPlace){group, column}, period, memory, result);
+      list_events_at(task, (EventPlace){group, column}, period, result);
     }
   }
-  sqlite3_free(memory);
   base->count = result->events.count;
 }
 

@@ -333,7 +333,8 @@ static double take_clock_and_zone(TimeScanner *text, ParsedTime *time) {
   if (time->is_period || (!follows_t && !take_spaces(text))) return NAN;
   time->has_clock = text->next == text->end || !is_letter(*text->next);
   double seconds = time->has_clock ? take_time_of_day(text, follows_t, time) : 0;
-  if (text->next < text->end) seconds -= take_zone(text);
+  time->has_zone = text->next < text->end;
+  if (time->has_zone) seconds -= take_zone(text);
   if (seconds != 0) time->has_clock = true;
   return text->next == text->end ? seconds : NAN;
 }

@@ -15,7 +15,7 @@ typedef struct {
   bool has_short_year; // of two digits
   bool has_month_name, starts_with_long_year;
   char separator; // after the first field: '-', '/', '.', ' ' or 0
-  bool has_clock;
+  bool has_clock, has_zone;
   bool is_period;    // a month, quarter or week, of which this is the start
   bool is_number;    // it could be a plain number too, like 20240131 or 01.2024
   bool is_since_0_3; // 0.2 took this form for text, and so do the row checks of stored plans

@@ -2,6 +2,8 @@
 // shows at a short lag in one of them. Changes are correlated, as values would show only the trend.
 #include "stats/series/autocorrelation.h"
 
+#include "stats/linear/matrix.h"
+
 enum { MOST_BINS = 2048, LONGEST_LAG = 64, BIN_GROWTH = 4, FEWEST_BINS = 12 };
 
 // A peak is worth trying if it is this many standard errors high.
@@ -37,8 +39,7 @@ static BinChanges changes_of_bins(Task *task, double *means, int64_t count) {
 }
 
 static double correlation_at_lag(const BinChanges *bins, int64_t lag) {
-  double sum = 0;
-  for (int64_t i = lag; i < bins->count; i++) sum += bins->changes[i] * bins->changes[i - lag];
+  double sum = dot_product(bins->changes, bins->changes + lag, (int)(bins->count - lag));
   return sum / bins->sum_of_squares * (double)bins->count / (double)(bins->count - lag);
 }
 
@@ -94,7 +95,7 @@ static double refined_period(const BinChanges *bins, int64_t lag, double steps_p
 }
 
 int autocorrelation_peaks(Task *task, Series series, double *periods, int room) {
-  double *means = task_alloc(task, MOST_BINS + 1, sizeof *means);
+  double means[MOST_BINS + 1];
   int found = 0;
   for (int64_t steps = 1; steps < series.count && found < room; steps *= BIN_GROWTH) {
     double width = (double)steps * series.step;
@@ -107,6 +108,5 @@ int autocorrelation_peaks(Task *task, Series series, double *periods, int room) 
     int64_t lag = bins.sum_of_squares > 0 ? fundamental_lag(&bins) : 0;
     if (lag > 0) periods[found++] = refined_period(&bins, lag, (double)steps) * series.step;
   }
-  sqlite3_free(means);
   return found;
 }

@@ -4,7 +4,7 @@
 
 #include "stats/series/series.h"
 
-// Writes at most `room` periods, and counts them. Some may repeat. No value of the series is NaN.
+// Writes at most `room` periods, and counts them. Some may repeat.
 INTERNAL int autocorrelation_peaks(Task *task, Series series, double *periods, int room);
 
 #endif

@@ -6,8 +6,8 @@
 #define NEAR_NORTH 20.0
 #define STRAY_DIRECTIONS 0.01
 
-// They cross north at least this often, and point southwards in this share of the rows.
-enum { FEWEST_CROSSINGS = 6 };
+// They cross north at least this often each way, and point southwards in this share of the rows.
+enum { FEWEST_CROSSINGS = 3 };
 #define SOUTHWARD_SHARE 0.1
 
 static bool spans_compass(Task *task, const Readings *readings) {
@@ -20,36 +20,39 @@ static bool spans_compass(Task *task, const Readings *readings) {
 }
 
 // A change of nearly a full turn is a small one on a compass, and so is commoner than one of half a
-// turn. In other readings of this range it is rarer, unless they only switch on and off.
+// turn. In other readings of this range it is rarer, unless they only switch on and off. A sawtooth
+// makes it in one direction only.
 bool holds_directions(Task *task, const Readings *readings) {
   Series series = readings->series;
   if (!spans_compass(task, readings)) return false;
-  double turn = FULL_TURN / readings->unit;
-  int64_t crossings = 0, half_turns = 0, southward = 0;
-  for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
-    double turns = fabs(series.values[i] - series.values[i - 1]) / turn;
-    crossings += turns > 5 / 6.0;
-    half_turns += fabs(turns - 0.5) < 1 / 12.0;
+  double turn = FULL_TURN / readings->unit, previous = NAN;
+  int64_t veers = 0, backs = 0, half_turns = 0, southward = 0;
+  for (int64_t i = 0; i < series.count && task_tick(task, 1); i++) {
+    if (isnan(series.values[i])) continue;
+    double turns = (series.values[i] - previous) / turn;
+    veers += turns < -5 / 6.0;
+    backs += turns > 5 / 6.0;
+    half_turns += fabs(fabs(turns) - 0.5) < 1 / 12.0;
     southward += fabs(series.values[i] / turn - 0.5) < 0.25;
+    previous = series.values[i];
   }
-  return crossings >= FEWEST_CROSSINGS && crossings > half_turns &&
-         (double)southward >= SOUTHWARD_SHARE * (double)series.count;
+  return min_int(veers, backs) >= FEWEST_CROSSINGS && veers + backs > half_turns &&
+         (double)southward >= SOUTHWARD_SHARE * (double)readings->known;
 }
 
 void unwrap_directions(Task *task, Readings *readings) {
-  double turn = FULL_TURN / readings->unit;
+  double turn = FULL_TURN / readings->unit, previous = 0;
   double *values = readings->values;
-  values[0] = fmod(values[0], turn);
-  for (int64_t i = 1; i < readings->series.count && task_tick(task, 4); i++) {
-    values[i] = values[i - 1] + remainder(values[i] - values[i - 1], turn);
+  for (int64_t i = 0; i < readings->series.count && task_tick(task, 4); i++) {
+    if (!isnan(values[i])) previous = values[i] = previous + remainder(values[i] - previous, turn);
   }
 }
 
-void wrap_fences(Task *task, const Readings *readings, int64_t count, SeriesFences fences) {
-  double step = readings->resolution * readings->unit;
-  for (int64_t i = 0; i < count && task_tick(task, 4); i++) {
-    fences.expected[i] -= FULL_TURN * floor(fences.expected[i] / FULL_TURN);
+void wrap_fences(Task *task, const Readings *readings, SeriesFences fences) {
+  double turn = FULL_TURN / readings->unit, step = readings->resolution;
+  for (int64_t i = 0; i < readings->series.count && task_tick(task, 4); i++) {
+    fences.expected[i] -= turn * floor(fences.expected[i] / turn);
     fences.low[i] = -step;
-    fences.high[i] = FULL_TURN + step;
+    fences.high[i] = turn + step;
   }
 }

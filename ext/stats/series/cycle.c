@@ -1,137 +1,267 @@
+// The readings are laid on a grid of phases and cycles, less their trend. A cell's peers are the
+// cells of its phase in the other cycles. They are averaged twice, with weights that fade quickly
+// and slowly. In each band of frequencies the cells are regressed on the two averages, so that the
+// outline of a cycle can count in full where its fine detail is only noise.
 #include "stats/series/cycle.h"
 
-#include "stats/series/peers.h"
+#include "stats/order/selection.h"
 
-// The median of a period is taken from at most this many of its rows.
-enum { TREND_SAMPLE = 255 };
+// A sparse series gets wider cells, so that there are at most this many for each row.
+#define CELLS_PER_ROW 1.5
 
-// The outline of a cycle is a line through this many medians a period, each of at least so many
-// rows. The rest is its detail.
-enum { OUTLINE_KNOTS = 12, FEWEST_KNOT_ROWS = 5 };
+// A row this near to a cell is in it, as months of unequal length must be.
+#define SAME_CELL 0.15
 
-// The share of the detail that recurs is measured on this many batches of rows.
-enum { DETAIL_BATCHES = 64 };
+// The weight of a peer falls by these factors with each cycle.
+#define NEAR_FADING 0.3
+#define FAR_FADING 0.95
+
+// A cell is held within this many standard deviations, of the change from one cycle to the next, of
+// the median of it and so many peers on each side. If it is this many times as far, it is dropped.
+#define PEER_SLACK 7
+enum { NEAREST_PEERS = 5 };
+#define WILD_SLACKS 4
+
+// The evidence that a band shows by chance. Its weights shrink to 0 there, as James and Stein's do.
+#define CHANCE_EVIDENCE 2
+
+// Each band of frequencies is smoothed over this many times the cells of the one before.
+#define BAND_RATIO 3
+
+// Readings are near 1 in size, so a cycle of less variance is made of rounding errors.
+#define LEAST_SWING 1e-22
 
 typedef struct {
-  double time, level;
-} Knot;
+  int64_t phases, count; // cells in a cycle, and in all
+  double *places;        // of each row, in cells
+} PhaseGrid;
 
-// The median is of values evenly spaced in time, so that phases with more rows weigh no more.
-static Knot median_knot(Task *task, Series series, int64_t begin, int64_t end, double period) {
-  double sample[TREND_SAMPLE];
-  int64_t points = (int64_t)clamp_real(round(period / series.step), 1, TREND_SAMPLE);
-  points = min_int(points, 2 * (end - begin));
-  int64_t count = 0, hint = begin;
-  for (int64_t i = 0; i < points; i++) {
-    double time = series.times[begin] + (double)i * (period / (double)points);
-    if (time > series.times[series.count - 1] + series.step / 2) break;
-    sample[count] = series_interpolate(&series, time, &hint);
-    count += !isnan(sample[count]);
-  }
-  double middle = series.times[begin] + (series.times[end - 1] - series.times[begin]) / 2;
-  return (Knot){middle, count > 0 ? quantile_in_place(task, sample, count, 0.5) : NAN};
-}
-
-// One knot for each period. The last reaches back, so that it too covers every phase.
-static int64_t place_knots(Task *task, Series series, double period, Knot *knots) {
-  double length = period - series.step / 2;
-  int64_t count = 0;
-  for (int64_t begin = 0, end = 0; end < series.count && task_ok(task); begin = end) {
-    end = begin + 1;
-    while (end < series.count && series.times[end] - series.times[begin] < length) end++;
-    while (begin > 0 && series.times[end - 1] - series.times[begin - 1] < length) begin--;
-    Knot knot = median_knot(task, series, begin, end, period);
-    task_tick(task, end - begin);
-    if (!isnan(knot.level)) knots[count++] = knot;
-  }
-  return count;
-}
-
-// Subtracts the line through consecutive knots, which have no long gap between them. Past the
-// first and the last, the line takes the slope of up to two periods.
-static void subtract_line(Series series, const Knot *knots, int64_t count, double *detrended) {
-  int64_t next = 0;
+// Cycles that have no rows are left out, but for one.
+static PhaseGrid lay_grid(Task *task, Series series, double period, double *places) {
+  double skipped = 0, previous = 0;
+  double origin = series.times[series.count / 2];
+  origin -= period * ceil((origin - series.times[0]) / period);
   for (int64_t i = 0; i < series.count; i++) {
-    double time = series.times[i];
-    while (next < count && knots[next].time <= time) next++;
-    Knot from = knots[max_int(next - 1, 0)];
-    int64_t other = next;
-    if (next == 0) other = min_int(2, count - 1);
-    if (next == count) other = max_int(count - 3, 0);
-    Knot to = knots[other];
-    double share = to.time != from.time ? (time - from.time) / (to.time - from.time) : 0;
-    detrended[i] = series.values[i] - (from.level + max_real(share, -1) * (to.level - from.level));
+    double turns = max_real((series.times[i] - origin) / period, 0);
+    if (turns - previous > 2) skipped += floor(turns - previous) - 1;
+    previous = turns;
+    places[i] = turns - skipped;
+  }
+  double first = places[0], turns = places[series.count - 1] - first;
+  double phases =
+      min_real(round(period / series.step), ceil(CELLS_PER_ROW * (double)series.count / turns));
+  double start = floor(first * phases + 0.5);
+  for (int64_t i = 0; i < series.count; i++) {
+    double place = places[i] * phases - start, nearest = (double)(int64_t)(place + 0.5);
+    places[i] = fabs(place - nearest) < SAME_CELL || place < 0 ? nearest : place;
+  }
+  task_tick(task, series.count);
+  return (PhaseGrid){(int64_t)phases, (int64_t)ceil(places[series.count - 1]) + 1, places};
+}
+
+// A row between two cells is shared between them. A cell that gets too little is NaN.
+static void lay_readings(Series series, PhaseGrid grid, double *cells, double *weights) {
+  memset(cells, 0, (size_t)grid.count * sizeof *cells);
+  memset(weights, 0, (size_t)grid.count * sizeof *weights);
+  for (int64_t i = 0; i < series.count; i++) {
+    if (isnan(series.values[i])) continue;
+    int64_t cell = (int64_t)grid.places[i];
+    double share = grid.places[i] - (double)cell;
+    cells[cell] += (1 - share) * series.values[i];
+    weights[cell] += 1 - share;
+    if (share == 0) continue;
+    cells[cell + 1] += share * series.values[i];
+    weights[cell + 1] += share;
+  }
+  for (int64_t c = 0; c < grid.count; c++)
+    cells[c] = weights[c] > 0.4 ? cells[c] / weights[c] : NAN;
+}
+
+// The mean of the known cells among the `width` around each cell; NaN if there is none.
+static void moving_mean(const double *cells, int64_t count, int64_t width, double *means) {
+  double sum = 0, known = 0;
+  int64_t ahead = width / 2;
+  for (int64_t c = -ahead; c < count; c++) {
+    double entering = c + ahead < count ? cells[c + ahead] : NAN;
+    double leaving = c + ahead >= width ? cells[c + ahead - width] : NAN;
+    sum += (isnan(entering) ? 0 : entering) - (isnan(leaving) ? 0 : leaving);
+    known += isnan(leaving) - isnan(entering);
+    if (c >= 0) means[c] = known > 0 ? sum / known : NAN;
   }
 }
 
-void remove_trend(Task *task, Series series, double period, double *detrended) {
-  Knot *knots = task_alloc(task, series.count, sizeof *knots);
-  for (int64_t begin = 0, end = 0; begin < series.count && task_ok(task); begin = end) {
-    end = series_next_gap(series, begin, period);
-    Series unbroken = series_slice(series, begin, end);
-    int64_t count = place_knots(task, unbroken, period, knots);
-    if (count == 0) knots[count++] = (Knot){0, 0}; // the rows are all, or nearly all, NaN
-    subtract_line(unbroken, knots, count, detrended + begin);
+// The trend is the mean of a whole cycle, with lone spikes left out. Within half a cycle of an end
+// it keeps its course.
+static void remove_trend(PhaseGrid grid, double *cells, double *trend, double *despiked) {
+  for (int64_t c = 0; c < grid.count; c++) {
+    double before = cells[c > 0 ? c - 1 : 2], after = cells[c + 1 < grid.count ? c + 1 : c - 2];
+    despiked[c] =
+        isnan(before + after + cells[c]) ? cells[c] : middle_of_three(before, cells[c], after);
   }
-  sqlite3_free(knots);
+  moving_mean(despiked, grid.count, grid.phases, trend);
+  int64_t first = (grid.phases - 1) / 2, last = grid.count - 1 - grid.phases / 2;
+  int64_t reach = min_int(grid.phases, last - first);
+  for (int64_t c = 0; c < grid.count; c++) {
+    double level = trend[c];
+    if (reach > 0 && (c < first || c > last)) {
+      int64_t edge = c < first ? first : last, inner = c < first ? first + reach : last - reach;
+      level =
+          trend[edge] + (trend[inner] - trend[edge]) * (double)(c - edge) / (double)(inner - edge);
+    }
+    cells[c] -= level;
+  }
 }
 
-// The value of a rank, from 0, among a row's peers and its own value.
-static double rank_with_own(const PeerFinder *finder, int member, double own, int rank) {
-  return clamp_real(own, peer_of_rank(finder, member, rank - 1),
-                    peer_of_rank(finder, member, rank));
+// The median of a cell and its nearest peers. Of two in the middle, it is the nearer to the trend.
+static double median_with_peers(Task *task, PhaseGrid grid, const double *cells, int64_t cell) {
+  double values[2 * NEAREST_PEERS + 1];
+  int count = 0;
+  int64_t reach = NEAREST_PEERS;
+  int64_t first =
+      cell - grid.phases * max_int(reach, 2 * reach - (grid.count - 1 - cell) / grid.phases);
+  if (first < 0) first = cell % grid.phases;
+  for (int64_t c = first; c < grid.count && c <= first + 2 * reach * grid.phases;
+       c += grid.phases) {
+    values[count] = cells[c];
+    count += !isnan(cells[c]);
+  }
+  sort_doubles(task, values, count);
+  double lower = values[(count - 1) / 2], upper = values[count / 2];
+  return fabs(lower) < fabs(upper) ? lower : upper;
 }
 
-// Where the count is even, of all between the middle two it gives the nearest to `preferred`.
-static double median_with_own(const PeerFinder *finder, int member, double own, double preferred) {
-  assert(!isnan(own));
-  int count = finder->counts[member] + 1;
-  double lower = rank_with_own(finder, member, own, (count - 1) / 2);
-  return clamp_real(preferred, lower, rank_with_own(finder, member, own, count / 2));
+// So that an error is not echoed in other cycles, a cell that is unlike the peers on either side is
+// held near the median of those around it.
+static void hold_near_peers(Task *task, PhaseGrid grid, const double *cells, double *held) {
+  int64_t pairs = grid.count - grid.phases;
+  for (int64_t c = 0; c < pairs; c++) held[c] = cells[c + grid.phases] - cells[c];
+  double slack = PEER_SLACK * median_deviation(task, held, pairs);
+  for (int64_t c = 0; c < grid.count && task_tick(task, 1); c++) {
+    held[c] = cells[c];
+    bool is_like_both = c >= grid.phases && c < pairs &&
+                        fabs(cells[c] - cells[c - grid.phases]) <= slack &&
+                        fabs(cells[c] - cells[c + grid.phases]) <= slack;
+    if (is_like_both || isnan(cells[c])) continue;
+    double median = median_with_peers(task, grid, cells, c);
+    held[c] = clamp_real(cells[c], median - slack, median + slack);
+    if (fabs(cells[c] - median) > WILD_SLACKS * slack) held[c] = median;
+  }
 }
 
-void estimate_cycle(Task *task, Series detrended, double period, PeerAverage average,
-                    double *cycle) {
-  PeerFinder finder;
-  peer_finder_begin(&finder, detrended, period);
-  for (int64_t row = 0; row < detrended.count && task_tick(task, 8 * (int64_t)PEER_BATCH);) {
-    int members = find_peers_of_rows(&finder, row);
-    for (int member = 0; member < members; member++, row++) {
-      if (average == MEAN_OF_OTHERS) {
-        cycle[row] = trimmed_mean_of_peers(&finder, member);
-      } else {
-        double previous = row > 0 ? cycle[row - 1] : 0;
-        cycle[row] = median_with_own(&finder, member, detrended.values[row], previous);
+// The mean of each cell's peers, whose weights fall by `fading` with each cycle; 0 if it has none.
+static void average_peers(PhaseGrid grid, const double *cells, double fading, double *means,
+                          double *const *scratch) {
+  double *weights = scratch[0], *sums = scratch[1], *masses = scratch[2];
+  memset(means, 0, (size_t)grid.count * sizeof *means);
+  memset(weights, 0, (size_t)grid.count * sizeof *weights);
+  int64_t cycles = (grid.count + grid.phases - 1) / grid.phases;
+  for (int side = 0; side < 2; side++) {
+    for (int64_t phase = 0; phase < grid.phases; phase++) sums[phase] = masses[phase] = 0;
+    for (int64_t turn = 0; turn < cycles; turn++) {
+      int64_t begin = grid.phases * (side == 0 ? turn : cycles - 1 - turn);
+      for (int64_t phase = 0; phase < min_int(grid.phases, grid.count - begin); phase++) {
+        int64_t c = begin + phase;
+        means[c] += sums[phase];
+        weights[c] += masses[phase];
+        if (isnan(cells[c])) continue;
+        sums[phase] = fading * sums[phase] + cells[c];
+        masses[phase] = fading * masses[phase] + 1;
       }
     }
   }
+  for (int64_t c = 0; c < grid.count; c++) means[c] = weights[c] > 0 ? means[c] / weights[c] : 0;
 }
 
-// The least-squares slope of each row's detail on that of its peers, held between 0 and 1.
-static double recurring_share(Series detail, double period) {
-  PeerFinder finder;
-  peer_finder_begin(&finder, detail, period);
-  double products = 0, squares = 0;
-  int64_t stride = max_int(PEER_BATCH, detail.count / DETAIL_BATCHES);
-  for (int64_t first = 0; first < detail.count; first += stride) {
-    int members = find_peers_of_rows(&finder, first);
-    for (int member = 0; member < members; member++) {
-      double own = detail.values[first + member];
-      double peers = trimmed_mean_of_peers(&finder, member);
-      if (isnan(own) || isnan(peers)) continue;
-      products += own * peers;
-      squares += peers * peers;
-    }
+// The cells, and the two averages of their peers.
+enum { OWN_CELLS, NEAR_PEERS, FAR_PEERS, LAYERS };
+
+typedef struct {
+  double near, far;
+  double evidence;
+} PeerWeights;
+
+// Least squares, with neither weight below 0. `width` cells are worth one independent one, and each
+// pair of peers enters twice.
+static PeerWeights regress_on_peers(double *const band[LAYERS], int64_t count, int64_t width) {
+  double yy = 0, ny = 0, fy = 0, nn = 0, nf = 0, ff = 0, known = 0, products = 0;
+  for (int64_t c = 0; c < count; c++) {
+    double y = band[OWN_CELLS][c], near = band[NEAR_PEERS][c], far = band[FAR_PEERS][c];
+    if (isnan(y)) continue;
+    yy += y * y;
+    ny += near * y;
+    fy += far * y;
+    nn += near * near;
+    nf += near * far;
+    ff += far * far;
+    products += far * y * (far * y);
+    known++;
   }
-  return squares > 0 ? clamp_real(products / squares, 0, 1) : 1;
+  if (min_real(nn, ff) <= LEAST_SWING * known) return (PeerWeights){0};
+  double determinant = nn * ff - nf * nf;
+  PeerWeights weights = {(ny * ff - fy * nf) / determinant, (fy * nn - ny * nf) / determinant, 0};
+  bool are_alike = determinant < 1e-9 * nn * ff;
+  if (are_alike || weights.near < 0 || weights.far < 0) {
+    bool is_near_better = ny / sqrt(nn) > fy / sqrt(ff);
+    weights.near = is_near_better ? max_real(ny / nn, 0) : 0;
+    weights.far = is_near_better ? 0 : max_real(fy / ff, 0);
+  }
+  double unexplained = 1 - (weights.near * ny + weights.far * fy) / yy;
+  weights.evidence = -log(max_real(unexplained, DBL_EPSILON)) * known / (double)width / 2;
+  double share = weights.evidence > CHANCE_EVIDENCE ? 1 - CHANCE_EVIDENCE / weights.evidence : 0;
+  // A few errors that coincide are no more evidence than their number.
+  double agreeing = fy * fy / (products + DBL_MIN);
+  return (PeerWeights){share * weights.near, share * weights.far,
+                       min_real(weights.evidence, agreeing)};
 }
 
-void shrink_detail(Task *task, Series series, double period, double *detrended, double *scratch) {
-  double knot_spacing = period / OUTLINE_KNOTS;
-  if (knot_spacing < FEWEST_KNOT_ROWS * series.step) return;
-  double *detail = scratch;
-  remove_trend(task, series_with_values(series, detrended), knot_spacing, detail);
-  if (!task_tick(task, series.count)) return;
-  double share = recurring_share(series_with_values(series, detail), period);
-  for (int64_t i = 0; i < series.count; i++) detrended[i] -= (1 - share) * detail[i];
+// Adds what the peers predict in each band to `shape`, from the finest band to the coarsest, and
+// returns the best band's evidence. It overwrites both sets of layers.
+static double predict_by_band(Task *task, PhaseGrid grid, double **layers, double **coarser,
+                              double *shape) {
+  double evidence = 0;
+  bool is_last = false;
+  for (int64_t width = 1; !is_last && task_tick(task, 8 * grid.count); width *= BAND_RATIO) {
+    is_last = width * BAND_RATIO * BAND_RATIO > grid.phases;
+    for (int l = 0; l < LAYERS && !is_last; l++) {
+      moving_mean(layers[l], grid.count, width * BAND_RATIO, coarser[l]);
+      for (int64_t c = 0; c < grid.count; c++) layers[l][c] -= coarser[l][c];
+    }
+    PeerWeights weights = regress_on_peers(layers, grid.count, width);
+    evidence = max_real(evidence, weights.evidence);
+    for (int64_t c = 0; c < grid.count; c++) {
+      shape[c] += weights.near * layers[NEAR_PEERS][c] + weights.far * layers[FAR_PEERS][c];
+    }
+    double **spent = layers;
+    layers = coarser;
+    coarser = spent;
+  }
+  return evidence;
+}
+
+CycleFit fit_cycle(Task *task, Series series, double period, double *cycle) {
+  CycleFit fit = {.evidence = -INFINITY};
+  PhaseGrid grid = lay_grid(task, series, period, cycle);
+  if (grid.phases < 2 || grid.count <= grid.phases) return fit;
+  ArenaMark mark = arena_mark(task);
+  double *layers[LAYERS], *scratch[LAYERS];
+  for (int l = 0; l < LAYERS; l++) {
+    layers[l] = arena_alloc(task, grid.count, sizeof(double));
+    scratch[l] = arena_alloc(task, grid.count, sizeof(double));
+  }
+  double *shape = arena_alloc_zeroed(task, grid.count + 1, sizeof *shape);
+  if (task_ok(task)) {
+    lay_readings(series, grid, scratch[0], scratch[1]);
+    remove_trend(grid, scratch[0], scratch[1], scratch[2]);
+    hold_near_peers(task, grid, scratch[0], layers[OWN_CELLS]);
+    average_peers(grid, layers[OWN_CELLS], NEAR_FADING, layers[NEAR_PEERS], scratch);
+    average_peers(grid, layers[OWN_CELLS], FAR_FADING, layers[FAR_PEERS], scratch);
+    fit.evidence = predict_by_band(task, grid, layers, scratch, shape);
+  }
+  for (int64_t i = 0; i < series.count && task_tick(task, 1); i++) {
+    int64_t c = (int64_t)grid.places[i];
+    cycle[i] = shape[c] + (grid.places[i] - (double)c) * (shape[c + 1] - shape[c]);
+    fit.swing += cycle[i] * cycle[i];
+  }
+  arena_release(task, mark);
+  return fit;
 }

@@ -4,13 +4,19 @@
 
 #include "base/task.h"
 
-typedef enum { EVENT_GAP, EVENT_FLAT, EVENT_SHIFT, EVENT_RECORD } EventKind;
+typedef enum {
+  EVENT_GAP,
+  EVENT_FLAT,
+  EVENT_SHIFT,
+  EVENT_RECORD,
+  EVENT_RESET,
+  EVENT_DRIFT
+} EventKind;
 
 static inline const char *event_kind_name(EventKind kind) {
-  static const char *const names[] = {[EVENT_GAP] = "gap",
-                                      [EVENT_FLAT] = "flat",
-                                      [EVENT_SHIFT] = "shift",
-                                      [EVENT_RECORD] = "record"};
+  static const char *const names[] = {
+      [EVENT_GAP] = "gap",       [EVENT_FLAT] = "flat",   [EVENT_SHIFT] = "shift",
+      [EVENT_RECORD] = "record", [EVENT_RESET] = "reset", [EVENT_DRIFT] = "drift"};
   return names[kind];
 }
 

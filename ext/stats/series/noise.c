@@ -1,116 +1,150 @@
-// The deviation is the product of two factors: one for the row's level, and one for its time.
+// Each variance is a mean of squared errors, in which outliers have little say. It starts from the
+// median error, and is found anew a few times. So a long tail raises it step by step, while gross
+// errors, which stand apart from the noise, do not, however many they are.
 #include "stats/series/noise.h"
 
-#include "stats/order/ranking.h"
-#include "stats/series/readings.h"
+#include "stats/order/sample.h"
 
-enum { MAX_LEVEL_BANDS = 16, LEVEL_SAMPLE = 8192 };
+// An error counts for at most this many standard deviations. One that is wild, as no long tail of
+// the noise would be, counts for fewer still.
+#define ERROR_CAP 3.5
+#define WILD_SCORE 7
+#define WILD_WORTH 2
 
-// The fewest rows in a band of level, and in a block of time.
-enum { BAND_ROWS = 128, BLOCK_ROWS = 48 };
+#define NOISE_ROUNDS 3
 
-// No level, and no time, is taken to be quieter than these shares of the whole series.
-#define QUIETEST_LEVEL 0.3
-#define QUIETEST_TIME 0.1
+// The rows on either side that make a row's stretch, and its spell.
+#define STRETCH_REACH 50
+#define SPELL_REACH 4
 
-// The size of errors in bands of level that hold equally many rows.
+// Each mean is drawn towards that of the wider set, as if it had this many more rows of that size.
+#define STRETCH_PRIOR 20
+#define SPELL_PRIOR 6
+#define BAND_PRIOR 20
+
+// Bands of level hold equally many rows, and at least this many.
+#define BAND_ROWS 100
+enum { MOST_BANDS = 16 };
+
+// The first variance of a row is the greater of those that the median error gives, in the whole and
+// in a block of about this many rows.
+#define BLOCK_ROWS 48
+
+// Sums over the rows before each row, so that the sum of any window is a difference.
 typedef struct {
-  int count;
-  double levels[MAX_LEVEL_BANDS]; // the median of each, ascending
-  double sizes[MAX_LEVEL_BANDS];
-} LevelBands;
+  double squares, rows;
+} ErrorSums;
 
-// A level that moves less than the errors do shows only the noise of the rows it was made from.
-static bool level_varies(Task *task, const double *errors, const double *levels, int64_t count,
-                         double share) {
-  if (count / BAND_ROWS < 2) return false;
-  return central_range(task, levels, count) > sampled_size_quantile(task, errors, count, share);
+typedef struct {
+  Predictions predictions;
+  bool heeds_spells;
+  uint8_t *bands;
+  ErrorSums *sums;   // [count + 1]
+  double *variances; // of each row
+} NoiseFit;
+
+static void assign_bands(Task *task, Predictions predictions, uint8_t *bands, double *scratch) {
+  int band_count = (int)min_int(predictions.count / BAND_ROWS, MOST_BANDS);
+  memset(bands, 0, (size_t)predictions.count);
+  if (band_count < 2) return;
+  int64_t taken = 0, stride = sampling_stride(predictions.count, 32 * (int64_t)band_count);
+  for (int64_t begin = 0; begin < predictions.count; begin += stride) {
+    scratch[taken++] = predictions.levels[sampled_row(begin, stride, predictions.count)];
+  }
+  sort_doubles(task, scratch, taken);
+  double edges[MOST_BANDS];
+  for (int b = 0; b < MOST_BANDS; b++) {
+    edges[b] = b < band_count ? scratch[taken * b / band_count] : INFINITY;
+  }
+  for (int64_t i = 0; i < predictions.count; i++) {
+    int band = 0;
+    for (int half = MOST_BANDS / 2; half > 0; half /= 2) {
+      band += half * (predictions.levels[i] > edges[band + half]);
+    }
+    bands[i] = (uint8_t)band;
+  }
 }
 
-// Each error is first divided by its scale.
-static LevelBands measure_bands(Task *task, const double *errors, const double *scales,
-                                const double *levels, int64_t count, double share) {
-  LevelBands bands = {.count = 1};
-  Ranked *rows = task_alloc(task, min_int(count, LEVEL_SAMPLE), sizeof *rows);
-  double *sizes = task_alloc(task, min_int(count, LEVEL_SAMPLE), sizeof *sizes);
-  int64_t taken = 0;
-  int64_t stride = sampling_stride(count, LEVEL_SAMPLE);
-  for (int64_t begin = 0; begin < count && task_ok(task); begin += stride) {
-    int64_t row = sampled_row(begin, stride, count);
-    if (isnan(errors[row]) || scales[row] <= 1 / LARGEST_READING) continue;
-    rows[taken++] = (Ranked){levels[row], (int32_t)row};
+// Over the rows within `reach` of a row, but for itself.
+static inline ErrorSums sums_around(const NoiseFit *fit, int64_t row, int64_t reach) {
+  const ErrorSums *first = &fit->sums[max_int(row - reach, 0)], *own = &fit->sums[row];
+  const ErrorSums *last = &fit->sums[min_int(row + reach + 1, fit->predictions.count)];
+  return (ErrorSums){(own[0].squares - first->squares) + (last->squares - own[1].squares),
+                     (own[0].rows - first->rows) + (last->rows - own[1].rows)};
+}
+
+static inline double shrunk_mean(ErrorSums sums, double prior, double prior_rows) {
+  return (sums.squares + prior_rows * prior) / (sums.rows + prior_rows);
+}
+
+static void sum_capped_squares(const NoiseFit *fit) {
+  ErrorSums sums = fit->sums[0] = (ErrorSums){0};
+  for (int64_t i = 0; i < fit->predictions.count; i++) {
+    double error = fit->predictions.errors[i];
+    if (!isnan(error)) {
+      double square = error * error, variance = fit->variances[i];
+      double cap = square > WILD_SCORE * WILD_SCORE * variance ? WILD_WORTH : ERROR_CAP;
+      sums.squares += min_real(square, cap * cap * variance);
+      sums.rows++;
+    }
+    fit->sums[i + 1] = sums;
   }
-  if (level_varies(task, errors, levels, count, share)) {
-    bands.count = (int)max_int(1, min_int(taken / BAND_ROWS, MAX_LEVEL_BANDS));
+}
+
+// A row's variance is its stretch's, times a factor for its band, or else its spell's. Neither
+// lowers it.
+static void refit_variances(const NoiseFit *fit, double *ratios) {
+  int64_t count = fit->predictions.count;
+  sum_capped_squares(fit);
+  ErrorSums by_band[MOST_BANDS] = {{0}};
+  for (int64_t i = 0; i < count; i++) {
+    double whole = shrunk_mean(sums_around(fit, i, count), DBL_MIN, DBL_EPSILON) + DBL_MIN;
+    fit->variances[i] = shrunk_mean(sums_around(fit, i, STRETCH_REACH), whole, STRETCH_PRIOR);
+    double floor = fit->predictions.floors[i];
+    ratios[i] = (fit->sums[i + 1].squares - fit->sums[i].squares) /
+                max_real(fit->variances[i], floor * floor);
+    by_band[fit->bands[i]].squares += ratios[i];
+    by_band[fit->bands[i]].rows += fit->sums[i + 1].rows - fit->sums[i].rows;
   }
-  if (bands.count > 1) sort_ranked(task, rows, taken, NULL, NULL);
-  for (int band = 0; band < bands.count && taken > 0; band++) {
-    int64_t begin = taken * band / bands.count, end = taken * (band + 1) / bands.count;
+  for (int64_t i = 0; i < count; i++) {
+    ErrorSums band = by_band[fit->bands[i]];
+    double stretch = fit->variances[i], floor = fit->predictions.floors[i];
+    double factor =
+        shrunk_mean((ErrorSums){band.squares - ratios[i], band.rows - 1}, 1, BAND_PRIOR);
+    double variance = max_real(stretch * max_real(factor, 1), floor * floor);
+    if (fit->heeds_spells) {
+      variance =
+          max_real(variance, shrunk_mean(sums_around(fit, i, SPELL_REACH), stretch, SPELL_PRIOR));
+    }
+    fit->variances[i] = variance;
+  }
+}
+
+static void start_variances(Task *task, Predictions predictions, double *variances) {
+  int64_t count = predictions.count, blocks = count / BLOCK_ROWS + 1;
+  double whole = median_deviation(task, predictions.errors, count);
+  for (int64_t b = 0; b < blocks; b++) {
+    int64_t begin = count * b / blocks, end = count * (b + 1) / blocks;
+    double block = max_real(whole, median_deviation(task, predictions.errors + begin, end - begin));
     for (int64_t i = begin; i < end; i++) {
-      sizes[i] = fabs(errors[rows[i].row]) / scales[rows[i].row];
+      double deviation = max_real(block, predictions.floors[i]);
+      variances[i] = deviation * deviation;
     }
-    bands.levels[band] = rows[(begin + end) / 2].key;
-    bands.sizes[band] = quantile_in_place(task, sizes + begin, end - begin, share);
-  }
-  double least = QUIETEST_LEVEL * quantile_in_place(task, sizes, taken, share);
-  for (int band = 0; band < bands.count; band++) {
-    bands.sizes[band] = max_real(bands.sizes[band], least);
-  }
-  sqlite3_free(rows);
-  sqlite3_free(sizes);
-  return bands;
-}
-
-static double size_at_level(const LevelBands *bands, double level) {
-  int above = 0;
-  for (int band = 0; band < bands->count; band++) above += bands->levels[band] < level;
-  if (above == 0) return bands->sizes[0];
-  if (above == bands->count) return bands->sizes[above - 1];
-  int below = above - 1;
-  double share = (level - bands->levels[below]) / (bands->levels[above] - bands->levels[below]);
-  return bands->sizes[below] + share * (bands->sizes[above] - bands->sizes[below]);
-}
-
-// The quantile of the sizes of errors in a window of two blocks.
-static double window_size(Task *task, const double *errors, int64_t count, double share) {
-  double sizes[3 * BLOCK_ROWS];
-  assert(count <= COUNT_OF(sizes));
-  int64_t taken = 0;
-  for (int64_t i = 0; i < count; i++) {
-    sizes[taken] = fabs(errors[i]);
-    taken += !isnan(errors[i]);
-  }
-  return quantile_in_place(task, sizes, taken, share);
-}
-
-// A block takes the noisier of the two windows that it shares with its neighbours, so that the
-// first rows of a noisy spell are not judged by the calm before them.
-static void sizes_over_time(Task *task, const double *errors, int64_t count, double share,
-                            double *sizes) {
-  int64_t blocks = count / BLOCK_ROWS;
-  if (blocks < 3) {
-    for (int64_t i = 0; i < count; i++) sizes[i] = 1;
-    return;
-  }
-  double least = QUIETEST_TIME * sampled_size_quantile(task, errors, count, share);
-  double previous = 0;
-  for (int64_t block = 0; block < blocks; block++) {
-    int64_t begin = count * block / blocks, end = count * (block + 1) / blocks;
-    double next = 0;
-    if (block + 1 < blocks) {
-      next = window_size(task, errors + begin, count * (block + 2) / blocks - begin, share);
-    }
-    for (int64_t i = begin; i < end; i++) sizes[i] = max_real(max_real(previous, next), least);
-    previous = next;
   }
 }
 
-void estimate_noise(Task *task, const double *errors, const double *levels, int64_t count,
-                    NoiseQuantile quantile, double *deviations) {
-  sizes_over_time(task, errors, count, quantile.share, deviations);
-  LevelBands bands = measure_bands(task, errors, deviations, levels, count, quantile.share);
-  if (!task_tick(task, count)) return;
-  for (int64_t i = 0; i < count; i++) {
-    deviations[i] *= size_at_level(&bands, levels[i]) / quantile.normal_size;
+void estimate_noise(Task *task, Predictions predictions, bool heeds_spells, double *deviations) {
+  int64_t count = predictions.count;
+  ArenaMark mark = arena_mark(task);
+  NoiseFit fit = {predictions, heeds_spells, .variances = deviations};
+  fit.bands = arena_alloc(task, count, sizeof *fit.bands);
+  fit.sums = arena_alloc(task, count + 1, sizeof *fit.sums);
+  double *scratch = arena_alloc(task, count, sizeof *scratch);
+  if (task_tick(task, 16 * count)) {
+    assign_bands(task, predictions, fit.bands, scratch);
+    start_variances(task, predictions, fit.variances);
+    for (int round = 0; round < NOISE_ROUNDS; round++) refit_variances(&fit, scratch);
+    for (int64_t i = 0; i < count; i++) deviations[i] = sqrt(fit.variances[i]);
   }
+  arena_release(task, mark);
 }

@@ -4,23 +4,17 @@
 
 #include "stats/series/series.h"
 
-// A quantile of the sizes of errors, and its value for a standard normal distribution.
+// Every array has a value for each row.
 typedef struct {
-  double share, normal_size;
-} NoiseQuantile;
+  int64_t count;
+  double *errors; // NaN for a row that has none
+  double *levels; // what was predicted
+  double *floors; // the least deviation; positive
+} Predictions;
 
-// It stays among the good rows when a quarter are bad.
-#define UPPER_QUARTILE ((NoiseQuantile){0.75, 1.150})
-
-// The standard deviation of errors about 0, ignoring NaN.
-static inline double robust_deviation(Task *task, const double *errors, int64_t count,
-                                      NoiseQuantile quantile) {
-  return sampled_size_quantile(task, errors, count, quantile.share) / quantile.normal_size;
-}
-
-// The standard deviation at each row, from the errors at similar levels and at nearby rows. Errors
-// that are NaN are ignored.
-INTERNAL void estimate_noise(Task *task, const double *errors, const double *levels, int64_t count,
-                             NoiseQuantile quantile, double *deviations);
+// The standard deviation at each row, from the errors of the other rows: those nearby, and those at
+// a similar level. With `heeds_spells`, a few rough rows around it raise it too.
+INTERNAL void estimate_noise(Task *task, Predictions predictions, bool heeds_spells,
+                             double *deviations);
 
 #endif

@@ -4,18 +4,24 @@
 
 #include "stats/series/series.h"
 
-enum { MAX_CYCLES = 2 };
+// In place of the period of a cycle.
+enum { NO_CYCLE = 0, FIND_CYCLES = -1 };
+
+enum { MAX_CYCLES = 4 };
 
 typedef struct {
   int count;
-  double periods[MAX_CYCLES]; // ascending
+  double periods[MAX_CYCLES]; // in the order in which they are taken off
+  bool are_partial;           // some candidates were put off
   double strongest;           // the period of the cycle with the widest swing; NaN if there is none
 } Cycles;
 
-// No value of the series is NaN, and usual ones are near 1 in size.
-INTERNAL Cycles find_cycles(Task *task, Series series);
-
-// The one cycle of a given period, or none if the series is too short or too sparse to show it.
-INTERNAL Cycles given_cycle(Series series, double period);
+// Both take the cycles off `values`, which are the series' own, and sum them in `seasonal`.
+// `period` is that of the one cycle, NO_CYCLE or FIND_CYCLES. Two errors can pass for a cycle of
+// two turns, so unless the values are cleaned, such a candidate is put off, if it is not the year.
+INTERNAL Cycles find_cycles(Task *task, Series series, double period, bool are_cleaned,
+                            double *values, double *seasonal);
+INTERNAL void refit_cycles(Task *task, Series series, Cycles *cycles, double *values,
+                           double *seasonal);
 
 #endif

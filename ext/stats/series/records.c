@@ -1,7 +1,5 @@
 #include "stats/series/records.h"
 
-#include "stats/series/noise.h"
-
 // The recent past is this many blocks of rows, and the rows since the last of them.
 enum { PAST_BLOCKS = 32, PAST_BLOCK_ROWS = 64 };
 
@@ -57,9 +55,10 @@ static void short_means(const double *values, int64_t count, double *means) {
   }
 }
 
-static void remove_cycles(const Decomposition *parts, double *levels) {
-  for (int64_t i = 0; i < parts->series.count; i++) {
-    levels[i] = transform_back(parts->transform, parts->transformed[i] - parts->seasonal[i]);
+static void remove_cycles(const double *values, const SeriesModel *model, double *levels) {
+  for (int64_t i = 0; i < model->series.count; i++) {
+    levels[i] = transform_back(model->transform,
+                               transform_value(model->transform, values[i]) - model->seasonal[i]);
   }
 }
 
@@ -90,10 +89,11 @@ static void list_records(Task *task, Series series, const double *excess, EventL
 
 // The standard deviation of the readings, were they independent, judged by their steps.
 static double noise_of_steps(Task *task, const double *steps, int64_t count) {
-  return robust_deviation(task, steps, count, UPPER_QUARTILE) / sqrt(2);
+  const double normal_upper_quartile = 1.150;
+  return sampled_size_quantile(task, steps, count, 0.75) / normal_upper_quartile / sqrt(2);
 }
 
-void find_records(Task *task, const Readings *readings, const Decomposition *parts,
+void find_records(Task *task, const Readings *readings, const SeriesModel *model,
                   EventList *events) {
   const double *values = readings->series.values;
   int64_t count = readings->series.count;
@@ -108,8 +108,8 @@ void find_records(Task *task, const Readings *readings, const Decomposition *par
     double mean_margin = margin / sqrt(SHORT_MEAN_ROWS);
     short_means(values, count, statistic);
     score_records(task, statistic, SHORT_MEAN_ROWS - 1, count, mean_margin, excess);
-    if (parts->cycles.count > 0) {
-      remove_cycles(parts, statistic);
+    if (model->cycles.count > 0) {
+      remove_cycles(values, model, statistic);
       short_means(statistic, count, statistic);
       score_records(task, statistic, SHORT_MEAN_ROWS - 1, count, mean_margin, excess);
     }

@@ -1,34 +1,19 @@
 #include "stats/series/series.h"
 
-#include "stats/order/selection.h"
+#include "stats/order/sample.h"
 
-enum { QUANTILE_SAMPLE = 4096 };
-
-double quantile_in_place(Task *task, double *values, int64_t count, double share) {
-  if (count == 0) return 0;
-  for (int64_t i = 0; i < count; i++) assert(isfinite(values[i]));
-  Selection selection;
-  selection_begin(&selection, task, values, count);
-  double position = share * (double)(count - 1);
-  int64_t rank = (int64_t)position;
-  double below = selection_at(&selection, rank);
-  if (position == (double)rank) return below;
-  return below + (position - (double)rank) * (selection_at(&selection, rank + 1) - below);
-}
+enum { QUANTILE_SAMPLE = 1024 };
 
 static double quantile_of_sample(Task *task, const double *values, int64_t count, double share,
                                  bool of_sizes) {
-  double *sample = task_alloc(task, min_int(count, QUANTILE_SAMPLE), sizeof *sample);
-  if (!sample) return 0;
+  double sample[QUANTILE_SAMPLE];
   int64_t taken = 0;
   int64_t stride = sampling_stride(count, QUANTILE_SAMPLE);
   for (int64_t begin = 0; begin < count; begin += stride) {
     double value = values[sampled_row(begin, stride, count)];
     if (isfinite(value)) sample[taken++] = of_sizes ? fabs(value) : value;
   }
-  double quantile = quantile_in_place(task, sample, taken, share);
-  sqlite3_free(sample);
-  return quantile;
+  return taken > 0 ? array_quantile(task, sample, taken, share) : 0;
 }
 
 double sampled_quantile(Task *task, const double *values, int64_t count, double share) {
@@ -37,6 +22,10 @@ double sampled_quantile(Task *task, const double *values, int64_t count, double 
 
 double sampled_size_quantile(Task *task, const double *values, int64_t count, double share) {
   return quantile_of_sample(task, values, count, share, true);
+}
+
+double median_deviation(Task *task, const double *errors, int64_t count) {
+  return SD_PER_MAD * sampled_size_quantile(task, errors, count, 0.5);
 }
 
 // The mean of the intervals near the median, so that calendar months give a twelfth of a year.
@@ -53,7 +42,8 @@ static double mean_interval_near(const double *intervals, int64_t count, double 
 
 void series_measure_steps(Task *task, Series *series) {
   series->step = series->long_step = 1;
-  double *intervals = task_alloc(task, series->count, sizeof *intervals);
+  ArenaMark mark = arena_mark(task);
+  double *intervals = arena_alloc(task, series->count, sizeof *intervals);
   if (!intervals) return;
   int64_t count = 0;
   for (int64_t i = 1; i < series->count; i++) {
@@ -65,7 +55,7 @@ void series_measure_steps(Task *task, Series *series) {
     series->step = mean_interval_near(intervals, count, median);
     series->long_step = max_real(series->step, sampled_quantile(task, intervals, count, 0.9));
   }
-  sqlite3_free(intervals);
+  arena_release(task, mark);
 }
 
 int64_t series_row_at(Series series, double time) {
@@ -81,15 +71,30 @@ int64_t series_row_at(Series series, double time) {
   return low;
 }
 
+int64_t series_skip(Series series, int64_t row, int64_t readings) {
+  while (readings > 0 && row < series.count) readings -= !isnan(series.values[row++]);
+  while (readings < 0 && row > 0) readings += !isnan(series.values[--row]);
+  return row;
+}
+
+int64_t series_end_of_part(Series series, int64_t begin, int64_t readings) {
+  int64_t end = series_skip(series, begin, readings);
+  return series_skip(series, end, readings / 2) == series.count ? series.count : end;
+}
+
 void series_bin_means(Task *task, Series series, double start, double width, int64_t count,
                       double *means) {
   int64_t row = series_row_at(series, start);
   for (int64_t bin = 0; bin < count; bin++) {
     double end = start + (double)(bin + 1) * width;
     double sum = 0;
-    int64_t first = row;
-    for (; row < series.count && series.times[row] < end; row++) sum += series.values[row];
-    means[bin] = row > first ? sum / (double)(row - first) : NAN;
-    task_tick(task, row - first);
+    int64_t known = 0;
+    for (; row < series.count && series.times[row] < end; row++) {
+      if (isnan(series.values[row])) continue;
+      sum += series.values[row];
+      known++;
+    }
+    means[bin] = known > 0 ? sum / (double)known : NAN;
+    task_tick(task, known);
   }
 }

@@ -5,8 +5,9 @@
 #include "base/hash.h"
 #include "base/task.h"
 #include "stats/extent.h"
+#include "text/calendar.h"
 
-enum { SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400, SECONDS_PER_YEAR = 31557600 };
+enum { WEEK = 7 * DAY, MEAN_YEAR = 31557600 }; // in seconds
 
 // A view of two arrays. Times are finite and ascending, and may repeat.
 typedef struct {
@@ -30,18 +31,9 @@ static inline Series series_slice(Series series, int64_t begin, int64_t end) {
   return series;
 }
 
-// The middle rows, at most `count` of them.
-static inline Series series_middle(Series series, int64_t count) {
-  int64_t begin = max_int(0, (series.count - count) / 2);
-  return series_slice(series, begin, min_int(series.count, begin + count));
-}
-
 static inline double series_span(Series series) {
   return series.count > 0 ? series.times[series.count - 1] - series.times[0] : 0;
 }
-
-// Rows further apart than this say nothing about each other.
-static inline double long_gap(Series series) { return 36 * series.long_step; }
 
 // The first row after `begin` that follows an interval longer than `gap`, or `count`.
 static inline int64_t series_next_gap(Series series, int64_t begin, double gap) {
@@ -50,11 +42,19 @@ static inline int64_t series_next_gap(Series series, int64_t begin, double gap) 
   return row;
 }
 
-// The first row after `begin` whose value is more than `change` from the one before, or `count`.
-static inline int64_t series_next_jump(Series series, int64_t begin, double change) {
+// The first row after `begin` that has another value, or `count`.
+static inline int64_t series_next_change(Series series, int64_t begin) {
   int64_t row = begin + 1;
-  while (row < series.count && fabs(series.values[row] - series.values[row - 1]) <= change) row++;
+  while (row < series.count && series.values[row] == series.values[begin]) row++;
   return row;
+}
+
+// The nearest row before (direction -1) or after (1) `row` whose value is not NaN; -1 for none.
+static inline int64_t series_neighbor(Series series, int64_t row, int direction) {
+  for (row += direction; row >= 0 && row < series.count; row += direction) {
+    if (!isnan(series.values[row])) return row;
+  }
+  return -1;
 }
 
 // To sample at most `most` rows, cut them into runs of this many and take one from each.
@@ -70,21 +70,8 @@ static inline double clamp_real(double x, double low, double high) {
   return min_real(max_real(x, low), high);
 }
 
-// Sums for the correlation of each error with the one before it. It starts zeroed.
-typedef struct {
-  double squares, products, previous;
-} Persistence;
-
-static inline void persistence_add(Persistence *sums, double error) {
-  sums->squares += error * error;
-  sums->products += error * sums->previous;
-  sums->previous = error;
-}
-
-// Errors with a correlation of r are worth (1 - r) / (1 + r) as many independent ones.
-static inline double independent_share(const Persistence *sums) {
-  double correlation = sums->products > 0 ? sums->products / sums->squares : 0;
-  return (1 - correlation) / (1 + correlation);
+static inline double middle_of_three(double a, double b, double c) {
+  return clamp_real(a, min_real(b, c), max_real(b, c));
 }
 
 // Sets `step` and `long_step` from the times.
@@ -93,37 +80,15 @@ INTERNAL void series_measure_steps(Task *task, Series *series);
 // The first row whose time is at least `time`, or `count`.
 INTERNAL int64_t series_row_at(Series series, double time);
 
-// The same, and quick if the answer is `guess` or a little after it.
-static inline int64_t series_row_near(const Series *series, double time, int64_t guess) {
-  enum { LONGEST_WALK = 4 };
-  if (guess > 0 && series->times[guess - 1] >= time) return series_row_at(*series, time);
-  for (int64_t row = guess; row < guess + LONGEST_WALK; row++) {
-    if (row == series->count || series->times[row] >= time) return row;
-  }
-  return series_row_at(*series, time);
-}
+// The row that lies so many readings on from `row`, or back; or else the end of the series.
+INTERNAL int64_t series_skip(Series series, int64_t row, int64_t readings);
 
-// The value on the line from the row before `row` to that row, at a time between theirs.
-static inline double interpolate_before_row(const Series *series, int64_t row, double time) {
-  double share = (time - series->times[row - 1]) / (series->times[row] - series->times[row - 1]);
-  return series->values[row - 1] + share * (series->values[row] - series->values[row - 1]);
-}
-
-// The value on the line between the rows on either side of a time; beyond the ends, the nearest
-// row's. There is a row. `hint` starts at 0, and speeds up calls whose times ascend.
-static inline double series_interpolate(const Series *series, double time, int64_t *hint) {
-  int64_t after = *hint = series_row_near(series, time, *hint);
-  if (after == series->count) return series->values[after - 1];
-  if (after == 0 || series->times[after] == time) return series->values[after];
-  return interpolate_before_row(series, after, time);
-}
+// The end of a part of that many readings. It takes in the rest, if that is under half as many.
+INTERNAL int64_t series_end_of_part(Series series, int64_t begin, int64_t readings);
 
 // The mean value in each of `count` bins of one width, the first starting at `start`; NaN if empty.
 INTERNAL void series_bin_means(Task *task, Series series, double start, double width, int64_t count,
                                double *means);
-
-// The quantile of finite values, which it reorders; 0 if there are none.
-INTERNAL double quantile_in_place(Task *task, double *values, int64_t count, double share);
 
 // A quantile of the values, or of their sizes, ignoring all but the finite; 0 if there are none. A
 // long array is sampled evenly.
@@ -131,9 +96,7 @@ INTERNAL double sampled_quantile(Task *task, const double *values, int64_t count
 INTERNAL double sampled_size_quantile(Task *task, const double *values, int64_t count,
                                       double share);
 
-// The range of the values without the lowest and the highest hundredth.
-static inline double central_range(Task *task, const double *values, int64_t count) {
-  return sampled_quantile(task, values, count, 0.99) - sampled_quantile(task, values, count, 0.01);
-}
+// The standard deviation of errors about 0, from the median of their sizes. It ignores NaN.
+INTERNAL double median_deviation(Task *task, const double *errors, int64_t count);
 
 #endif

@@ -96,13 +96,18 @@ static Step measure_step(const ShiftSearch *search, int64_t row, int64_t window)
   int64_t end = min_int(search->count, row + window);
   Step step = {.before = mean_of_rows(search->levels, begin, row),
                .after = mean_of_rows(search->levels, row, end)};
-  Persistence errors = {0};
+  double squares = 0, products = 0, previous = 0;
   for (int64_t i = begin; i < end; i++) {
-    persistence_add(&errors, search->levels[i] - (i < row ? step.before : step.after));
+    double error = search->levels[i] - (i < row ? step.before : step.after);
+    squares += error * error;
+    products += error * previous;
+    previous = error;
   }
-  step.deviation = sqrt(errors.squares / (double)(end - begin - 2));
+  step.deviation = sqrt(squares / (double)(end - begin - 2));
+  // Errors with a correlation of r are worth (1 - r) / (1 + r) as many independent ones.
+  double correlation = products > 0 ? products / squares : 0;
   double weight = 1 / (double)(row - begin) + 1 / (double)(end - row);
-  step.standard_error = step.deviation * sqrt(weight / independent_share(&errors));
+  step.standard_error = step.deviation * sqrt(weight * (1 + correlation) / (1 - correlation));
   return step;
 }
 
@@ -128,16 +133,28 @@ static bool is_shift(const ShiftSearch *search, int64_t row, Step step, double r
          is_abrupt(search, row, change);
 }
 
-// The change on the scale of the readings, averaged over the turn of the cycle that follows.
-static double shift_size(const Decomposition *parts, int64_t row, Step step) {
-  double period = parts->cycles.count > 0 ? parts->cycles.strongest : 0;
-  int64_t end = max_int(row + 1, series_row_at(parts->series, parts->series.times[row] + period));
-  double sum = 0;
-  for (int64_t i = row; i < end; i++) {
-    sum += transform_back(parts->transform, step.after + parts->seasonal[i]);
-    sum -= transform_back(parts->transform, step.before + parts->seasonal[i]);
+// The cycles are poorly known beside a shift, so only a pulse that is larger than it is left out.
+static double reading_near_shift(const SeriesModel *model, int64_t row, Step step) {
+  double value = model->series.values[row], cleaned = model->cleaned[row];
+  bool is_sound = fabs(value - cleaned) < fabs(step.after - step.before);
+  return transform_back(model->transform, is_sound ? value : cleaned);
+}
+
+// The change on the scale of the readings. Where the cycle grows with the level, that varies with
+// the phase, so it is measured between whole turns if they are short.
+static double shift_size(const SeriesModel *model, int64_t row, Step step) {
+  Transform transform = model->transform;
+  double turn = round(model->cycles.strongest / model->series.step);
+  int64_t room = min_int(LONGEST_WINDOW, min_int(row, model->series.count - row));
+  if (isinf(transform.knee) || !(turn <= (double)room)) {
+    return transform_back(transform, step.after + model->seasonal[row]) -
+           transform_back(transform, step.before + model->seasonal[row]);
   }
-  return sum / (double)(end - row);
+  double sum = 0;
+  for (int64_t i = row; i < row + (int64_t)turn; i++) {
+    sum += reading_near_shift(model, i, step) - reading_near_shift(model, i - (int64_t)turn, step);
+  }
+  return sum / turn;
 }
 
 // The middle of the first window by which a shift has faded, or `end`.
@@ -153,7 +170,7 @@ static int64_t end_of_shift(const ShiftSearch *search, int64_t row, int64_t end)
 }
 
 // Lists the abrupt changes, without their last rows.
-static void find_steps(Task *task, const ShiftSearch *search, const Decomposition *parts,
+static void find_steps(Task *task, const ShiftSearch *search, const SeriesModel *model,
                        EventList *steps) {
   int64_t previous_row = -1;
   int64_t last_peak = search->count - search->window;
@@ -161,8 +178,9 @@ static void find_steps(Task *task, const ShiftSearch *search, const Decompositio
     if (!is_greatest_change(search, peak)) continue;
     int64_t row = best_split(search, peak);
     Step step = clearest_step(search, row);
-    if (row <= previous_row || !is_shift(search, row, step, parts->rounding[row])) continue;
-    Event shift = {.kind = EVENT_SHIFT, .first_row = row, .size = shift_size(parts, row, step)};
+    double rounding = rounding_deviation(model, step.after + model->seasonal[row]);
+    if (row <= previous_row || !is_shift(search, row, step, rounding)) continue;
+    Event shift = {.kind = EVENT_SHIFT, .first_row = row, .size = shift_size(model, row, step)};
     add_event(task, steps, shift);
     previous_row = row;
   }
@@ -191,8 +209,8 @@ static void list_shifts(Task *task, const ShiftSearch *search, EventList *steps,
   }
 }
 
-void find_shifts(Task *task, const Decomposition *parts, const double *levels, EventList *events) {
-  int64_t count = parts->series.count;
+void find_shifts(Task *task, const SeriesModel *model, const double *levels, EventList *events) {
+  int64_t count = model->series.count;
   int64_t window = min_int(count / 4, LONGEST_WINDOW);
   if (window < SHORTEST_WINDOW) return;
   ShiftSearch search = {levels, count, window, max_int(window / 4, 2), NULL, 0, 0};
@@ -201,7 +219,7 @@ void find_shifts(Task *task, const Decomposition *parts, const double *levels, E
   measure_jumps(task, &search);
   window_changes(&search, window, search.changes);
   EventList steps = {0};
-  find_steps(task, &search, parts, &steps);
+  find_steps(task, &search, model, &steps);
   list_shifts(task, &search, &steps, events);
   sqlite3_free(steps.items);
   sqlite3_free(search.changes);

@@ -1,6 +1,6 @@
 #include "stats/series/stretches.h"
 
-#include "stats/order/selection.h"
+#include "stats/order/sample.h"
 
 // A stretch is long past this multiple of the length that nineteen in twenty stay within.
 #define LONG_MULTIPLE 4.5
@@ -63,7 +63,7 @@ static bool gaps_are_sporadic(Task *task, Series series, double limit) {
     spacings[count++] = series.times[row - 1] - series.times[previous - 1];
     previous = row;
   }
-  double median = quantile_in_place(task, spacings, count, 0.5);
+  double median = array_median(task, spacings, count);
   int regular = 0;
   for (int i = 0; i < count; i++)
     regular += fabs(spacings[i] - median) <= REGULAR_GAP_SHARE * median;
@@ -74,15 +74,15 @@ static bool gaps_are_sporadic(Task *task, Series series, double limit) {
 // April, or south of the equator in September or October.
 static bool is_skipped_hour(Series series, int64_t row) {
   double extra = series.times[row] - series.times[row - 1] - series.step;
-  if (fabs(extra - SECONDS_PER_HOUR * series.second) > series.step / 2) return false;
+  if (fabs(extra - HOUR * series.second) > series.step / 2) return false;
   double seconds = series.times[row] / series.second;
-  double hour_of_week = fmod(seconds / SECONDS_PER_HOUR + 4 * 24, 7 * 24); // 1970 began on Thursday
-  double month_of_half_year = fmod(12 * seconds / SECONDS_PER_YEAR, 6);
+  double hour_of_week = fmod(seconds / HOUR + 4 * 24, 7 * 24); // 1970 began on Thursday
+  double month_of_half_year = fmod(12 * seconds / MEAN_YEAR, 6);
   return hour_of_week >= 1 && hour_of_week < 4.5 && month_of_half_year >= 2 &&
          month_of_half_year < 4;
 }
 
-void find_gaps(Task *task, Series series, EventList *events) {
+void find_gaps(Task *task, Series series, bool is_local_time, EventList *events) {
   double *intervals = task_alloc(task, series.count, sizeof *intervals);
   if (!intervals) return;
   int64_t count = 0;
@@ -94,9 +94,15 @@ void find_gaps(Task *task, Series series, EventList *events) {
   sqlite3_free(intervals);
   bool is_sporadic = usual.recurring > usual.plain && gaps_are_sporadic(task, series, usual.plain);
   double limit = is_sporadic ? usual.plain : usual.recurring;
+  double clocks_changed = -INFINITY;
   for (int64_t i = 1; i < series.count && task_tick(task, 1); i++) {
     double interval = series.times[i] - series.times[i - 1];
-    if (interval <= limit || is_skipped_hour(series, i)) continue;
+    if (interval <= limit) continue;
+    bool is_another_year = series.times[i] - clocks_changed > 10.0 * MEAN_MONTH * series.second;
+    if (is_local_time && is_another_year && is_skipped_hour(series, i)) {
+      clocks_changed = series.times[i];
+      continue;
+    }
     Event gap = {.kind = EVENT_GAP, .first_row = i - 1, .last_row = i, .size = interval};
     add_event(task, events, gap);
   }
@@ -107,13 +113,13 @@ void find_flats(Task *task, Series series, EventList *events) {
   if (!lengths) return;
   int64_t count = 0;
   for (int64_t begin = 0, end = 0; begin < series.count; begin = end) {
-    end = series_next_jump(series, begin, 0);
+    end = series_next_change(series, begin);
     lengths[count++] = (double)(end - begin);
   }
   double limit = max_real(longest_usual(task, lengths, count).recurring, SHORTEST_FLAT - 1);
   sqlite3_free(lengths);
   for (int64_t begin = 0, end = 0; begin < series.count && task_tick(task, 1); begin = end) {
-    end = series_next_jump(series, begin, 0);
+    end = series_next_change(series, begin);
     if ((double)(end - begin) <= limit) continue;
     Event flat = {.kind = EVENT_FLAT, .first_row = begin, .last_row = end - 1, .peak_row = begin};
     add_event(task, events, flat);

@@ -6,7 +6,7 @@
 #include "stats/series/series.h"
 
 // No value of the series is NaN.
-INTERNAL void find_gaps(Task *task, Series series, EventList *events);
+INTERNAL void find_gaps(Task *task, Series series, bool is_local_time, EventList *events);
 INTERNAL void find_flats(Task *task, Series series, EventList *events);
 
 #endif
