@@ -94,16 +94,21 @@ static void check_how_written(Task *task, LabelColumn *column) {
     if (column->now->counts[label] == 0) continue;
     Cell cell = column->cells[label];
     ParsedTime time = cell_time(cell);
-    if (!is_a_time(time)) {
+    DateOrder order = column->column->notation.dates.order;
+    // 31/02/23 among dates that start with the day is no sign of another order.
+    bool has_day_or_month_first = !isnan(time.day_first) || !isnan(time.month_first);
+    bool is_impossible = time.has_short_year && order && isnan(label_value(column, label)) &&
+                         (order == YEAR_FIRST || !has_day_or_month_first);
+    if (!is_a_time(time) || is_impossible) {
       list_no_date(task, column, label);
     } else if (layout_of(time) != layout_of(custom.usual) && !time.is_period) {
       list_other_layout(task, column, &custom, label, time);
     } else if (!is_unreadable(label_value(column, label))) {
       continue;
-    } else if (column->column->notation.dates.order) {
+    } else if (order) {
       list_label(task, column, label, (Finding){.cause = CAUSE_FORMAT, .confidence = 0.99},
                  "It is no date in the order of the column's others, which is '%s'.",
-                 date_order_name((int)column->column->notation.dates.order - DAY_FIRST));
+                 date_order_name((int)order - DAY_FIRST));
     } else if (!is_ambiguous) {
       is_ambiguous = true;
       add_finding(task, column->findings,

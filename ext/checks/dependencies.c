@@ -109,8 +109,20 @@ typedef struct {
   const LabelGroup *group;
   double chance; // that the row holds an error
   double blame; // that the error is in the subject, and not in the cell that gave the row its group
-  bool is_beyond_trend; // the odd rows cannot be the scatter of a mere tendency
+  bool is_inexplicable; // as a true exception
 } Conflict;
+
+// Whether the dependency is enough to show a row wrong. It is not if it may be a mere tendency, as
+// between two dates, or if the row comes first or last in its group: the customer may have moved.
+static bool breaks_law(const Determinants *all, int chief, int32_t row) {
+  const LabelColumn *grouping = &all->table->columns[all->witnesses.items[chief].number];
+  if (grouping->first_row[grouping->now->of_row[row]] == row ||
+      grouping->next_row[row] == NO_MORE_ROWS)
+    return false;
+  const Dependency *dependency = &all->dependencies[chief];
+  return dependency->has_credible_rate ||
+         (dependency->law_bits >= 10 && !all->subject->column->has_times);
+}
 
 static Conflict weigh_conflict(const Determinants *all, int chief, int32_t row) {
   Conflict conflict = {row, chief, .group = group_of_row(all, chief, row)};
@@ -124,10 +136,7 @@ static Conflict weigh_conflict(const Determinants *all, int chief, int32_t row) 
   conflict.blame = chance_of_bits((is_damaged ? damage_bits : 1) + support + 2 * doubt);
   double bits = is_damaged && label != NO_LABEL ? damage_bits : bits_against_label(all, chief, row);
   conflict.chance = chance_of_conflict(all, chief, conflict.group, bits);
-  // One date often follows another closely but not always, however many dates there are.
-  const Dependency *dependency = &all->dependencies[chief];
-  bool is_clearly_law = dependency->law_bits >= 10 && !all->subject->column->has_times;
-  conflict.is_beyond_trend = bits >= 2 || dependency->has_credible_rate || is_clearly_law;
+  conflict.is_inexplicable = bits >= 2 || breaks_law(all, chief, row);
   return conflict;
 }
 
@@ -153,7 +162,7 @@ static void list_conflict(Task *task, const Determinants *all, const Conflict *c
     finding.confidence = min_real(conflict->chance * conflict->blame, 0.99);
     // A likely error is listed even if it could as well be in the other cell.
     if (finding.confidence < 0.5 && (conflict->chance < 0.7 || conflict->blame < 0.5)) return;
-    finding.is_sure = conflict->is_beyond_trend && finding.confidence >= 0.95;
+    finding.is_sure = conflict->is_inexplicable && finding.confidence >= 0.95;
   }
   const Column *grouping = all->table->columns[all->witnesses.items[conflict->chief].number].column;
   add_finding(task, subject->findings, finding, "Of the %d rows with %s %s, %d have %s.",

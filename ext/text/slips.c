@@ -1,5 +1,7 @@
 #include "text/slips.h"
 
+#include <stdlib.h>
+
 enum { MOST_DRIFT = 4 }; // by which the texts may be out of step
 
 static const double KEY_BITS = 4.7; // which of 26
@@ -72,6 +74,18 @@ static bool ends_in_sign(const Folded *text) {
   return last == '+' || last == '-';
 }
 
+// On a QWERTY keyboard, each of whose rows starts half a key further right.
+static bool are_neighbor_keys(int32_t a, int32_t b) {
+  static const char keys[] = "q w e r t y u i o p "
+                             " a s d f g h j k l  "
+                             "  z x c v b n m";
+  enum { ROW_WIDTH = 20 };
+  if (a < 'a' || a > 'z' || b < 'a' || b > 'z') return false;
+  int first = (int)(strchr(keys, a) - keys), second = (int)(strchr(keys, b) - keys);
+  int across = abs(first % ROW_WIDTH - second % ROW_WIDTH);
+  return across + abs(first / ROW_WIDTH - second / ROW_WIDTH) == 2 && across > 0;
+}
+
 Slip slip_between(const Folded *meant, const Folded *typed) {
   assert(meant->length > 0 && typed->length > 0);
   int shorter = (int)min_int(meant->length, typed->length), head = 0, tail = 0;
@@ -93,6 +107,11 @@ Slip slip_between(const Folded *meant, const Folded *typed) {
   slip.is_exchange = from.length == 2 && to.length == 2 && from.characters[0] == to.characters[1] &&
                      from.characters[1] == to.characters[0];
   slip.is_single = slip.is_exchange || (from.length <= 1 && to.length <= 1);
+
+  if (from.length == 1 && to.length == 1) {
+    int32_t a = from.characters[0], b = to.characters[0];
+    slip.is_far_key = is_any_letter(a) && is_any_letter(b) && !are_neighbor_keys(a, b);
+  }
 
   while (is_inside_word(typed, slip.start) || is_inside_word(meant, slip.start)) slip.start--;
   int drift = meant->length - typed->length;

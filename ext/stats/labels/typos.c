@@ -118,10 +118,10 @@ static void weigh_as_true_label(const TypoSearch *search, const LetterModel *let
   source->afresh = exp2(-letter_model_bits(letters, typed, slip.start, slip.end));
   if (shares_words) source->afresh /= search->used_labels;
   // Siblings differ in one place. They do so by an exchange far less often than slips do, and by
-  // several characters far more often; and numbers are all siblings.
+  // several characters or a far key far more often; and numbers are all siblings.
   double rate = slip.is_numbering ? 1 : slip.is_local ? search->sibling_rate : 0;
   if (slip.is_exchange) rate /= 8;
-  if (!slip.is_single) rate *= 8;
+  if (!slip.is_single || (slip.is_far_key && !slip.is_numbering)) rate *= 8;
   source->as_sibling = rate * exp2(-slip.bits) / search->used_labels;
 }
 
@@ -291,7 +291,8 @@ static Typo typo_of(const TypoSearch *search, const SlipTally *tally, const Susp
   bool is_random = chance_of_repeats(rows, expected) > 0.001;
   bool is_unlike_sibling = source->slip.is_exchange || source->slip.is_inner;
   bool is_habit = is_unlike_sibling && rows <= column->counts[source->label] / 10;
-  typo.is_plain = source->slip.is_single && !source->slip.is_numbering && (is_random || is_habit);
+  typo.is_plain = source->slip.is_single && !source->slip.is_numbering &&
+                  !source->slip.is_far_key && (is_random || is_habit);
   return typo;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
   int32_t label, meant;
   double chance;       // that the label is a slip
   double chance_meant; // that it is one for `meant`
-  bool is_plain;       // one edit, not of a number, and not too common for a slip
+  bool is_plain;       // one edit, unlike a sibling's, and not too common for a slip
   int witness;         // a column that has v's rows down as w's; otherwise -1
   int32_t other_slips; // how many more of the column's labels are slips
 } Typo;

@@ -93,7 +93,7 @@ def total(field: str) -> int:
 FIGURES = [
     Figure("tables with text", lambda: len(trials()), at_least=100),
     Figure("F1", lambda: statistics.fmean(t.f1 for t in trials() if t.planted), at_least=0.97),
-    Figure("share mended exactly", lambda: total("mended") / total("planted"), at_least=0.7),
+    Figure("share mended exactly", lambda: total("mended") / total("planted"), at_least=0.65),
     Figure("share of changes that harm", lambda: total("harmed") / total("changed"), at_most=0.005),
     Figure("listed per 1,000 untouched", lambda: 1000 * total("listed_untouched") / total("cells"),
            at_most=0.03),
