@@ -53,7 +53,8 @@ static void write_finding(Page *page, const Finding *finding) {
                short_label(finding->suggestion).text);
   }
   if (!finding->is_sure && finding->confidence != UNKNOWN_CONFIDENCE) {
-    int64_t percent = (int64_t)(100 * finding->confidence + 0.5);
+    int64_t percent = llround(100 * finding->confidence);
+    if (finding->confidence < 1) percent = min_int(percent, 99);
     write_html(page, " <span class=\"aside\">@% likely wrong</span>", count_label(percent).text);
   }
   write_html(page, "</p><p class=\"reason\">@</p></div>", finding->reason);
@@ -62,7 +63,8 @@ static void write_finding(Page *page, const Finding *finding) {
 static void write_other_rows(Page *page, const Entry *entry) {
   const Finding *first = finding_of(page, entry, 0);
   int32_t named = (int32_t)min_int(entry->count - 1, MOST_ROWS_NAMED);
-  write_html(page, "<p class=\"others\">Likewise in @", counted(entry->count - 1, "more row").text);
+  write_html(page, "<p class=\"others\">Likewise in <b>@</b>",
+             counted(entry->count - 1, "more row").text);
   for (int32_t i = 1; i <= named; i++) {
     const Finding *other = finding_of(page, entry, i);
     write_html(page, "@ <span class=\"row\">@</span>", i == 1 ? ":" : ",",
@@ -93,9 +95,10 @@ static int64_t count_findings_from(Entries entries, int32_t first) {
 
 static void write_cards(Page *page, Entries entries, const char *id, const char *heading) {
   if (entries.count == 0) return;
+  int64_t open = min_int(entries.unlike, OPEN_CARDS);
   write_html(page, "<section id=\"@\"><h2>@</h2>\n", id, heading);
   for (int32_t i = 0; i < min_int(entries.count, MOST_CARDS); i++) {
-    if (i == OPEN_CARDS) {
+    if (i == open) {
       write_html(page, "<details><summary>@</summary>\n",
                  counted(count_findings_from(entries, i), "more finding").text);
     }
@@ -105,7 +108,7 @@ static void write_cards(Page *page, Entries entries, const char *id, const char 
     write_html(page, "<p class=\"aside\">The <a href=\"#sql\">SQL</a> lists the other @.</p>\n",
                count_label(count_findings_from(entries, MOST_CARDS)).text);
   }
-  if (entries.count > OPEN_CARDS) write_html(page, "</details>");
+  if (entries.count > open) write_html(page, "</details>");
   write_html(page, "</section>\n");
 }
 

@@ -5,17 +5,17 @@
 
 static const char *const KIND_WORDS[] = {
     [KIND_EMPTY] = "not checked: empty", [KIND_ID] = "ids",          [KIND_TIME] = "times",
-    [KIND_MEASUREMENT] = "numbers",      [KIND_CATEGORY] = "labels", [KIND_TEXT] = "free text"};
+    [KIND_MEASUREMENT] = "numbers",      [KIND_CATEGORY] = "labels", [KIND_TEXT] = "text"};
 
 // What was looked for in a column of each kind.
 static const char *const KIND_CHECKS[] = {
-    [KIND_ID] = "Ids were checked only for their shape.",
+    [KIND_ID] = "Ids were checked for their shape and against the rest of their row.",
     [KIND_TIME] = "Times were checked for impossible dates, placeholders, other formats and dates "
                   "far from the rest.",
     [KIND_MEASUREMENT] = "Numbers were checked for unreadable cells, codes for missing, slips, "
                          "extremes and values that do not fit their row.",
     [KIND_CATEGORY] = "Labels were checked for their spelling and against the rest of their row.",
-    [KIND_TEXT] = "Free text was not checked for its spelling."};
+    [KIND_TEXT] = "Text was checked as labels are, but only where its values repeat."};
 
 static void write_count_cell(Page *page, int64_t count) {
   write_html(page, "<td>@</td>", count > 0 ? count_label(count).text : "");
@@ -88,8 +88,7 @@ static void write_figures(Page *page, const Figures *all, const Figures *rest) {
               {"greatest", all->greatest, rest->greatest}};
   bool differ = rest->count < all->count;
   write_html(page, "<table>");
-  if (differ)
-    write_html(page, "<thead><tr><td></td><td>all</td><td>less findings</td></tr></thead>");
+  if (differ) write_html(page, "<thead><tr><td></td><td>all</td><td>the rest</td></tr></thead>");
   for (int i = 0; i < COUNT_OF(rows); i++) {
     write_html(page, "<tr><th>@</th><td>@</td>", rows[i].name, label_of_number(rows[i].all).text);
     write_html(page, differ ? "<td>@</td></tr>" : "</tr>", label_of_number(rows[i].rest).text);

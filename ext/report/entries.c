@@ -48,15 +48,19 @@ static int32_t *choose_entries(Page *page, const Ranked *chosen, int32_t count) 
 }
 
 // Each pair of a column and a cause has its first entry before any has its second, so that one kind
-// of error cannot crowd out the rest. `order` comes with the weightiest entry first.
-static void take_turns(Page *page, const Entry *entries, Ranked *order, int32_t count) {
+// of error cannot crowd out the rest. `order` comes with the weightiest entry first. Returns how
+// many entries the first two turns have.
+static int32_t take_turns(Page *page, const Entry *entries, Ranked *order, int32_t count) {
   int64_t pairs = (int64_t)(page->inspection.columns.count + 1) * CAUSE_COUNT;
   int32_t *turns = arena_alloc_zeroed(page->task, pairs, sizeof *turns);
+  int32_t early = 0;
   for (int32_t i = 0; turns && i < count; i++) {
     const Finding *first = &page->inspection.findings.items[entries[order[i].row].findings[0]];
     order[i].key = turns[(first->column + 1) * CAUSE_COUNT + first->cause]++;
+    early += order[i].key < 2;
   }
   sort_ranked(page->task, order, count, NULL, NULL);
+  return early;
 }
 
 Entries make_entries(Page *page, bool of_repairs) {
@@ -67,7 +71,7 @@ Entries make_entries(Page *page, bool of_repairs) {
   Ranked *order = arena_alloc(task, count, sizeof *order);
   int32_t *members = arena_alloc(task, count, sizeof *members);
   Entry *entries = arena_alloc(task, count, sizeof *entries);
-  Entries sorted = {arena_alloc(task, count, sizeof *entries), 0};
+  Entries sorted = {.items = arena_alloc(task, count, sizeof *entries)};
   if (!task_ok(task)) return sorted;
 
   int32_t filled = 0;
@@ -92,7 +96,7 @@ Entries make_entries(Page *page, bool of_repairs) {
     order[sorted.count - 1].key -= finding_weight(page, &findings->items[members[i]]);
   }
   sort_ranked(task, order, sorted.count, NULL, NULL);
-  take_turns(page, entries, order, sorted.count);
+  sorted.unlike = take_turns(page, entries, order, sorted.count);
   if (!task_ok(task)) return (Entries){0};
   for (int32_t i = 0; i < sorted.count; i++) sorted.items[i] = entries[order[i].row];
   return sorted;

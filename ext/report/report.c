@@ -26,7 +26,7 @@ static const char REPORT_STYLE[] =
     "svg{display:block;max-width:100%;height:auto}"
     "table{border-collapse:collapse;font-size:14px}thead{color:#777;overflow-wrap:normal}"
     "th,.words{text-align:left}td{text-align:right;overflow-wrap:normal}"
-    "th,td{padding:.2em .8em .2em 0;vertical-align:top}"
+    "tr{border-bottom:1px solid #8883}th,td{padding:.2em .8em .2em 0;vertical-align:top}"
     "time{display:inline-block}details{margin:1em 0}summary{cursor:pointer}"
     "pre{background:#8882;padding:.7em;font-size:13px;white-space:pre-wrap}";
 

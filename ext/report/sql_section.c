@@ -84,6 +84,14 @@ static bool asks_for_measurements(const Page *page) {
   return has_measurement && !(has_other && page->named_columns.count > 0);
 }
 
+static bool has_blank_numbers(const Page *page) {
+  for (int number = 0; number < page->inspection.columns.count; number++) {
+    if (!page->columns[number].is_measurement) continue;
+    if (checked_column(page, number)->tally.missing > 0) return true;
+  }
+  return false;
+}
+
 void write_queries(Page *page) {
   write_html(page, "<section id=\"sql\"><h2>SQL</h2>\n");
   if (page->data.key.count == 0) {
@@ -100,7 +108,7 @@ void write_queries(Page *page) {
       write_query(page, QUERY_RULE, "The values outside the rule's fences");
     if (page->data.time_column) write_query(page, QUERY_EVENTS, "The events");
     if (argument(page->arguments, "rare_rows")) write_query(page, QUERY_RARE_ROWS, "The rare rows");
-    write_query(page, QUERY_GAPS, "The blanks among numbers, each with an estimate");
+    if (has_blank_numbers(page)) write_query(page, QUERY_GAPS, "The blanks, with estimates");
   }
   write_html(page, "</pre></section>\n");
 }
