@@ -76,8 +76,10 @@ static void write_series_picture(Page *page, const Column *column, GroupRows row
   for (int64_t i = 0; i < count; i++) kept[i] = sound[group_row(rows, i)];
   Figures figures = figures_of(task, kept, count);
   for (int64_t i = 0; i < count; i++) {
-    SeriesPoint point = {series.times[i], series.values[i], band.low[i], band.high[i]};
-    points[i] = point_to_draw(point, isnan(sound[group_row(rows, i)]), &figures);
+    int32_t row = group_row(rows, i);
+    SeriesPoint point = {series.times[i], number_as_written(column, row), band.low[i],
+                         band.high[i]};
+    points[i] = point_to_draw(point, isnan(sound[row]), &figures);
   }
   PlotOptions options = {.x_label = cell_label(text_cell(page->data.time_column->name)),
                          .y_label = cell_label(text_cell(column->name)),
