@@ -26,8 +26,8 @@ typedef struct {
   double *distances; // squared, by point
 } GrowingSubset;
 
-// Makes the ellipsoid that of each coordinate's median and MAD, and returns the distance that holds
-// the first subset.
+// Finds the distances by each coordinate's median and MAD, and returns the one that holds the first
+// subset.
 static double start_at_median(GrowingSubset *subset, const Points *sample) {
   double values[TRIMMING_SAMPLE];
   size_t bytes = (size_t)sample->count * sizeof(double);
@@ -66,11 +66,10 @@ static double joining_limit(const GrowingSubset *subset, int32_t members, int32_
   return next;
 }
 
-// Starts with the points that the ellipsoid has within `limit`. Leaves the distances from the last
+// Starts with the points whose distances are within `limit`. Leaves the distances from the last
 // subset, and returns its limit.
 static double grow_subset(GrowingSubset *subset, const Points *points, double limit) {
   Task *task = subset->task;
-  ellipsoid_distances(task, &subset->ellipsoid, points, subset->distances);
   int32_t members = 0;
   for (int step = 0; step < MAX_TRIMMING_STEPS && task_tick(task, points->count); step++) {
     GroupRows within = {.rows = subset->members};
@@ -101,7 +100,10 @@ bool trimmed_score_among(Task *task, Model *model, const Points *points,
   if (!task_ok(task)) return false;
 
   double limit = grow_subset(&subset, &sample, start_at_median(&subset, &sample));
-  if (is_sampled) grow_subset(&subset, points, limit);
+  if (is_sampled) {
+    ellipsoid_distances(task, &subset.ellipsoid, points, subset.distances);
+    grow_subset(&subset, points, limit);
+  }
   model->cutoff = mahalanobis_cutoff(subset.ellipsoid.rank);
   return task_ok(task);
 }
