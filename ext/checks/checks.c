@@ -44,17 +44,21 @@ static bool can_be_written(const Inspection *inspection, const Finding *finding)
   return finding->suggestion.type != SQLITE_NULL || !column->is_not_null;
 }
 
+void settle_findings(Task *task, Inspection *inspection) {
+  Findings *findings = &inspection->findings;
+  for (int64_t i = 0; i < findings->count; i++) {
+    findings->items[i].is_sure &= can_be_written(inspection, &findings->items[i]);
+  }
+  merge_findings(task, findings);
+}
+
 void run_checks(Task *task, const Arguments *arguments, const Dataset *data,
                 Inspection *inspection) {
   inspection->data = data;
   inspection->columns = checked_columns(task, arguments, data);
   inspection->seed = (int64_t)argument_number(task, arguments, "random_state");
   for (int i = 0; i < COUNT_OF(CHECKS) && task_ok(task); i++) CHECKS[i](task, inspection);
-  Findings *findings = &inspection->findings;
-  for (int64_t i = 0; i < findings->count; i++) {
-    findings->items[i].is_sure &= can_be_written(inspection, &findings->items[i]);
-  }
-  merge_findings(task, findings);
+  settle_findings(task, inspection);
 }
 
 void inspection_end(Inspection *inspection) {

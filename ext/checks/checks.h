@@ -25,6 +25,9 @@ INTERNAL void run_checks(Task *task, const Arguments *arguments, const Dataset *
                          Inspection *inspection);
 INTERNAL void inspection_end(Inspection *inspection);
 
+// The last step of run_checks(): makes a doubt of what cannot be written, and merges the findings.
+INTERNAL void settle_findings(Task *task, Inspection *inspection);
+
 // A check never fails on what the cells hold. It need not ask whether a column can take its
 // suggestion: a key, a generated column and a NULL under NOT NULL are made doubts afterwards.
 typedef void Check(Task *task, Inspection *inspection);

@@ -4,6 +4,7 @@
 #include "stats/order/ranking.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 const char *cause_name(Cause cause) {
   static const char *const names[CAUSE_COUNT] = {[CAUSE_UNREADABLE] = "unreadable",
@@ -87,6 +88,17 @@ void merge_findings(Task *task, Findings *findings) {
     findings->count = count;
   }
   arena_release(task, mark);
+}
+
+static int compare_places(const void *first, const void *second) {
+  const Finding *a = first, *b = second;
+  return a->row != b->row ? (a->row > b->row) - (a->row < b->row) : a->column - b->column;
+}
+
+const Finding *finding_for_cell(const Findings *findings, int32_t row, int column) {
+  Finding wanted = {.row = row, .column = column};
+  if (findings->count == 0) return NULL;
+  return bsearch(&wanted, findings->items, (size_t)findings->count, sizeof wanted, compare_places);
 }
 
 void findings_end(Findings *findings) {

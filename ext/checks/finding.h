@@ -52,6 +52,9 @@ INTERNAL void add_finding(Task *task, Findings *findings, Finding finding, const
 // Sorts by row and column, and leaves one finding for each: a sure one before a doubt, then the
 // more confident, then the earlier.
 INTERNAL void merge_findings(Task *task, Findings *findings);
+
+// Among merged findings; NULL if the cell has none.
+INTERNAL const Finding *finding_for_cell(const Findings *findings, int32_t row, int column);
 INTERNAL void findings_end(Findings *findings);
 
 #endif

@@ -61,6 +61,8 @@ Cell get_cell_field(Task *task, TableResult *result, int64_t row, int variant) {
     return column_cell(column, cell->row);
   case CELL_SIDE:
     return text_or_null(sides[cell->finding]);
+  case CELL_CAUSE:
+    return text_cell(cause_name(cell->cause));
   case CELL_SCORE:
     return real_or_null(cell->score);
   case CELL_LOW:

@@ -3,6 +3,7 @@
 #ifndef OUTLIER_TABLES_CELL_LISTING_H
 #define OUTLIER_TABLES_CELL_LISTING_H
 
+#include "checks/finding.h"
 #include "tables/listing.h"
 
 // The column `side`.
@@ -28,6 +29,7 @@ typedef struct {
   int32_t row;
   int column; // in the role
   FoundSide finding;
+  Cause cause;
   ReplacementType replacement_type;
   double score, low, high, replacement; // NaN where undefined
 } FoundCell;
@@ -46,11 +48,21 @@ INTERNAL void cell_listing_end(CellListing *result);
 // The cell as it is kept, valid until the next addition; NULL on failure.
 INTERNAL FoundCell *list_cell(Task *task, CellListing *result, FoundCell cell);
 
-enum { CELL_COL, CELL_VALUE, CELL_SIDE, CELL_SCORE, CELL_LOW, CELL_HIGH, CELL_REPLACEMENT };
+enum {
+  CELL_COL,
+  CELL_VALUE,
+  CELL_SIDE,
+  CELL_SCORE,
+  CELL_LOW,
+  CELL_HIGH,
+  CELL_REPLACEMENT,
+  CELL_CAUSE
+};
 INTERNAL ColumnGetter get_cell_field;
 
 // clang-format off
-#define CELL_COLUMNS                                            \
+#define CELL_COLUMNS CELL_COLUMNS_WITH(get_cell_field)
+#define CELL_COLUMNS_WITH(get_replacement)                      \
   ROW_ID_COLUMNS,                                               \
   {"col", get_cell_field, .variant = CELL_COL},                 \
   {"value", get_cell_field, .variant = CELL_VALUE},             \
@@ -58,7 +70,7 @@ INTERNAL ColumnGetter get_cell_field;
   {"score", get_cell_field, .variant = CELL_SCORE},             \
   {"low", get_cell_field, .variant = CELL_LOW},                 \
   {"high", get_cell_field, .variant = CELL_HIGH},               \
-  {"replacement", get_cell_field, .variant = CELL_REPLACEMENT}, \
+  {"replacement", get_replacement, .variant = CELL_REPLACEMENT}, \
   PLAN_COLUMNS
 #define DECIMALS_OPTION \
   {"decimals", .number = {NULL, -15, 15, "a whole number from -15 to 15", NAN, .whole = true}}

@@ -1,34 +1,30 @@
 #include "tables/cell_model.h"
 
-static int place_in_set(const ColumnSet *set, const Column *column) {
-  for (int i = 0; i < set->count; i++) {
-    if (set->columns[i] == column) return i;
-  }
-  return NO_COLUMN;
-}
+#include "stats/impute/impute.h"
 
 // The listed columns under their own numbers, and then the other predictors. It has no rows yet,
 // and its columns are for sqlite3_free().
-static ImputeTable impute_table_of(Task *task, const CellQuery *query, const Dataset *data) {
+static DataTable impute_table_of(Task *task, const CellQuery *query, const Dataset *data) {
   const ColumnSet *listed = &data->roles[ROLE_LISTED];
   const ColumnSet *predictors = &data->roles[ROLE_PREDICTORS];
-  ImputeColumn *columns = task_alloc(task, listed->count + predictors->count, sizeof *columns);
+  DataColumn *columns = task_alloc(task, listed->count + predictors->count, sizeof *columns);
   int count = 0;
   for (int i = 0; columns && i < listed->count; i++) {
     const Column *column = listed->columns[i];
     bool is_predictor = !predictors->is_named || place_in_set(predictors, column) != NO_COLUMN;
-    columns[count++] = (ImputeColumn){column->values, column->has_levels, is_predictor};
+    columns[count++] = (DataColumn){column->values, column->has_levels, is_predictor};
   }
   for (int i = 0; columns && i < predictors->count; i++) {
     const Column *column = predictors->columns[i];
     if (place_in_set(listed, column) != NO_COLUMN) continue;
-    columns[count++] = (ImputeColumn){column->values, column->has_levels, .is_predictor = true};
+    columns[count++] = (DataColumn){column->values, column->has_levels, .is_predictor = true};
   }
-  return (ImputeTable){.columns = columns, .column_count = count, .seed = query->seed};
+  return (DataTable){
+      .columns = columns, .column_count = count, .seed = query->seed, .times = data->times};
 }
 
 ContextCells *find_context_by_group(Task *task, const CellQuery *query, const Dataset *data) {
-  ImputeTable table = impute_table_of(task, query, data);
+  DataTable table = impute_table_of(task, query, data);
   ContextCells *lists = task_alloc_zeroed(task, data->group_count, sizeof *lists);
   for (int32_t group = 0; group < data->group_count && task_tick(task, 256); group++) {
     table.rows = dataset_group(data, group);
@@ -50,7 +46,7 @@ typedef struct {
   Task *task;
   const CellQuery *query;
   CellListing *result;
-  ImputeTable table;
+  DataTable table;
   int32_t *position_of; // by row, for the group at hand
 
   // The cells of one column of that group that wait for a prediction.
@@ -85,7 +81,6 @@ static int32_t fill_column(ModelFiller *filler, Imputer *imputer, GroupRows list
     count++;
   }
   imputer_predict(filler->task, imputer, number, filler->positions, count, filler->predictions);
-  imputer_drop_model(imputer, number);
   const Column *column = filler->result->listing.data.roles[ROLE_LISTED].columns[number];
   for (int32_t i = 0; i < count && task_tick(filler->task, 8); i++) {
     FoundCell *cell = &cells[filler->indexes[i]];

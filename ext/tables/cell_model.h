@@ -2,7 +2,7 @@
 #ifndef OUTLIER_TABLES_CELL_MODEL_H
 #define OUTLIER_TABLES_CELL_MODEL_H
 
-#include "stats/impute/context.h"
+#include "stats/slips/context.h"
 #include "tables/cell_query.h"
 
 // The cells that the rule 'context' flags: a list for each group, or NULL on failure.

@@ -21,6 +21,10 @@ static bool needs_model(const CellQuery *query) {
          is_by_model(query->how_missing);
 }
 
+bool is_explained_by_checks(const CellQuery *query) {
+  return query->setting.rule == auto_rule() && !query->in_context;
+}
+
 bool judges_codes(const CellQuery *query) {
   return query->setting.rule != auto_rule() || query->has_stored_fit;
 }

@@ -21,17 +21,21 @@ typedef struct {
   Fit stored_fit;
   Window window;
 
-  How how_low, how_high;
+  How how_low, how_high; // their kinds are NULL for the repairs of outlier_check
   How how_missing; // for sentinels too; its kind is NULL if missing cells are not to be listed
   double decimals; // NaN for the column's own
   int64_t seed;
 } CellQuery;
 
+// Under `auto`, the checks of numbers say why a cell is outside, and what it was.
+INTERNAL bool is_explained_by_checks(const CellQuery *query);
+
 // To a named rule and to a stored fit, a code is a number like any other.
 INTERNAL bool judges_codes(const CellQuery *query);
 
 // The roles of the dataset. It has no predictors unless the query needs a model.
-enum { ROLE_LISTED, ROLE_PREDICTORS };
+// The checked columns are the listed ones and, under '*', the categories.
+enum { ROLE_LISTED, ROLE_PREDICTORS, ROLE_CHECKED };
 
 // `names` is the option predictors, or a null pointer.
 INTERNAL Role predictors_role(sqlite3_value *names);

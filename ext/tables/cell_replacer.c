@@ -1,6 +1,6 @@
 #include "tables/cell_replacer.h"
 
-#include "stats/impute/levels.h"
+#include "stats/levels.h"
 #include "stats/rules/auto.h"
 #include "tables/judging.h"
 
@@ -41,9 +41,9 @@ bool complete_fit(CellReplacer *replacer) {
 
 static double mode_of_group(CellReplacer *replacer) {
   if (replacer->has_mode) return replacer->mode;
-  Levels levels = rank_levels(replacer->task, replacer->column->values, replacer->group, NULL);
+  Levels levels = rank_levels(replacer->task, replacer->column->values, replacer->group);
   replacer->mode = levels.count > 0 ? levels.values[0] : NAN;
-  sqlite3_free(levels.values);
+  levels_end(&levels);
   replacer->has_mode = true;
   return replacer->mode;
 }

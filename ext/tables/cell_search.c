@@ -59,6 +59,13 @@ static How how_for(const CellReplacer *replacer, FoundSide finding, Side side) {
   return side == SIDE_LOW ? query->how_low : query->how_high;
 }
 
+// Until the checks have given a better one.
+static const Cause CAUSES[] = {[FOUND_LOW] = CAUSE_EXTREME,
+                               [FOUND_HIGH] = CAUSE_EXTREME,
+                               [FOUND_MISSING] = CAUSE_MISSING,
+                               [FOUND_SENTINEL] = CAUSE_MISSING_CODE,
+                               [FOUND_UNREADABLE] = CAUSE_UNREADABLE};
+
 // Returns the cell as it is listed, or NULL if it is not.
 static FoundCell *judge_cell(CellReplacer *replacer, int32_t position, double x) {
   const Fences *fences = &replacer->fit.fences;
@@ -75,12 +82,14 @@ static FoundCell *judge_cell(CellReplacer *replacer, int32_t position, double x)
   FoundCell found = {.row = row,
                      .column = replacer->column_number,
                      .finding = finding,
+                     .cause = CAUSES[finding],
                      .score = fences_score(fences, x),
                      .low = fences->low,
                      .high = fences->high};
   FoundCell *cell = list_cell(replacer->task, replacer->result, found);
   if (cell && finding != FOUND_UNREADABLE) {
-    choose_replacement(replacer, cell, how_for(replacer, finding, side), side);
+    How how = how_for(replacer, finding, side);
+    if (how.kind) choose_replacement(replacer, cell, how, side);
   }
   return cell;
 }
@@ -176,19 +185,20 @@ static void search_windows(CellSearch *search) {
   frame_end(&frame);
 }
 
-static void judge_in_context(CellReplacer *replacer, const ContextCell *suspect) {
+static void judge_in_context(CellReplacer *replacer, const ContextCell *surprise, Fences by_auto) {
   const CellQuery *query = replacer->query;
-  double x = value_in_group(replacer, suspect->position);
-  Fences below = fences_about(suspect->expected, suspect->sd_below, query->setting.k);
-  Fences above = fences_about(suspect->expected, suspect->sd_above, query->setting.k);
+  double x = value_in_group(replacer, surprise->position);
+  Fences below = fences_about(surprise->expected, surprise->sd_below, query->setting.k);
+  Fences above = fences_about(surprise->expected, surprise->sd_above, query->setting.k);
   Fences *fences = &replacer->fit.fences;
-  *fences = x < suspect->expected ? below : above;
+  *fences = x < surprise->expected ? below : above;
   fences->low = below.low;
   fences->high = above.high;
   impose_bounds(fences, &query->setting);
-  FoundCell *cell = judge_cell(replacer, suspect->position, x);
+  FoundCell *cell = judge_cell(replacer, surprise->position, x);
+  if (cell && !side_is_outlier(fences_side(&by_auto, x))) cell->cause = CAUSE_SURPRISE;
   if (cell && cell->replacement_type == REPLACE_BY_PREDICTION) {
-    replace_like_column(query, replacer->column, cell, suspect->expected);
+    replace_like_column(query, replacer->column, cell, surprise->expected);
   }
 }
 
@@ -206,29 +216,33 @@ static int64_t first_from_column(const ContextCells *list, int column) {
   return low;
 }
 
-// Each of the group's `suspects` has its own fences. The cells between them have only the user's.
-static void search_in_context(CellSearch *search, const ContextCells *suspects) {
+// Each of the group's `surprises` has its own fences. The cells between them have those of `auto`.
+static void search_in_context(CellSearch *search, const ContextCells *surprises) {
   CellReplacer *replacer = &search->replacer;
   fit_group_by_auto(replacer);
   complete_fit(replacer);
+  RuleSetting by_auto = rule_default(auto_rule());
+  by_auto.k *= max_real(replacer->query->setting.k / CONTEXT_DEFAULT_K, 1);
   Fences bounds = NO_FENCES;
+  if (replacer->sample.count >= FEWEST_IN_CONTEXT)
+    bounds = rule_fences(&by_auto, &replacer->sample);
   impose_bounds(&bounds, &replacer->query->setting);
   int32_t position = 0;
-  int64_t end = first_from_column(suspects, replacer->column_number + 1);
-  for (int64_t i = first_from_column(suspects, replacer->column_number); i < end; i++) {
+  int64_t end = first_from_column(surprises, replacer->column_number + 1);
+  for (int64_t i = first_from_column(surprises, replacer->column_number); i < end; i++) {
     if (!task_tick(replacer->task, 32)) return;
-    const ContextCell *suspect = &suspects->cells[i];
+    const ContextCell *surprise = &surprises->cells[i];
     replacer->fit.fences = bounds;
-    judge_stretch(search, position, suspect->position);
-    judge_in_context(replacer, suspect);
-    position = suspect->position + 1;
+    judge_stretch(search, position, surprise->position);
+    judge_in_context(replacer, surprise, bounds);
+    position = surprise->position + 1;
   }
   replacer->fit.fences = bounds;
   judge_stretch(search, position, replacer->group.count);
 }
 
-// `suspects` has a list for each group under the rule 'context', and is otherwise NULL.
-static void search_column(CellSearch *search, int number, const ContextCells *suspects) {
+// `surprises` has a list for each group under the rule 'context', and is otherwise NULL.
+static void search_column(CellSearch *search, int number, const ContextCells *surprises) {
   CellReplacer *replacer = &search->replacer;
   const Dataset *data = replacer->data;
   const ColumnSet *columns = &data->roles[ROLE_LISTED];
@@ -247,8 +261,8 @@ static void search_column(CellSearch *search, int number, const ContextCells *su
     search->distinct = few_distinct_values(search->values, data->rows);
   for (int32_t group = 0; group < data->group_count && task_tick(replacer->task, 32); group++) {
     cell_replacer_open_group(replacer, number, group);
-    if (suspects) {
-      search_in_context(search, &suspects[group]);
+    if (surprises) {
+      search_in_context(search, &surprises[group]);
     } else if (replacer->query->window.kind != WINDOW_NONE) {
       search_windows(search);
     } else {
@@ -261,13 +275,13 @@ static void search_column(CellSearch *search, int number, const ContextCells *su
 
 void find_cells(Task *task, const CellQuery *query, CellListing *result) {
   const Dataset *data = &result->listing.data;
-  ContextCells *suspects = query->in_context ? find_context_by_group(task, query, data) : NULL;
+  ContextCells *surprises = query->in_context ? find_context_by_group(task, query, data) : NULL;
   CellSearch search = {0};
   cell_replacer_begin(&search.replacer, task, query, result);
   for (int i = 0; i < data->roles[ROLE_LISTED].count && task_ok(task); i++) {
-    search_column(&search, i, suspects);
+    search_column(&search, i, surprises);
   }
   cell_replacer_end(&search.replacer);
-  free_context_by_group(data, suspects);
+  free_context_by_group(data, surprises);
   replace_by_model(task, query, result);
 }

@@ -1,6 +1,6 @@
 // outlier_cells(source, columns [, rule [, k]]): a row for each outlying cell.
-#include "stats/impute/context.h"
 #include "stats/rules/auto.h"
+#include "stats/slips/context.h"
 #include "store/fit_bytes.h"
 #include "tables/cell_search.h"
 #include "tables/judging.h"
@@ -33,7 +33,24 @@ static const Option CELLS_OPTIONS[] = {
     {.name = "using_fit"},
 };
 
-static const ResultColumn CELLS_COLUMNS[] = {CELL_COLUMNS};
+typedef struct {
+  CellListing cells;
+  CellQuery query;
+  bool is_explained;
+} CellsResult;
+
+// Explaining takes a model, so it waits until a cause or a replacement is read.
+static Cell get_explained_field(Task *task, TableResult *base, int64_t row, int variant) {
+  CellsResult *result = (CellsResult *)base;
+  if (!result->is_explained && is_explained_by_checks(&result->query)) {
+    explain_cells(task, &result->query, &result->cells);
+    result->is_explained = task_ok(task);
+  }
+  return get_cell_field(task, base, row, variant);
+}
+
+static const ResultColumn CELLS_COLUMNS[] = {CELL_COLUMNS_WITH(get_explained_field),
+                                             {"cause", get_explained_field, .variant = CELL_CAUSE}};
 
 // NULL is no way to ask for the default here, since 'null' may have been meant.
 static How how_option(Task *task, const Arguments *arguments, const char *name, bool for_gaps,
@@ -93,7 +110,7 @@ static Window read_window(Task *task, const Arguments *arguments) {
 
 static How default_how(const CellQuery *query) {
   if (query->in_context) return how_named("model");
-  return how_named(query->setting.rule == auto_rule() ? "median" : "clip");
+  return is_explained_by_checks(query) ? (How){0} : how_named("clip");
 }
 
 static CellQuery read_cell_query(Task *task, const Arguments *arguments) {
@@ -115,6 +132,10 @@ static void compute_cells(Task *task, const Arguments *arguments, TableResult *b
   CellListing *result = (CellListing *)base;
   CellQuery query = read_cell_query(task, arguments);
   DatasetRequest request = prepare_cell_query(task, arguments, &query);
+  if (is_explained_by_checks(&query)) {
+    request.roles[ROLE_CHECKED] = request.roles[ROLE_LISTED];
+    request.roles[ROLE_CHECKED].all_has_categories = true;
+  }
   if (!cell_listing_read(task, &request, result)) return;
   const ColumnSet *listed = &result->listing.data.roles[ROLE_LISTED];
   if (query.has_stored_fit && !listed->is_named && listed->count > 1) {
@@ -124,6 +145,7 @@ static void compute_cells(Task *task, const Arguments *arguments, TableResult *b
   }
   if (query.window.is_in_time) query.window.size *= dataset_time_per_second(&result->listing.data);
   find_cells(task, &query, result);
+  ((CellsResult *)base)->query = query;
 }
 
 static void release_cells(TableResult *result) { cell_listing_end((CellListing *)result); }
@@ -131,6 +153,6 @@ static void release_cells(TableResult *result) { cell_listing_end((CellListing *
 void define_outlier_cells(Registry *registry) {
   static const TableFunction function = {
       "outlier_cells",         CELLS_COLUMNS,       COUNT_OF(CELLS_COLUMNS), CELLS_OPTIONS,
-      COUNT_OF(CELLS_OPTIONS), sizeof(CellListing), compute_cells,           release_cells};
+      COUNT_OF(CELLS_OPTIONS), sizeof(CellsResult), compute_cells,           release_cells};
   define_table_function(registry, &function);
 }

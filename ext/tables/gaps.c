@@ -31,7 +31,7 @@ static bool gap_is_too_long(const CellReplacer *replacer, int32_t before, int32_
 }
 
 // `max_gap` is NaN if there is no limit.
-static void list_gaps_of_group(CellReplacer *replacer, double max_gap) {
+static void list_gaps_of_group(CellReplacer *replacer, double max_gap, bool is_left_alone) {
   How how = replacer->query->how_missing;
   if (how.kind->basis == FROM_STATISTICS) fit_group_by_auto(replacer);
   int32_t before = -1, after = -1; // the positions of the nearest values
@@ -47,7 +47,7 @@ static void list_gaps_of_group(CellReplacer *replacer, double max_gap) {
                        .high = NAN};
     FoundCell *cell = list_cell(replacer->task, replacer->result, found);
     if (after < i) after = next_with_value(replacer, i);
-    if (!cell || gap_is_too_long(replacer, before, i, after, max_gap)) continue;
+    if (!cell || is_left_alone || gap_is_too_long(replacer, before, i, after, max_gap)) continue;
     choose_replacement(replacer, cell, how, SIDE_UNKNOWN);
   }
 }
@@ -67,9 +67,11 @@ static void list_gaps(Task *task, const CellQuery *query, double max_gap, CellLi
     const Column *column = columns->columns[i];
     if (column->has_levels && !columns->is_named) continue;
     if (column->has_levels) check_how_suits_category(task, query->how_missing, column);
+    // Where most cells are blank, a blank is likely to mean that there is none.
+    bool is_left_alone = !columns->is_named && 2 * column->tally.missing > data->rows;
     for (int32_t group = 0; group < data->group_count && task_tick(task, 32); group++) {
       cell_replacer_open_group(&replacer, i, group);
-      list_gaps_of_group(&replacer, max_gap);
+      list_gaps_of_group(&replacer, max_gap, is_left_alone);
       cell_replacer_close_group(&replacer);
     }
   }

@@ -32,6 +32,14 @@ INTERNAL ColumnGetter get_row_id, get_row_group, get_key_name, get_row_check;
 #define PLAN_COLUMNS {"key_name", .get = get_key_name}, {"row_check", .get = get_row_check}
 // clang-format on
 
+// A column's place in a set, or NO_COLUMN.
+static inline int place_in_set(const ColumnSet *set, const Column *column) {
+  for (int i = 0; i < set->count; i++) {
+    if (set->columns[i] == column) return i;
+  }
+  return NO_COLUMN;
+}
+
 // The grp column: NULL, the group's value, or a JSON array of its values.
 INTERNAL Cell group_cell(Task *task, Listing *listing, int32_t group);
 

@@ -58,7 +58,8 @@ static uint64_t round_to_digits(double x, int precision, int *exponent) {
     Wide scaled = exact_product(x, POWERS_OF_TEN[shift]);
     int64_t whole = (int64_t)scaled.high;
     *exponent = -shift;
-    if (scaled.high > POWERS_OF_TEN[precision - 1]) { // else log10() may have rounded up
+    bool is_power_of_ten = scaled.high == POWERS_OF_TEN[precision - 1] && precision <= DBL_DIG;
+    if (scaled.high > POWERS_OF_TEN[precision - 1] || is_power_of_ten) { // else log10() rounded up
       return (uint64_t)(whole + llrint(scaled.high - (double)whole + scaled.low));
     }
   }
@@ -71,6 +72,29 @@ static uint64_t round_to_digits(double x, int precision, int *exponent) {
   }
   *exponent = (int)strtol(marker + 1, NULL, 10) - (precision - 1);
   return digits;
+}
+
+Decimal decimal_of(double x, int precision) {
+  assert(isfinite(x) && x != 0);
+  Decimal decimal;
+  decimal.digits = round_to_digits(fabs(x), precision, &decimal.last);
+  bool has_carried = (double)decimal.digits >= POWERS_OF_TEN[precision];
+  decimal.first = decimal.last + precision - 1 + has_carried;
+  for (; decimal.digits % 10000 == 0; decimal.digits /= 10000) decimal.last += 4;
+  for (; decimal.digits % 10 == 0; decimal.digits /= 10) decimal.last++;
+  return decimal;
+}
+
+double decimal_shift(double x, int places) {
+  if (x == 0 || !isfinite(x)) return x;
+  Decimal decimal = decimal_of(x, DBL_DIG);
+  return copysign(decimal_value(decimal.digits, decimal.last + places), x);
+}
+
+double decimal_round(double x, int place) {
+  double steps = round(x * decimal_value(1, -place));
+  if (!(fabs(steps) < 1e15)) return x;
+  return copysign(decimal_value((uint64_t)fabs(steps), place), steps) + 0.0; // never -0
 }
 
 // Plain notation from 1e-5 to 1e17, and an exponent elsewhere.

@@ -11,6 +11,21 @@ INTERNAL double decimal_value(uint64_t digits, int exponent);
 // The same for any number of digits, given as text in which every other character is skipped.
 INTERNAL double decimal_value_of_text(const char *text, const char *end, int64_t exponent);
 
+// A number's size as digits * 10^last, with no zeros at the end of the digits.
+typedef struct {
+  uint64_t digits;
+  int first, last; // the places of its first and last digit: 2 and -1 in 120.5
+} Decimal;
+
+// x, which is finite and not 0, rounded to at most `precision` digits, from 1 to 17.
+INTERNAL Decimal decimal_of(double x, int precision);
+
+// The double nearest to x * 10^places, where x is taken to have 15 digits.
+INTERNAL double decimal_shift(double x, int places);
+
+// The multiple of 10^place that is nearest to x; x itself if a double has no such place.
+INTERNAL double decimal_round(double x, int place);
+
 // Returned by value, so that decimal_text(x).text can be an argument.
 typedef struct {
   char text[32];

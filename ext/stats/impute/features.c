@@ -40,17 +40,18 @@ static double prior_rows(const LevelSums *levels, int32_t count, double rows, do
 }
 
 // Fills in the feature's means on one scale. Returns whether the levels differ.
-static bool average_by_level(Task *task, Feature *feature, uint64_t seed, RowValues rows,
+static bool average_by_level(Task *task, Feature *feature, const Variables *table, RowValues rows,
                              VariableScale scale) {
-  const Variable *category = feature->variable;
+  const Variable *category = &table->variables[feature->column];
+  const float *ranks = coded_column(rows.coded, feature->column, scale);
   LevelSums *levels = task_alloc_zeroed(task, category->levels.count, sizeof *levels);
   if (!levels) return false;
   double count = 0, sum = 0, squares = 0;
   for (int32_t i = 0; i < rows.count && task_tick(task, 2); i++) {
-    int32_t level = category->level_at[rows.positions[i]];
-    if (level < 0) continue;
+    if (isnan(ranks[rows.positions[i]])) continue;
+    int32_t level = (int32_t)ranks[rows.positions[i]];
     double value = rows.values[scale][i];
-    int fold = fold_of(seed, rows.positions[i], CODING_FOLDS);
+    int fold = fold_of(table->seed, rows.positions[i], CODING_FOLDS);
     levels[level].count++;
     levels[level].sum += value;
     levels[level].fold_count[fold]++;
@@ -72,13 +73,13 @@ static bool average_by_level(Task *task, Feature *feature, uint64_t seed, RowVal
   return isfinite(prior);
 }
 
-void features_add_level_mean(Features *features, Task *task, const Variable *category,
-                             RowValues rows) {
-  Feature feature = {.kind = FEATURE_LEVEL_MEAN, .variable = category};
-  feature.means = task_alloc(task, category->levels.count, sizeof *feature.means);
+void features_add_level_mean(Features *features, Task *task, int category, RowValues rows) {
+  Feature feature = {.kind = FEATURE_LEVEL_MEAN, .column = category};
+  feature.means =
+      task_alloc(task, features->table->variables[category].levels.count, sizeof *feature.means);
   bool levels_differ = false;
   for (int scale = 0; scale < SCALE_COUNT; scale++) {
-    levels_differ |= average_by_level(task, &feature, features->seed, rows, scale);
+    levels_differ |= average_by_level(task, &feature, features->table, rows, scale);
   }
   if (levels_differ) {
     add_feature(features, task, feature);
@@ -87,9 +88,8 @@ void features_add_level_mean(Features *features, Task *task, const Variable *cat
   }
 }
 
-static void add_category(Features *features, Task *task, const Variable *category,
-                         RowValues known) {
-  int32_t levels = category->levels.count;
+static void add_category(Features *features, Task *task, int category, RowValues known) {
+  int32_t levels = features->table->variables[category].levels.count;
   int32_t indicators = levels == 2 ? 1 : (int32_t)min_int(levels, MAX_INDICATORS);
   for (int32_t level = 0; level < indicators; level++) {
     add_feature(features, task, (Feature){FEATURE_INDICATOR, category, level, NULL});
@@ -97,16 +97,16 @@ static void add_category(Features *features, Task *task, const Variable *categor
   if (levels > MAX_INDICATORS) features_add_level_mean(features, task, category, known);
 }
 
-void features_begin(Features *features, Task *task, const Variables *table, const Variable *target,
+void features_begin(Features *features, Task *task, const Variables *table, int target,
                     RowValues known) {
-  *features = (Features){.seed = table->seed};
+  *features = (Features){.table = table};
   for (int i = 0; i < table->count && task_ok(task); i++) {
     const Variable *variable = &table->variables[i];
-    if (variable == target || !variable->source.is_predictor || !variable->varies) continue;
+    if (i == target || !variable->source.is_predictor || !variable->varies) continue;
     if (variable->source.is_category) {
-      add_category(features, task, variable, known);
+      add_category(features, task, i, known);
     } else {
-      add_feature(features, task, (Feature){.kind = FEATURE_NUMBER, .variable = variable});
+      add_feature(features, task, (Feature){.kind = FEATURE_NUMBER, .column = i});
     }
   }
 }
@@ -128,23 +128,20 @@ void features_end(Features *features) {
   sqlite3_free(features->items);
 }
 
-static float coded_level(const Feature *feature, uint64_t seed, VariableScale scale,
-                         int32_t position) {
-  int32_t level = feature->variable->level_at[position];
-  if (level < 0) return NAN;
-  if (feature->kind == FEATURE_INDICATOR) return level == feature->level ? 1 : 0;
-  return feature->means[level][fold_of(seed, position, CODING_FOLDS)][scale];
+static float coded_level(const Features *features, const Feature *feature, VariableScale scale,
+                         float rank, int32_t id) {
+  if (isnan(rank)) return NAN;
+  if (feature->kind == FEATURE_INDICATOR) return (int32_t)rank == feature->level ? 1 : 0;
+  return feature->means[(int32_t)rank][fold_of(features->table->seed, id, CODING_FOLDS)][scale];
 }
 
-void feature_read(const Features *features, int index, VariableScale scale,
-                  const int32_t *positions, int32_t count, float *out, ptrdiff_t stride) {
+void feature_read(const Features *features, int index, VariableScale scale, RowValues rows,
+                  float *out, ptrdiff_t stride) {
   const Feature *feature = &features->items[index];
-  if (feature->kind == FEATURE_NUMBER) {
-    const float *standard = feature->variable->standard[scale];
-    for (int32_t i = 0; i < count; i++) out[i * stride] = standard[positions[i]];
-    return;
-  }
-  for (int32_t i = 0; i < count; i++) {
-    out[i * stride] = coded_level(feature, features->seed, scale, positions[i]);
+  const float *scores = coded_column(rows.coded, feature->column, scale);
+  for (int32_t i = 0; i < rows.count; i++) out[i * stride] = scores[rows.positions[i]];
+  for (int32_t i = 0; feature->kind != FEATURE_NUMBER && i < rows.count; i++) {
+    int32_t id = coded_id(rows.coded, rows.positions[i]);
+    out[i * stride] = coded_level(features, feature, scale, out[i * stride], id);
   }
 }

@@ -4,21 +4,21 @@
 
 static int tree_count(const Forest *forest) { return forest->size.rounds * forest->size.folds; }
 
-// The trees of odd rounds split on what the baseline leaves of the response, which suits smooth
-// relations. The others split on the response itself, which suits steps and plateaus.
+// The trees of odd rounds split on what the linear prediction leaves of the response, which suits
+// smooth relations. The others split on the response itself, which suits steps and plateaus.
 static bool splits_on_residuals(const Forest *forest, int tree) {
   return tree / forest->size.folds % 2 == 1;
 }
 
-static inline bool tree_leaves_out(const Forest *forest, int tree, int32_t position) {
+static inline bool tree_leaves_out(const Forest *forest, int tree, int32_t id) {
   uint64_t round = (uint64_t)(tree / forest->size.folds);
-  int fold = fold_of(forest->seed + (round << 32), position, forest->size.folds);
+  int fold = fold_of(forest->seed + (round << 32), id, forest->size.folds);
   return fold == tree % forest->size.folds;
 }
 
 // Takes the tree's rows in turn from a random start, and returns how many it took.
-static int32_t draw_examples(const Forest *forest, int tree, TreeGrower *grower,
-                             const int32_t *positions, const float *responses) {
+static int32_t draw_examples(const Forest *forest, int tree, TreeGrower *grower, const int32_t *ids,
+                             const float *responses) {
   FeatureRows features = grower->features;
   bool of_residuals = splits_on_residuals(forest, tree);
   int32_t row = random_below(&grower->random, features.count);
@@ -28,7 +28,7 @@ static int32_t draw_examples(const Forest *forest, int tree, TreeGrower *grower,
     float target = responses ? responses[row] : 0;
     if (of_residuals) target -= *last_in_row(features, row);
     grower->examples[count] = (TreeExample){row, target};
-    count += !tree_leaves_out(forest, tree, positions[row]);
+    count += !tree_leaves_out(forest, tree, ids[row]);
   }
   return count;
 }
@@ -43,14 +43,14 @@ static void measure_importance(Forest *forest, const TreeGrower *grower) {
 }
 
 void forest_grow(Forest *forest, Task *task, ForestSize size, uint64_t seed, FeatureRows features,
-                 const int32_t *positions, const float *responses, const int32_t *classes) {
+                 const int32_t *ids, const float *responses, const int32_t *classes) {
   *forest = (Forest){.size = size, .seed = seed};
   assert(tree_count(forest) <= MAX_FOREST_TREES);
   TreeGrower grower;
   int32_t capacity = (int32_t)min_int(features.count, size.tree_rows);
   tree_grower_begin(&grower, task, features, classes, capacity, random_begin((int64_t)seed));
   for (int t = 0; t < tree_count(forest) && task_ok(task); t++) {
-    int32_t count = draw_examples(forest, t, &grower, positions, responses);
+    int32_t count = draw_examples(forest, t, &grower, ids, responses);
     if (count > 0) forest->trees[t] = tree_grow(&grower, task, count);
   }
   measure_importance(forest, &grower);
@@ -67,10 +67,10 @@ static void add_leaf_rows(NeighborList *list, const Tree *tree, TreeLeaf leaf) {
   list->count += leaf.count;
 }
 
-void forest_find_neighbors(const Forest *forest, FeatureRows features, const int32_t *positions,
-                           const bool *held_out, NeighborList *neighbors) {
+void forest_find_neighbors(const Forest *forest, FeatureRows features, const int32_t *ids,
+                           const bool *held_out, NeighborList *const *neighbors) {
   assert(features.count <= TREE_BATCH);
-  for (int row = 0; row < features.count; row++) neighbors[row].count = 0;
+  for (int row = 0; row < features.count; row++) neighbors[row]->count = 0;
   for (int t = 0; t < tree_count(forest); t++) {
     const Tree *tree = &forest->trees[t];
     if (!tree->nodes) continue;
@@ -78,12 +78,12 @@ void forest_find_neighbors(const Forest *forest, FeatureRows features, const int
     int count = 0;
     for (int row = 0; row < features.count; row++) {
       rows[count] = (uint16_t)row;
-      count += !held_out[row] || tree_leaves_out(forest, t, positions[row]);
+      count += !held_out[row] || tree_leaves_out(forest, t, ids[row]);
     }
     uint16_t leaves[TREE_BATCH];
     tree_find_leaves(tree, features, rows, count, leaves);
     for (int i = 0; i < count; i++) {
-      add_leaf_rows(&neighbors[rows[i]], tree, tree->leaves[leaves[i]]);
+      add_leaf_rows(neighbors[rows[i]], tree, tree->leaves[leaves[i]]);
     }
   }
 }

@@ -17,15 +17,15 @@ typedef struct {
   ForestSize size;
   uint64_t seed;
   Tree trees[MAX_FOREST_TREES];    // round after round
-  float importance[MAX_ROW_WIDTH]; // each feature's share of the splitting; 0 for the baseline
+  float importance[MAX_ROW_WIDTH]; // each feature's share of the splitting; 0 for the last
 } Forest;
 
-// The last value of each row of `features` is the baseline, a linear prediction of the target.
+// The last value of each row of `features` is a linear prediction of the target.
 // No tree splits on it, since a prediction that leaves a row out betrays that row's target.
-// The rows are in random order, and their `positions` decide their folds. The target is given by
+// The rows are in random order, and their `ids` decide their folds. The target is given by
 // row, either as `responses` or as `classes`; the other is NULL.
 INTERNAL void forest_grow(Forest *forest, Task *task, ForestSize size, uint64_t seed,
-                          FeatureRows features, const int32_t *positions, const float *responses,
+                          FeatureRows features, const int32_t *ids, const float *responses,
                           const int32_t *classes);
 INTERNAL void forest_end(Forest *forest);
 
@@ -37,8 +37,7 @@ typedef struct {
 
 // Takes at most TREE_BATCH rows. One that is `held_out` goes only down the trees that were grown
 // without its fold, and so is never its own neighbour.
-INTERNAL void forest_find_neighbors(const Forest *forest, FeatureRows features,
-                                    const int32_t *positions, const bool *held_out,
-                                    NeighborList *neighbors);
+INTERNAL void forest_find_neighbors(const Forest *forest, FeatureRows features, const int32_t *ids,
+                                    const bool *held_out, NeighborList *const *neighbors);
 
 #endif

@@ -19,6 +19,9 @@ enum { EM_ROUNDS = 8, EM_EARLY_ROWS = 512 };
 
 #define GREATEST_LEVERAGE 0.99
 
+// A prediction widens as it would under a multivariate t with this many degrees of freedom.
+#define ROW_DEGREES 10.0
+
 // A row less the mean, with its gaps filled by their conditional means.
 typedef struct {
   double centered[MAX_ROW_WIDTH];
@@ -158,31 +161,30 @@ double gaussian_coefficient(const Gaussian *gaussian, int predictor) {
   return -precision_row(gaussian, last)[predictor] / precision_row(gaussian, last)[last];
 }
 
-// The leverage of a fitted row, given its completion without the response, and the square of its
-// residual in standard deviations.
-static double leverage_of(const Gaussian *gaussian, const Completion *row, double squared_error) {
-  double squared_distance = squared_mahalanobis(gaussian, row->centered);
-  double weight = row_weight(gaussian, squared_distance + squared_error);
-  return min_real(weight * (1 + squared_distance) / gaussian->weight, GREATEST_LEVERAGE);
-}
-
-double gaussian_predict(const Gaussian *gaussian, float *row) {
+Conditional gaussian_predict(const Gaussian *gaussian, float *row) {
   int last = gaussian->width - 1;
   double response = row[last] - gaussian->mean[last];
   row[last] = NAN;
   Completion completion;
   complete_row(gaussian, row, &completion);
   double variance = completion.covariance[completion.gap_count * completion.gap_count - 1];
+  double complete_variance = 1 / precision_row(gaussian, last)[last];
+  double distance = max_real(squared_mahalanobis(gaussian, completion.centered), 0);
+  int observed = gaussian->width - completion.gap_count;
+  Conditional found = {.gap_variance =
+                           max_real(variance - complete_variance, 0) / gaussian->response_variance,
+                       .widening = (ROW_DEGREES + distance) / (ROW_DEGREES + observed)};
   if (!isnan(response)) {
     // Leaving a row out divides its residual by 1 - leverage.
     double residual = response - completion.centered[last];
-    double leverage = leverage_of(gaussian, &completion, residual * residual / variance);
-    completion.centered[last] = response - residual / (1 - leverage);
+    double weight = row_weight(gaussian, distance + residual * residual / variance);
+    double leverage = min_real(weight * (1 + distance) / gaussian->weight, GREATEST_LEVERAGE);
+    found.pull = residual * leverage / (1 - leverage);
+    completion.centered[last] -= found.pull;
   }
   for (int a = 0; a < completion.gap_count; a++) {
     int gap = completion.gaps[a];
     row[gap] = (float)(gaussian->mean[gap] + completion.centered[gap]);
   }
-  double complete_variance = 1 / precision_row(gaussian, last)[last];
-  return max_real(variance - complete_variance, 0) / gaussian->response_variance;
+  return found;
 }

@@ -21,9 +21,15 @@ INTERNAL void gaussian_fit(Gaussian *gaussian, Task *task, FeatureRows rows);
 // A predictor's coefficient in the regression of the response on all of them.
 INTERNAL double gaussian_coefficient(const Gaussian *gaussian, int predictor);
 
+// What is known of a prediction besides its value.
+typedef struct {
+  double gap_variance; // what the row's gaps add to its variance, as a share of the response's
+  double widening;     // how many times larger that is because the rest of the row lies far out
+  double pull;         // how far a fitted row drew its own prediction towards itself
+} Conditional;
+
 // Replaces the row's missing values, and its response, by their conditional means. A row that has
 // a response must be one of the fitted rows, and gets the prediction of a fit that left it out.
-// Returns the share of the response's variance that is unexplained because of the row's gaps.
-INTERNAL double gaussian_predict(const Gaussian *gaussian, float *row);
+INTERNAL Conditional gaussian_predict(const Gaussian *gaussian, float *row);
 
 #endif

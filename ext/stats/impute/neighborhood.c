@@ -30,47 +30,49 @@ VECTORIZED static void measure_nearness(FeatureRows observed, const float *impor
 
 Neighborhood describe_neighbors(const TrainingRows *training, const Forest *forest,
                                 const float *row, const NeighborList *neighbors) {
-  Neighborhood means = {0};
-  if (neighbors->count == 0) return means;
+  Neighborhood found = {0};
+  if (neighbors->count == 0) return found;
   float nearness[MAX_NEIGHBORS];
   measure_nearness(training->observed, forest->importance, row, neighbors, nearness);
-  double total_weight = 0;
-  double squares = 0;
+  // Sums are taken about one neighbour, so that a small variance keeps its digits.
+  Outcome origin = training->outcomes[neighbors->rows[0]];
+  float sums[OUTCOME_PARTS] = {0}, squares[OUTCOME_PARTS] = {0}, weighted[OUTCOME_PARTS] = {0};
+  float total_weight = 0;
   for (int i = 0; i < neighbors->count; i++) {
-    double response = *last_in_row(training->observed, neighbors->rows[i]);
-    double residual = training->residuals[neighbors->rows[i]];
-    double weight = nearness[i] * nearness[i] * nearness[i];
-    means.response += response;
-    means.residual += residual;
-    means.near_response += weight * response;
-    means.near_residual += weight * residual;
+    const Outcome *outcome = &training->outcomes[neighbors->rows[i]];
+    float weight = max_real(nearness[i] * nearness[i] * nearness[i], FLT_MIN);
     total_weight += weight;
-    squares += residual * residual;
+    for (int part = 0; part < OUTCOME_PARTS; part++) {
+      float offset = outcome->parts[part] - origin.parts[part];
+      sums[part] += offset;
+      squares[part] += offset * offset;
+      weighted[part] += weight * offset;
+    }
   }
-  means.response /= neighbors->count;
-  means.residual /= neighbors->count;
-  means.near_response /= total_weight;
-  means.near_residual /= total_weight;
-  double variance = squares / neighbors->count - means.residual * means.residual;
-  means.residual_variance = max_real(variance, 0);
-  return means;
+  for (int part = 0; part < OUTCOME_PARTS; part++) {
+    float mean = sums[part] / (float)neighbors->count;
+    found.mean.parts[part] = origin.parts[part] + mean;
+    found.variance.parts[part] = fabsf(squares[part] / (float)neighbors->count - mean * mean);
+    found.near_mean.parts[part] = origin.parts[part] + weighted[part] / total_weight;
+  }
+  return found;
 }
 
-int32_t vote_of_neighbors(const TrainingRows *training, const Forest *forest, const float *row,
-                          const NeighborList *neighbors) {
+double vote_of_neighbors(const TrainingRows *training, const Forest *forest, const float *row,
+                         const NeighborList *neighbors) {
   float nearness[MAX_NEIGHBORS];
   measure_nearness(training->observed, forest->importance, row, neighbors, nearness);
-  int32_t classes[MAX_NEIGHBORS] = {0};
+  double choices[MAX_NEIGHBORS] = {NAN};
   float votes[MAX_NEIGHBORS] = {0};
-  int class_count = 0;
+  int choice_count = 0;
   int leader = 0;
   for (int i = 0; i < neighbors->count; i++) {
-    int32_t choice = training->classes[neighbors->rows[i]];
+    double choice = training->values[neighbors->rows[i]];
     int entry = 0;
-    while (entry < class_count && classes[entry] != choice) entry++;
-    if (entry == class_count) classes[class_count++] = choice;
+    while (entry < choice_count && choices[entry] != choice) entry++;
+    if (entry == choice_count) choices[choice_count++] = choice;
     votes[entry] += nearness[i];
     if (votes[entry] > votes[leader]) leader = entry;
   }
-  return classes[leader];
+  return choices[leader];
 }

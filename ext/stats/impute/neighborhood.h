@@ -4,26 +4,32 @@
 #define OUTLIER_STATS_IMPUTE_NEIGHBORHOOD_H
 
 #include "stats/impute/forest.h"
+#include "stats/impute/variable.h"
+
+// A number on each scale: its standard score, and then that less its linear prediction.
+enum { RESPONSE = 0, RESIDUAL = SCALE_COUNT, OUTCOME_PARTS = 2 * SCALE_COUNT };
+typedef struct {
+  float parts[OUTCOME_PARTS];
+} Outcome;
 
 // The rows that a forest was grown on. Each array is for sqlite3_free().
 typedef struct {
-  FeatureRows observed; // their features, with gaps, and last their responses
-  float *residuals;     // for a number: each response less its baseline
-  int32_t *classes;     // for a category
+  FeatureRows observed; // their features, with gaps
+  double *values;       // their targets, as the column has them
+  Outcome *outcomes;    // for a number
 } TrainingRows;
 
 typedef struct {
-  double response, residual;           // means
-  double near_response, near_residual; // means weighted by nearness
-  double residual_variance;
+  Outcome mean, variance;
+  Outcome near_mean; // weighted by nearness
 } Neighborhood;
 
 // `row` holds features with their gaps. All zeros if there are no neighbours.
 INTERNAL Neighborhood describe_neighbors(const TrainingRows *training, const Forest *forest,
                                          const float *row, const NeighborList *neighbors);
 
-// Class 0 if there are no neighbours.
-INTERNAL int32_t vote_of_neighbors(const TrainingRows *training, const Forest *forest,
-                                   const float *row, const NeighborList *neighbors);
+// NaN if there are no neighbours.
+INTERNAL double vote_of_neighbors(const TrainingRows *training, const Forest *forest,
+                                  const float *row, const NeighborList *neighbors);
 
 #endif

@@ -122,6 +122,7 @@ static void pursue(Task *task, Pursuit *pursuit, int limit) {
 
 void keep_useful_features(Task *task, Features *features, RowValues known, int limit) {
   int32_t rows = (int32_t)min_int(known.count, PURSUIT_ROWS);
+  known.count = rows;
   Pursuit pursuit = {.rows = rows, .count = features->count};
   ArenaMark mark = arena_mark(task);
   pursuit.vectors = arena_alloc_zeroed(task, (int64_t)pursuit.count * rows, sizeof(double));
@@ -133,7 +134,7 @@ void keep_useful_features(Task *task, Features *features, RowValues known, int l
   int usable = 0;
   for (int i = 0; i < pursuit.count && task_tick(task, rows); i++) {
     float values[PURSUIT_ROWS];
-    feature_read(features, i, SCALE_LOG, known.positions, rows, values, 1);
+    feature_read(features, i, SCALE_LOG, known, values, 1);
     pursuit.usable[i] = normalize_vector(values, rows, pursuit_vector(&pursuit, i));
     usable += pursuit.usable[i];
   }

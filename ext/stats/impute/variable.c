@@ -3,106 +3,113 @@
 #include "base/random.h"
 #include "stats/rules/auto.h"
 
-// A column with zeros is raised by this share of its mean before its logarithm is taken.
-#define LOG_OFFSET_SHARE 0.25
+// Standard scores stop here, so that their squares fit a float.
+#define FARTHEST_SCORE 1e12
 
 static double to_scale(const Variable *variable, VariableScale scale, double x) {
-  double in_units = x * variable->standardizer[scale].unit;
-  if (scale == SCALE_PLAIN || !variable->has_log) return in_units;
-  return log(in_units + variable->log_offset);
+  double in_units = x * variable->unit;
+  return scale == SCALE_PLAIN ? in_units : asinh(in_units / variable->knee);
 }
 
 double variable_standardize(const Variable *variable, VariableScale scale, double x) {
-  const Standardizer *by = &variable->standardizer[scale];
-  return (to_scale(variable, scale, x) - by->mean) / by->sd;
+  double z =
+      (to_scale(variable, scale, x) - variable->moments[scale].mean) / variable->moments[scale].sd;
+  return max_real(-FARTHEST_SCORE, min_real(FARTHEST_SCORE, z));
 }
 
 double variable_restore(const Variable *variable, VariableScale scale, double z) {
-  const Standardizer *by = &variable->standardizer[scale];
-  double in_units = by->mean + z * by->sd;
-  if (scale == SCALE_LOG && variable->has_log) in_units = exp(in_units) - variable->log_offset;
-  return max_real(variable->least, min_real(in_units / by->unit, variable->greatest));
+  double scaled = variable->moments[scale].mean + z * variable->moments[scale].sd;
+  double x = (scale == SCALE_PLAIN ? scaled : variable->knee * sinh(scaled)) / variable->unit;
+  return max_real(-DBL_MAX, min_real(DBL_MAX, x));
 }
 
-void variable_hide(Variable *variable, int32_t position) {
-  if (variable->source.is_category) {
-    variable->level_at[position] = -1;
-    return;
-  }
-  for (int scale = 0; scale < SCALE_COUNT; scale++) variable->standard[scale][position] = NAN;
+double variable_slope(const Variable *variable, VariableScale scale, double x) {
+  double slope = variable->unit / variable->moments[scale].sd;
+  if (scale == SCALE_PLAIN) return slope;
+  double in_units = x * variable->unit;
+  return slope / sqrt(in_units * in_units + variable->knee * variable->knee);
 }
 
-void variable_show(Variable *variable, int32_t position, double x) {
-  bool in_range = variable_in_range(variable, x);
+void code_cell(const Variables *table, CodedRows *rows, int column, int32_t position, double x) {
+  const Variable *variable = &table->variables[column];
+  bool is_number = !variable->source.is_category && variable->count > 0 && isfinite(x);
+  const Level *level = variable->source.is_category ? find_level(&variable->levels, x) : NULL;
   for (int scale = 0; scale < SCALE_COUNT; scale++) {
-    variable->standard[scale][position] =
-        in_range ? (float)variable_standardize(variable, scale, x) : NAN;
+    float *score = coded_column(rows, column, scale) + position;
+    *score = level ? (float)level->rank : NAN;
+    if (is_number) *score = (float)variable_standardize(variable, scale, x);
   }
 }
 
-// Moves the values that are not gross errors to the front, counts them, and notes their range.
-static int64_t keep_plausible(Task *task, Variable *variable, double *values, int64_t count) {
+// Moves the values that are not gross errors to the front, and counts them.
+static int64_t drop_gross_errors(Task *task, double *values, int64_t count) {
   Sample sample;
   sample_of_array(&sample, task, values, count);
   Fences fences = auto_fences(&sample, auto_rule()->default_k);
-  variable->typical = sample_quantile(&sample, 0.5);
-  variable->least = INFINITY;
-  variable->greatest = -INFINITY;
   int64_t kept = 0;
   for (int64_t i = 0; i < count; i++) {
-    if (side_is_outlier(fences_side(&fences, values[i]))) continue;
-    variable->least = min_real(variable->least, values[i]);
-    variable->greatest = max_real(variable->greatest, values[i]);
-    values[kept++] = values[i];
+    if (!side_is_outlier(fences_side(&fences, values[i]))) values[kept++] = values[i];
   }
   return kept;
 }
 
-static Standardizer standardizer_of(Task *task, const double *values, int64_t count, double unit) {
-  Moments moments = moments_of(task, values, count, values[0]);
-  MeanSd found = moments_mean_sd(&moments);
-  return (Standardizer){unit, found.mean, found.sd};
-}
-
-// Overwrites the values, which are those within the variable's range.
-static void choose_scales(Task *task, Variable *variable, double *values, int64_t count) {
-  double unit = scale_for(max_real(fabs(variable->least), fabs(variable->greatest)));
-  for (int64_t i = 0; i < count; i++) values[i] *= unit;
-  Standardizer plain = standardizer_of(task, values, count, unit);
-  variable->standardizer[SCALE_PLAIN] = plain;
-  variable->standardizer[SCALE_LOG] = plain;
-  if (variable->least < 0) return;
-
-  variable->log_offset = variable->least * unit > 0 ? 0 : LOG_OFFSET_SHARE * plain.mean;
-  for (int64_t i = 0; i < count && task_tick(task, 2); i++) {
-    values[i] = log(values[i] + variable->log_offset);
+// The knee of a positive column lies well under its values, so that it has plain logarithms. In
+// another it is a small size, or a typical one if the column has both signs. Overwrites `scratch`.
+static double choose_knee(Task *task, const Variable *variable, const double *values,
+                          double *scratch) {
+  int64_t sizes = 0;
+  for (int32_t i = 0; i < variable->count; i++) {
+    if (values[i] != 0) scratch[sizes++] = fabs(values[i]) * variable->unit;
   }
-  Standardizer logged = standardizer_of(task, values, count, unit);
-  variable->has_log = logged.sd > 0;
-  if (variable->has_log) variable->standardizer[SCALE_LOG] = logged;
+  if (sizes == 0) return 1;
+  double size = variable->least > 0    ? variable->least * variable->unit / 4
+                : variable->least == 0 ? array_quantile(task, scratch, sizes, 0.05)
+                                       : array_quantile(task, scratch, sizes, 0.5);
+  return max_real(size, 1 / FARTHEST_SCORE);
 }
 
-static void prepare_number(Task *task, Variable *variable, GroupRows rows, double *scratch) {
-  const double *column = variable->source.values;
-  for (int32_t i = 0; i < rows.count; i++) scratch[i] = column[group_row(rows, i)];
-  int64_t count = copy_finite(scratch, scratch, rows.count);
-  if (count == 0) return;
-  count = keep_plausible(task, variable, scratch, count);
-  if (!(variable->least < variable->greatest)) return;
-  variable->varies = true;
-  variable->count = (int32_t)count;
-  choose_scales(task, variable, scratch, count);
+static void measure_scales(Task *task, Variable *variable, const double *values, double *scratch) {
+  variable->unit = scale_for(max_real(fabs(variable->least), fabs(variable->greatest)));
+  if (variable->least == 0 && variable->greatest == 0) variable->unit = 1;
+  variable->knee = choose_knee(task, variable, values, scratch);
   for (int scale = 0; scale < SCALE_COUNT; scale++) {
-    variable->standard[scale] = task_alloc(task, rows.count, sizeof(float));
-  }
-  for (int32_t i = 0; i < rows.count && task_tick(task, 4); i++) {
-    variable_show(variable, i, column[group_row(rows, i)]);
+    for (int32_t i = 0; i < variable->count && task_tick(task, 4); i++) {
+      scratch[i] = to_scale(variable, scale, values[i]);
+    }
+    if (!task_ok(task)) return;
+    Moments moments = moments_of(task, scratch, variable->count, scratch[0]);
+    variable->moments[scale] = moments_mean_sd(&moments);
+    // A constant is taken to be uncertain by about its own size.
+    if (!(variable->moments[scale].sd > 0)) variable->moments[scale].sd = 1;
   }
 }
 
-static void prepare_category(Task *task, Variable *variable, GroupRows rows) {
-  variable->level_at = task_alloc(task, rows.count, sizeof(int32_t));
-  variable->levels = rank_levels(task, variable->source.values, rows, variable->level_at);
+static void summarize_numbers(Task *task, Variable *variable, const DataTable *source) {
+  GroupRows rows = source->rows;
+  ArenaMark mark = arena_mark(task);
+  double *values = arena_alloc(task, 2 * (int64_t)rows.count, sizeof *values);
+  int64_t count = 0;
+  for (int32_t i = 0; values && i < rows.count; i++) {
+    values[count] = variable->source.values[group_row(rows, i)];
+    count += isfinite(values[count]);
+  }
+  if (count > 0 && !source->is_sound) count = drop_gross_errors(task, values, count);
+  if (count > 0) {
+    variable->count = (int32_t)count;
+    variable->typical = array_median(task, values, count);
+    variable->least = variable->greatest = values[0];
+    for (int64_t i = 0; i < count; i++) {
+      variable->least = min_real(variable->least, values[i]);
+      variable->greatest = max_real(variable->greatest, values[i]);
+    }
+    variable->varies = variable->least < variable->greatest;
+    measure_scales(task, variable, values, values + rows.count);
+  }
+  arena_release(task, mark);
+}
+
+static void describe_category(Task *task, Variable *variable, GroupRows rows) {
+  variable->levels = rank_levels(task, variable->source.values, rows);
   if (variable->levels.count > 0) variable->typical = variable->levels.values[0];
   variable->varies = variable->levels.count > 1;
 }
@@ -118,32 +125,41 @@ static int32_t *shuffled_positions(Task *task, int32_t count, Random *random) {
   return positions;
 }
 
-void variables_begin(Variables *table, Task *task, const ImputeTable *source) {
-  Random random = random_begin(source->seed);
-  *table = (Variables){.rows = source->rows, .seed = hash_mix(random.counter)};
-  table->shuffled = shuffled_positions(task, source->rows.count, &random);
-  table->variables = task_alloc(task, source->column_count, sizeof(Variable));
-  double *scratch = task_alloc(task, source->rows.count, sizeof(double));
-  while (table->count < source->column_count && task_tick(task, source->rows.count)) {
-    Variable *variable = &table->variables[table->count];
-    *variable = (Variable){.source = source->columns[table->count], .typical = NAN};
-    table->count++;
-    if (variable->source.is_category) {
-      prepare_category(task, variable, source->rows);
-    } else {
-      prepare_number(task, variable, source->rows, scratch);
-    }
+static void add_variable(Variables *table, Task *task, const DataTable *source) {
+  int column = table->count++;
+  Variable *variable = &table->variables[column];
+  *variable = (Variable){.source = source->columns[column], .typical = NAN};
+  table->coded.scores[column] = task_alloc(task, table->rows.count, SCALE_COUNT * sizeof(float));
+  if (variable->source.is_category) {
+    describe_category(task, variable, source->rows);
+  } else {
+    summarize_numbers(task, variable, source);
   }
-  sqlite3_free(scratch);
+  for (int32_t i = 0; i < table->rows.count && task_tick(task, 4); i++) {
+    double x = variable_value(table, column, i);
+    bool is_gross =
+        !variable->source.is_category && (x < variable->least || x > variable->greatest);
+    code_cell(table, &table->coded, column, i, is_gross ? NAN : x);
+  }
+}
+
+void variables_begin(Variables *table, Task *task, const DataTable *source) {
+  Random random = random_begin(source->seed);
+  int32_t rows = source->rows.count;
+  *table = (Variables){.rows = source->rows, .coded = {rows}, .seed = hash_mix(random.counter)};
+  table->shuffled = shuffled_positions(task, rows, &random);
+  table->variables = task_alloc(task, source->column_count, sizeof(Variable));
+  table->coded.scores = task_alloc(task, source->column_count, sizeof(float *));
+  while (table->count < source->column_count && task_tick(task, rows))
+    add_variable(table, task, source);
 }
 
 void variables_end(Variables *table) {
   for (int i = 0; i < table->count; i++) {
-    Variable *variable = &table->variables[i];
-    for (int scale = 0; scale < SCALE_COUNT; scale++) sqlite3_free(variable->standard[scale]);
-    sqlite3_free(variable->levels.values);
-    sqlite3_free(variable->level_at);
+    levels_end(&table->variables[i].levels);
+    sqlite3_free(table->coded.scores[i]);
   }
   sqlite3_free(table->variables);
+  sqlite3_free(table->coded.scores);
   sqlite3_free(table->shuffled);
 }

@@ -169,7 +169,6 @@ static void predict_top_cells(Task *task, Imputer *imputer, const ScoredRows *sc
     }
     if (!imputer_predict(task, imputer, column, positions, count, predictions)) break;
     for (int32_t i = 0; i < count; i++) expected[group_row(rows, positions[i])] = predictions[i];
-    imputer_drop_model(imputer, column);
   }
 }
 
@@ -178,15 +177,15 @@ bool find_top_expected(Task *task, const ScoredRows *scored, const uint8_t *top_
   ArenaMark mark = arena_mark(task);
   Points training;
   if (make_training_rows(task, scored, top_columns, &training)) {
-    ImputeColumn columns[MAX_MODEL_COLUMNS];
+    DataColumn columns[MAX_MODEL_COLUMNS];
     for (int column = 0; column < training.dimensions; column++) {
       columns[column] =
-          (ImputeColumn){.values = points_column(&training, column), .is_predictor = true};
+          (DataColumn){.values = points_column(&training, column), .is_predictor = true};
     }
-    ImputeTable table = {.columns = columns,
-                         .column_count = training.dimensions,
-                         .rows = {.count = training.count},
-                         .seed = scored->seed};
+    DataTable table = {.columns = columns,
+                       .column_count = training.dimensions,
+                       .rows = {.count = training.count},
+                       .seed = scored->seed};
     Imputer *imputer = imputer_new(task, &table);
     if (imputer) predict_top_cells(task, imputer, scored, top_columns, of_unusual, expected);
     imputer_free(imputer);

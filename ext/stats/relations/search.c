@@ -1,0 +1,144 @@
+#include "stats/relations/search.h"
+
+#include "text/decimal.h"
+
+// A relation holds in at least this share of the rows. With one member taken from another row, it
+// must hold in at most the second.
+#define LEAST_HOLDING_SHARE 0.88
+#define MOST_CHANCE_SHARE 0.25
+
+// Between two columns the coefficient is free, and any close correlation would pass for a relation.
+#define MOST_CHANCE_OF_PAIR 0.1
+
+// Two columns may be usually the same, as a list price and a sale price are, with no rule to it.
+#define MOST_UNEQUAL_SHARE 0.03
+
+// Shares that differ by less than this are alike.
+#define SHARE_NOISE 0.005
+
+// The rows that a relation's constants, and its chance, are judged by.
+enum { TRIAL_ROWS = 256 };
+
+static void add_member(const RelationSearch *search, Relation *relation, int column) {
+  if (member_of(relation, column) >= 0) return;
+  relation->members[relation->count++] =
+      (struct Member){column, true, &search->rows->roundness[column]};
+}
+
+void list_members(const RelationSearch *search, Relation *relation, int left) {
+  relation->count = 0;
+  add_member(search, relation, left);
+  const ColumnSum *first = &relation->first, *second = &relation->second;
+  for (int i = 0; i < first->count; i++) add_member(search, relation, first->terms[i].column);
+  for (int i = 0; i < second->count; i++) add_member(search, relation, second->terms[i].column);
+}
+
+// With a `shuffled` column, each row takes its value there from the last row that has another.
+static double holding_share(RelationSearch *search, const Relation *relation, int32_t count,
+                            int shuffled) {
+  int32_t tested = 0, held = 0;
+  double previous = NAN;
+  for (int32_t i = 0; i < search->rows->count && tested < count && task_tick(search->task, 64);
+       i++) {
+    double *row = sample_row(search->rows, i);
+    double own = shuffled < 0 ? NAN : row[shuffled];
+    if (shuffled >= 0 && (isnan(own) || own == previous)) continue;
+    if (shuffled >= 0) row[shuffled] = previous;
+    RelationState state = test_relation(relation, row);
+    if (shuffled >= 0) row[shuffled] = previous = own;
+    tested += state != RELATION_UNTESTED;
+    held += state == RELATION_HOLDS;
+  }
+  return tested < FEWEST_RELATION_ROWS - (shuffled >= 0) ? 0 : (double)held / tested;
+}
+
+double share_that_holds(RelationSearch *search, const Relation *relation, int32_t count) {
+  return holding_share(search, relation, count, -1);
+}
+
+double round_constant(RelationSearch *search, Relation *relation, double *constant, double estimate,
+                      int most_digits) {
+  double best = *constant, best_share = share_that_holds(search, relation, TRIAL_ROWS);
+  if (estimate == 0 || !isfinite(estimate)) return best_share;
+  int first = decimal_of(estimate, 1).first;
+  for (int digits = 1; digits <= most_digits && best_share < 1; digits++) {
+    double rounded = decimal_round(estimate, first + 1 - digits);
+    if (rounded == *constant) continue;
+    *constant = rounded;
+    double share = share_that_holds(search, relation, TRIAL_ROWS);
+    if (share <= best_share + SHARE_NOISE) continue;
+    best = rounded;
+    best_share = share;
+  }
+  *constant = best;
+  return best_share;
+}
+
+static bool is_among(const Relation *part, const Relation *whole) {
+  for (int i = 0; i < part->count; i++) {
+    if (member_of(whole, part->members[i].column) < 0) return false;
+  }
+  return true;
+}
+
+bool is_implied(const RelationSearch *search, const Relation *relation) {
+  for (int i = 0; i < search->found.count; i++) {
+    const Relation *known = &search->found.items[i];
+    bool may_be_bettered = known->count == relation->count && known->broken_share > SHARE_NOISE;
+    if (is_among(known, relation) && !may_be_bettered) return true;
+  }
+  return false;
+}
+
+// Takes each member for exact if the relation then holds as often. The left one is tried last, as a
+// result is what is usually rounded. Returns how often it holds in the end.
+static double find_exact_members(RelationSearch *search, Relation *relation, double share) {
+  double tight_share = share;
+  for (int i = relation->count - 1; i >= 0; i--) {
+    if (!relation->members[i].is_rounded) continue;
+    relation->members[i].is_rounded = false;
+    double exact_share = share_that_holds(search, relation, search->rows->count);
+    relation->members[i].is_rounded = exact_share < share - 0.01;
+    if (!relation->members[i].is_rounded) tight_share = exact_share;
+  }
+  return tight_share;
+}
+
+// A relation says nothing unless two members, at least, break it when they come from another row.
+// A product needs every one of its members.
+static bool holds_by_chance(RelationSearch *search, const Relation *relation) {
+  int telling = 0;
+  for (int i = 0; i < relation->count; i++) {
+    double chance = holding_share(search, relation, TRIAL_ROWS, relation->members[i].column);
+    if (relation->power != 0 && chance > LEAST_HOLDING_SHARE * (1 - relation->broken_share))
+      return true;
+    telling += chance <= (relation->count > 2 ? MOST_CHANCE_SHARE : MOST_CHANCE_OF_PAIR);
+  }
+  return telling < 2;
+}
+
+void consider_relation(RelationSearch *search, Relation *relation) {
+  if (!search_goes_on(search, 1) || is_implied(search, relation)) return;
+  double share = share_that_holds(search, relation, search->rows->count);
+  if (share < LEAST_HOLDING_SHARE) return;
+  relation->broken_share = 1 - find_exact_members(search, relation, share);
+  bool is_equality = relation->count == 2 && relation->first.terms[0].coefficient == 1;
+  if (is_equality && relation->broken_share > MOST_UNEQUAL_SHARE) return;
+  if (holds_by_chance(search, relation)) return;
+  for (Relation *known = search->found.items; known < search->found.items + search->found.count;
+       known++) {
+    if (!is_among(known, relation)) continue;
+    if (relation->broken_share < known->broken_share - SHARE_NOISE) *known = *relation;
+    return;
+  }
+  search->found.items[search->found.count++] = *relation;
+}
+
+Relations find_relations(Task *task, const RowSample *sample) {
+  RelationSearch search = {task, sample, (int)min_int(sample->width, MAX_MODEL_COLUMNS), {0}};
+  if (sample->count < FEWEST_RELATION_ROWS || search.width < 2) return search.found;
+  search.found.items = task_alloc(task, search.width, sizeof(Relation));
+  search_sums(&search);
+  search_products(&search);
+  return search.found;
+}
