@@ -38,6 +38,7 @@ OUTLIER_API int sqlite3_outlier_init(sqlite3 *db, char **error, const sqlite3_ap
   define_row_reader(&registry);
   define_group_reader(&registry);
   define_outlier_check(&registry);
+  define_outlier_profile(&registry);
   define_outlier_columns(&registry);
   define_outlier_summary(&registry);
   define_outlier_cells(&registry);

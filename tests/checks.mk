@@ -100,7 +100,7 @@ build/accuracy/%.db: tests/bench/%.R | $(AFTER_DEPS)
 
 # BENCH passes options to one part, as in `make bench-ratios BENCH='--rows 10000000 --no-peers'`.
 # The parts run one after another, so that none disturbs another's timings.
-BENCH_PARTS := ratios growth methods imputation series regression sketches interrupts
+BENCH_PARTS := ratios growth methods imputation series regression sketches profiles interrupts
 bench: $(LIBRARY)
 	@for part in $(BENCH_PARTS); do $(BENCH_PYTHON) tests/bench/$$part.py || exit; done
 

@@ -2,11 +2,13 @@
 
 #include "dataset/column_lists.h"
 
-static Check *const CHECKS[] = {
-    check_reading,
-    check_numbers,
-    check_series,
-    check_labels,
+static const struct {
+  Check *run;
+  bool is_inferred; // from the table itself, and so left out under only_profile
+} CHECKS[] = {
+    {check_reading, false},     {check_numbers, true},  {check_series, true},
+    {check_labels, true},       {check_profile, false}, // after those that it may overrule
+    {check_constraints, false},
 };
 
 DatasetRequest check_request(const Arguments *arguments) {
@@ -39,8 +41,7 @@ static bool can_be_written(const Inspection *inspection, const Finding *finding)
   const Dataset *data = inspection->data;
   int index = inspection->columns.columns[finding->column]->index;
   const SourceColumn *column = &data->source.columns[index];
-  bool is_key = column->key_position > 0 || column->is_foreign || column_list_has(data->key, index);
-  if (is_key || column->is_generated) return false;
+  if (is_key_column(data, index) || column->is_generated) return false;
   return finding->suggestion.type != SQLITE_NULL || !column->is_not_null;
 }
 
@@ -52,12 +53,20 @@ void settle_findings(Task *task, Inspection *inspection) {
   merge_findings(task, findings);
 }
 
-void run_checks(Task *task, const Arguments *arguments, const Dataset *data,
-                Inspection *inspection) {
+void inspection_begin(Task *task, const Arguments *arguments, const Dataset *data,
+                      Inspection *inspection) {
   inspection->data = data;
   inspection->columns = checked_columns(task, arguments, data);
   inspection->seed = (int64_t)argument_number(task, arguments, "random_state");
-  for (int i = 0; i < COUNT_OF(CHECKS) && task_ok(task); i++) CHECKS[i](task, inspection);
+}
+
+void run_checks(Task *task, const Arguments *arguments, const Dataset *data,
+                Inspection *inspection) {
+  inspection_begin(task, arguments, data, inspection);
+  bool only_profile = argument_number(task, arguments, "only_profile") == 1;
+  for (int i = 0; i < COUNT_OF(CHECKS) && task_ok(task); i++) {
+    if (!only_profile || !CHECKS[i].is_inferred) CHECKS[i].run(task, inspection);
+  }
   settle_findings(task, inspection);
 }
 

@@ -13,12 +13,17 @@ typedef struct {
   int count;
 } NumberCheck;
 
-static Cause cause_of_verdict(const Verdict *verdict) {
+Cause cause_of_slip(SlipKind kind) {
   static const Cause causes[] = {
       [SLIP_SCALE] = CAUSE_SCALE,   [SLIP_SIGN] = CAUSE_SIGN, [SLIP_UNIT] = CAUSE_UNIT,
       [SLIP_DIGITS] = CAUSE_DIGITS, [SLIP_SWAP] = CAUSE_SWAP, [SLIP_CODE] = CAUSE_MISSING_CODE};
+  assert(kind != SLIP_UNKNOWN);
+  return causes[kind];
+}
+
+static Cause cause_of_verdict(const Verdict *verdict) {
   SlipKind kind = slip_at(verdict->slip)->kind;
-  if (kind != SLIP_UNKNOWN) return causes[kind];
+  if (kind != SLIP_UNKNOWN) return cause_of_slip(kind);
   if (verdict->relation >= 0 && (!verdict->is_far || !isnan(verdict->value))) return CAUSE_RULE;
   return verdict->is_far ? CAUSE_EXTREME : CAUSE_SURPRISE;
 }
@@ -135,6 +140,17 @@ static int choose_columns(NumberCheck *check, int first) {
   return end;
 }
 
+static void collect_relations(Task *task, const NumberCheck *check, CellSet *texts) {
+  for (int i = 0; i < check->model.relations.count; i++) {
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    append_relation(text, &check->model.relations.items[i], check->names);
+    char *rule = task_finish_text(task, text);
+    Cell cell = text_or_null(rule);
+    cell_set_add(task, texts, &cell);
+    sqlite3_free(rule);
+  }
+}
+
 void check_numbers_in(Task *task, Inspection *inspection, GroupRows group, const int32_t *positions,
                       int32_t count) {
   DataColumn columns[2 * MAX_MODEL_COLUMNS];
@@ -157,6 +173,8 @@ void check_numbers_in(Task *task, Inspection *inspection, GroupRows group, const
       restore_codes(task, &check, positions ? positions[i] : i, &verdicts);
     }
     sqlite3_free(verdicts.items);
+    if (inspection->relations && task_ok(task))
+      collect_relations(task, &check, inspection->relations);
     number_model_end(&check.model);
   }
 }

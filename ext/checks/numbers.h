@@ -3,6 +3,9 @@
 #define OUTLIER_CHECKS_NUMBERS_H
 
 #include "checks/checks.h"
+#include "stats/slips/slip.h"
+
+INTERNAL Cause cause_of_slip(SlipKind kind);
 
 // Judges the measurements of one group, in the rows at `positions` there, or in all if that is
 // NULL.

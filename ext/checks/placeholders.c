@@ -71,7 +71,7 @@ static void check_placeholder(Task *task, const LabelTable *table, LabelColumn *
   TextSpan word = trimmed_span(label_text(column, label));
   PlaceholderKind kind = placeholder_kind(word);
   bool is_suspect = kind != NO_PLACEHOLDER && !passes_for_code(task, column, word) &&
-                    !is_listed_missing(column->column->notation.missing_values, cell, NAN);
+                    !is_listed_missing(&column->column->notation.missing_values, cell, NAN);
   double chance = is_suspect ? chance_of_placeholder(table, column, label, kind) : 0;
   if (chance >= 0.5) {
     bool is_sure = kind != MAYBE_PLACEHOLDER;

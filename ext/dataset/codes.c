@@ -88,7 +88,13 @@ static bool keeps_a_schedule(const CodeSearch *search, GroupRows rows, double ni
   return (double)(count - irregular) > SCHEDULED_SHARE * (double)count;
 }
 
+static bool profile_accepts(const ColumnProfile *stated, double x) {
+  if (find_stated_value(&stated->allowed, real_cell(x), x) != NO_ENTRY) return true;
+  return x < 0 ? x >= stated->low : x <= stated->high;
+}
+
 static void set_value_aside(CodeSearch *search, GroupRows rows, double code) {
+  if (profile_accepts(search->column->stated, code)) return;
   for (int32_t i = 0; i < rows.count; i++) {
     int32_t row = group_row(rows, i);
     if (search->column->values[row] == code)
@@ -167,6 +173,19 @@ static void set_spelt_codes_aside(CodeSearch *search, double sign, double size) 
   if (has_only_codes_beyond(search, sign * fence)) set_repeats_aside(search, sign * fence);
 }
 
+// A batch of one row has nothing else to judge its nines by than the profile's bounds.
+static void set_nines_past_bounds_aside(CodeSearch *search) {
+  Column *column = search->column;
+  const ColumnProfile *stated = column->stated;
+  for (int64_t row = 0; row < search->data->rows && task_tick(search->task, 1); row++) {
+    double x = column->values[row];
+    bool is_far =
+        x < 0 ? x < stated->low && x < 2 * stated->low : x > 2 * stated->high && x >= 1000;
+    if (is_far && is_nines(x) && !profile_accepts(stated, x))
+      column_set_aside(search->task, column, row, STATE_CODE);
+  }
+}
+
 void set_codes_aside(Task *task, const Dataset *data, Column *column) {
   CodeSearch search = {task, data, column, .scratch = {0}};
   code_filter_begin(&search.filter);
@@ -179,5 +198,6 @@ void set_codes_aside(Task *task, const Dataset *data, Column *column) {
     if (data->group_count == 1 || survey_spelling(&search, rows).has_nines)
       set_sentinels_aside(&search, rows);
   }
+  if (found.has_nines && is_constrained(column->stated)) set_nines_past_bounds_aside(&search);
   sqlite3_free(search.scratch.values);
 }

@@ -3,35 +3,17 @@
 #ifndef OUTLIER_DATASET_COLUMN_H
 #define OUTLIER_DATASET_COLUMN_H
 
+#include "dataset/profile.h"
 #include "sql/cell_log.h"
-#include "sql/cell_set.h"
-#include "text/date_style.h"
 
-typedef enum {
-  KIND_EMPTY,
-  KIND_ID,
-  KIND_TIME,
-  KIND_MEASUREMENT,
-  KIND_CATEGORY,
-  KIND_TEXT
-} ColumnKind;
-
-// The numbers and words that the user says mean missing.
+// The rules by which a column's cells are read. They start as the options and the profile state
+// them, and notation.c infers the rest.
 typedef struct {
-  int count;
-  struct MissingValue {
-    char *word;
-    double number; // NaN if the word spells none
-  } * values;
-} MissingValues;
-
-// The rules by which a column's cells are read. They start loose, and the cells then settle them.
-typedef struct {
-  const MissingValues *missing_values; // NULL for none
-  int mark;                            // MARK_BOTH if each group has its own
-  bool has_both_marks;                 // in some cells, whichever then won
-  bool mark_is_unknown;                // so that no cell can be read
-  bool has_settled_unit;               // `unit`, which may be none, is the only one allowed
+  MissingValues missing_values;
+  int mark;              // MARK_BOTH if each group has its own
+  bool has_both_marks;   // in some cells, whichever then won
+  bool mark_is_unknown;  // so that no cell can be read
+  bool has_settled_unit; // `unit`, which may be none, is the only one allowed
   Unit unit;
   bool dash_may_be_zero;
   bool na_is_label; // Namibia, among the codes of other countries
@@ -59,8 +41,9 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  int index;     // in the source
-  bool is_named; // by the user, for some role
+  int index;                   // in the source
+  bool is_named;               // by the user, for some role
+  const ColumnProfile *stated; // never NULL
   ColumnKind kind;
   bool holds_dates; // not so for every time: 517 for 5:17 stays a number, and so does Unix time
 
@@ -133,6 +116,18 @@ static inline Cell column_cell(const Column *column, int64_t row) {
   double value = column->values[row];
   if (column->has_levels && !isnan(value)) return column_level(column, value);
   return cell_log_at(column->stored, row, number_as_written(column, row));
+}
+
+// The entry of a profile's list that a cell matches, or NO_ENTRY.
+static inline int32_t find_stated_cell(const StatedValues *stated, const Column *column,
+                                       int64_t row) {
+  if (stated->keys.count == 0) return NO_ENTRY;
+  double number = column->has_levels || column->has_times ? NAN : number_as_written(column, row);
+  return find_stated_value(stated, column_cell(column, row), number);
+}
+
+static inline bool is_allowed_cell(const Column *column, int64_t row) {
+  return find_stated_cell(&column->stated->allowed, column, row) != NO_ENTRY;
 }
 
 // The decimal places of a number that looks like the column's own; ANY_PLACES if a cell is REAL.

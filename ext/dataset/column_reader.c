@@ -1,41 +1,6 @@
 #include "dataset/column_reader.h"
 
 #include "text/characters.h"
-#include "text/names.h"
-
-void read_missing_values(Task *task, sqlite3_value *list, MissingValues *out) {
-  int64_t capacity = 0;
-  for (const char *rest = list ? read_text(task, list) : NULL; rest; rest = after_separator(rest)) {
-    struct MissingValue *values =
-        task_reserve(task, out->values, &capacity, out->count + 1, sizeof *values);
-    if (!values) return;
-    out->values = values;
-    char *word = read_name(task, &rest, ',');
-    if (!word) return;
-    values[out->count++] =
-        (struct MissingValue){word, cell_number(text_cell(word), MARK_ANY).number};
-  }
-}
-
-void missing_values_end(MissingValues *missing) {
-  for (int i = 0; i < missing->count; i++) sqlite3_free(missing->values[i].word);
-  sqlite3_free(missing->values);
-}
-
-bool is_listed_missing(const MissingValues *missing, Cell cell, double number) {
-  if (!missing) return false;
-  const char *text = "", *end = text;
-  if (cell.type == SQLITE_TEXT) {
-    text = cell.bytes;
-    end = text + cell.length;
-    trim_blanks(&text, &end);
-  }
-  for (int i = 0; i < missing->count; i++) {
-    if (number == missing->values[i].number) return true;
-    if (text < end && is_word(text, end, missing->values[i].word)) return true;
-  }
-  return false;
-}
 
 bool unit_is_allowed(const Notation *notation, const Unit *unit) {
   if (!notation->has_settled_unit) return true;
@@ -43,7 +8,7 @@ bool unit_is_allowed(const Notation *notation, const Unit *unit) {
 }
 
 NumberStatus status_in_column(const Notation *notation, Cell cell, const ParsedNumber *parsed) {
-  if (is_listed_missing(notation->missing_values, cell, parsed->number)) return NUMBER_MISSING;
+  if (is_listed_missing(&notation->missing_values, cell, parsed->number)) return NUMBER_MISSING;
   if (parsed->is_dash && notation->dash_may_be_zero) return NUMBER_UNREADABLE;
   if (parsed->status == NUMBER_MISSING) return NUMBER_MISSING;
   if (notation->mark_is_unknown || !unit_is_allowed(notation, &parsed->unit))
@@ -151,6 +116,7 @@ void column_set_aside(Task *task, Column *column, int64_t row, CellState state) 
 void column_end(Column *column) {
   sqlite3_free(column->values);
   sqlite3_free(column->set_aside);
+  missing_values_end(&column->notation.missing_values);
   cell_set_end(&column->levels);
   if (column->stored) cell_log_end(column->stored);
   sqlite3_free(column->stored);

@@ -7,11 +7,6 @@
 // Of a column that holds more long texts than this, such as documents, only their starts are kept.
 enum { LONG_CELL = 200, MOST_LONG_BYTES = 16000000 };
 
-// `list` is the option missing_values, or a null pointer.
-INTERNAL void read_missing_values(Task *task, sqlite3_value *list, MissingValues *out);
-INTERNAL void missing_values_end(MissingValues *missing);
-INTERNAL bool is_listed_missing(const MissingValues *missing, Cell cell, double number);
-
 // A bare number may stand among amounts or kilograms, but not among percentages or thousands.
 INTERNAL bool unit_is_allowed(const Notation *notation, const Unit *unit);
 
@@ -26,7 +21,7 @@ INTERNAL double column_read_any_value(Task *task, Column *column, sqlite3_value 
 // The same for an SQL value, with a short way for a plain number.
 static inline double column_read_value(Task *task, Column *column, sqlite3_value *value) {
   int type = sqlite3_value_type(value);
-  if (type > SQLITE_FLOAT || column->notation.missing_values)
+  if (type > SQLITE_FLOAT || column->notation.missing_values.count > 0)
     return column_read_any_value(task, column, value);
   double x = sqlite3_value_double(value);
   if (type == SQLITE_FLOAT) {

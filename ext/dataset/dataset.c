@@ -1,9 +1,6 @@
 #include "dataset/column_reader.h"
 #include "dataset/steps.h"
-#include "sql/cell_tuple.h"
 #include "sql/statement.h"
-
-const char *decimal_mark_name(int index) { return index == 0 ? "." : index == 1 ? "," : NULL; }
 
 static bool wants_categories(const DatasetRequest *request) {
   for (int i = 0; i < MAX_ROLES; i++) {
@@ -14,22 +11,6 @@ static bool wants_categories(const DatasetRequest *request) {
   return false;
 }
 
-static void begin_notations(Task *task, const DatasetRequest *request, Dataset *data) {
-  const Arguments *arguments = request->arguments;
-  read_missing_values(task, argument(arguments, "missing_values"), &data->missing_values);
-  int choice = argument_choice(task, arguments, "decimal_mark");
-  Notation notation = {.mark = choice == NO_CHOICE ? MARK_ANY : MARK_POINT + choice};
-  int order = argument_choice(task, arguments, "date_order");
-  if (order != NO_CHOICE) notation.dates.order = DAY_FIRST + order;
-  if (data->missing_values.count > 0) notation.missing_values = &data->missing_values;
-  for (int i = 0; i < data->column_count; i++) {
-    Column *column = &data->columns[i];
-    column->notation = notation;
-    if (request->marks && notation.mark == MARK_ANY)
-      column->notation.mark = request->marks[column->index];
-  }
-}
-
 static void scan_source(Task *task, const DatasetRequest *request, bool skips_blank_rows,
                         Dataset *data, Candidates *candidates) {
   if (!source_open(task, &data->source, argument(request->arguments, "arg_source"), "source"))
@@ -37,8 +18,10 @@ static void scan_source(Task *task, const DatasetRequest *request, bool skips_bl
   data->snapshot =
       statement_prepare(task, "SELECT 1 FROM \"%w\".sqlite_master", data->source.schema);
   statement_step(task, data->snapshot);
+  profile_read(task, argument(request->arguments, "using_profile"), &data->source, &data->profile);
+  if (!task_ok(task)) return;
   choose_candidates(task, request, data, candidates);
-  begin_notations(task, request, data);
+  for (int i = 0; i < data->column_count; i++) begin_notation(task, request, &data->columns[i]);
   if (task_ok(task)) scan_rows(task, data, skips_blank_rows);
 }
 
@@ -119,19 +102,6 @@ void dataset_end(Dataset *data) {
   for (int i = 0; i < data->column_count; i++) column_end(&data->columns[i]);
   sqlite3_free(data->columns);
   sqlite3_free(data->owned_times);
-  missing_values_end(&data->missing_values);
+  profile_end(&data->profile);
   *data = (Dataset){0};
-}
-
-CellText dataset_row_name(const Dataset *data, int64_t row) {
-  if (data->key.count == 0) return cell_text(integer_cell(row + 1));
-  Cell key[MAX_KEY_COLUMNS];
-  dataset_key(data, row, key);
-  return tuple_text(key, data->key.count);
-}
-
-void dataset_name_group(Task *task, const Dataset *data, int32_t group) {
-  if (!task->message || data->group_by.count == 0) return;
-  CellText name = tuple_text(cell_set_tuple(&data->group_values, group), data->group_by.count);
-  task_amend(task, "; this is in group ", name.text);
 }

@@ -5,7 +5,7 @@
 #define OUTLIER_DATASET_DATASET_H
 
 #include "dataset/column.h"
-#include "dataset/source.h"
+#include "dataset/column_lists.h"
 #include "sql/options.h"
 #include "stats/grouping.h"
 #include "stats/order/sample.h"
@@ -13,15 +13,14 @@
 
 // The options that dataset_read() understands, for a function's table of options. The source's
 // comes first there, and the others after the function's own positional arguments.
-INTERNAL const char *decimal_mark_name(int index);
-
 // clang-format off
 #define SOURCE_ARGUMENT {.name = "arg_source"}
 #define READING_OPTIONS                            \
   {.name = "missing_values"},                      \
   {"decimal_mark", .choice = decimal_mark_name},   \
   {"date_order", .choice = date_order_name},       \
-  {.name = "exclude_columns"}
+  {.name = "exclude_columns"},                     \
+  {.name = "using_profile"}
 #define DATASET_OPTIONS {.name = "key_column"}, {.name = "group_by"}, READING_OPTIONS
 // clang-format on
 
@@ -58,8 +57,7 @@ typedef struct {
 
   sqlite3_value *categories; // a list of columns that come as levels whatever they hold; or NULL
   bool keeps_codes, keeps_totals; // as good cells, for a rule that must give R's answers
-  const int
-      *marks; // by column of the source, or NULL: a decimal mark to use if no option gives one
+  const int *marks; // by column of the source, or NULL: decimal marks, unless the user states them
   bool needs_key;
   bool needs_fixed_order; // without a time, rows go by key, so that no index can change the result
 } DatasetRequest;
@@ -73,6 +71,7 @@ typedef struct {
 
 typedef struct {
   Source source;
+  Profile profile;
   int64_t rows;
   ColumnSet roles[MAX_ROLES]; // as in the request
   const char **left_out;      // by column of the source: why '*' leaves it out; NULL if it does not
@@ -95,13 +94,18 @@ typedef struct {
   Column *columns;
   int column_count;
   double *owned_times;
-  MissingValues missing_values;
   sqlite3_stmt *snapshot; // held open, so that later reads of the source see the same rows
 } Dataset;
 
 // The dataset starts zeroed and must not be moved. It is ended whether or not it was read.
 INTERNAL bool dataset_read(Task *task, const DatasetRequest *request, Dataset *data);
 INTERNAL void dataset_end(Dataset *data);
+
+// Part of the dataset's key, of the primary key or of a foreign key.
+static inline bool is_key_column(const Dataset *data, int index) {
+  const SourceColumn *column = &data->source.columns[index];
+  return column->key_position > 0 || column->is_foreign || column_list_has(data->key, index);
+}
 
 // A group's rows, in the order of their times and then their keys, if that was asked for.
 static inline GroupRows dataset_group(const Dataset *data, int32_t group) {

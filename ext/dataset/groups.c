@@ -1,6 +1,7 @@
-// Putting a dataset's rows into groups, as GROUP BY would.
+// Putting a dataset's rows into groups, as GROUP BY would, and naming rows and groups.
 #include "dataset/internal_functions.h"
 #include "dataset/steps.h"
+#include "sql/cell_tuple.h"
 #include "sql/result.h"
 #include "sql/statement.h"
 
@@ -104,4 +105,17 @@ void sample_of_group(Sample *sample, Task *task, const double *column, GroupRows
     if (isfinite(values[count])) count++;
   }
   sample_of_array(sample, task, values, count);
+}
+
+CellText dataset_row_name(const Dataset *data, int64_t row) {
+  if (data->key.count == 0) return cell_text(integer_cell(row + 1));
+  Cell key[MAX_KEY_COLUMNS];
+  dataset_key(data, row, key);
+  return tuple_text(key, data->key.count);
+}
+
+void dataset_name_group(Task *task, const Dataset *data, int32_t group) {
+  if (!task->message || data->group_by.count == 0) return;
+  CellText name = tuple_text(cell_set_tuple(&data->group_values, group), data->group_by.count);
+  task_amend(task, "; this is in group ", name.text);
 }

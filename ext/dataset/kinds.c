@@ -119,7 +119,9 @@ static bool holds_labels_with_digits(Task *task, const Column *column, int64_t r
   for (int64_t row = 0; row < rows && task_tick(task, 2); row++) {
     if (column_state(column, row) != STATE_UNREADABLE) continue;
     Cell cell = column_cell(column, row);
-    words += cell.type == SQLITE_TEXT && is_letter(cell.bytes[0]);
+    ParsedNumber parsed;
+    cell_quantity(cell, MARK_ANY, &parsed);
+    words += parsed.status == NUMBER_UNREADABLE;
   }
   if (words < 2 || 20 * words < count_numbers(column, rows)) return false;
   CellSet levels = {.width = 1};
@@ -193,9 +195,36 @@ static Classification classify(Task *task, const Dataset *data, const Column *co
                        : (Classification){KIND_TEXT, .reason = "not numbers"};
 }
 
+// Times that are stated to be so may be dates with many wrong ones, or plain numbers.
+static Classification stated_kind(Task *task, const Dataset *data, const Column *column) {
+  ColumnKind kind = column->stated->kind;
+  bool holds_dates = kind == KIND_TIME && (!is_mostly_numbers(task, data, column) ||
+                                           holds_times(task, column, data->rows, data->rows / 10));
+  return (Classification){kind, kind == KIND_MEASUREMENT ? NULL : "the profile says so",
+                          holds_dates};
+}
+
+// Bounds, rules and notations are for numbers and times, so other cells there are unreadable.
+static Classification as_constrained(const Column *column, Classification found) {
+  if (found.kind != KIND_CATEGORY && found.kind != KIND_TEXT) return found;
+  if (column->stated->bounds_are_dates || column->stated->date_order)
+    return (Classification){KIND_TIME, "dates or times", .holds_dates = true};
+  return (Classification){KIND_MEASUREMENT, .reason = NULL};
+}
+
 void classify_column(Task *task, const Dataset *data, Column *column, bool examines_text) {
-  column->notation.na_is_label = holds_two_letter_codes(task, column, data->rows);
-  Classification found = classify(task, data, column, examines_text);
+  column->notation.na_is_label =
+      find_stated_value(&column->stated->allowed, text_cell("NA"), NAN) != NO_ENTRY ||
+      holds_two_letter_codes(task, column, data->rows);
+  const ColumnProfile *stated = column->stated;
+  Classification found;
+  if (stated->has_kind) {
+    found = stated_kind(task, data, column);
+  } else if (is_constrained(stated) || stated->unit.kind || stated->mark || stated->date_order) {
+    found = as_constrained(column, classify(task, data, column, true));
+  } else {
+    found = classify(task, data, column, examines_text);
+  }
   column->kind = found.kind;
   column->holds_dates = found.holds_dates;
   if (!data->left_out[column->index]) data->left_out[column->index] = found.reason;

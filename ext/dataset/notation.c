@@ -1,6 +1,28 @@
-// Settling how a column is written, from all of its cells: its unit, and its decimal mark.
+// Settling how a column is written: as it is stated, or else as all of its cells show.
 #include "dataset/column_reader.h"
 #include "dataset/steps.h"
+
+void begin_notation(Task *task, const DatasetRequest *request, Column *column) {
+  const ColumnProfile *stated = column->stated;
+  Notation *notation = &column->notation;
+  int mark = argument_choice(task, request->arguments, "decimal_mark");
+  if (request->marks) notation->mark = request->marks[column->index];
+  if (mark != NO_CHOICE) notation->mark = MARK_POINT + mark;
+  if (stated->mark) notation->mark = stated->mark;
+
+  int order = argument_choice(task, request->arguments, "date_order");
+  if (order != NO_CHOICE) notation->dates.order = DAY_FIRST + order;
+  if (stated->date_order) notation->dates.order = stated->date_order;
+
+  notation->unit = stated->unit;
+  notation->has_settled_unit = stated->unit.kind != UNIT_NONE;
+  notation->dash_may_be_zero = stated->unit.kind == UNIT_CURRENCY;
+
+  MissingValues *missing = &notation->missing_values;
+  read_missing_values(task, argument(request->arguments, "missing_values"), missing);
+  for (int i = 0; i < stated->missing.count; i++)
+    add_missing_value(task, missing, stated->missing.values[i].word);
+}
 
 static ParsedNumber parse_stored_cell(const Column *column, int64_t row) {
   ParsedNumber parsed;
@@ -78,7 +100,7 @@ static void adopt_decimal_mark(Task *task, const Dataset *data, Column *column, 
 }
 
 void settle_notation(Task *task, const Dataset *data, Column *column) {
-  if (settle_unit(task, column, data->rows))
+  if (!column->notation.has_settled_unit && settle_unit(task, column, data->rows))
     column_read_again(task, column, data->rows, NULL, NULL);
   if (column->notation.mark != MARK_ANY) return;
   const int64_t *sure_marks = column->tally.sure_marks;

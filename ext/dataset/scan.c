@@ -9,8 +9,6 @@
 
 #define ROW_READER "outlier_internal_scan"
 
-enum { MAX_NESTED_SCANS = 8 };
-
 // One call of the aggregate. A function takes only so many arguments, so a wide scan has several.
 // The arguments are the reader itself; for the first reader, the key and the groups; and its
 // columns.
@@ -92,21 +90,6 @@ void define_row_reader(Registry *registry) {
                   (Definition){ROW_READER, ANY_ARGUMENTS, ANY_ARGUMENTS, .callbacks = callbacks});
 }
 
-// A view can call a table function on itself. The scans under way are among the connection's
-// statements, so counting them needs no state of our own.
-static void check_nesting(Task *task) {
-  static const char start[] = "SELECT " ROW_READER "(";
-  int depth = 0;
-  for (sqlite3_stmt *other = NULL; (other = sqlite3_next_stmt(task_db(task), other));) {
-    const char *sql = sqlite3_stmt_busy(other) ? sqlite3_sql(other) : NULL;
-    depth += sql && strncmp(sql, start, sizeof start - 1) == 0;
-  }
-  if (depth < MAX_NESTED_SCANS) return;
-  task_fail(task,
-            "table functions are nested more than the limit of %d deep; does a view read itself?",
-            MAX_NESTED_SCANS);
-}
-
 // Writes the call of a reader that knows its first column, and gives it as many as there is room
 // for.
 static void write_call(RowReader *reader, sqlite3_str *sql) {
@@ -129,7 +112,7 @@ static int write_calls(Task *task, Dataset *data, RowReader *readers, sqlite3_st
   bool key_is_rowid = data->key.count == 1 && data->source.columns[data->key.columns[0]].is_rowid;
   readers[0] = (RowReader){
       task, data, data->key.count, data->group_by.count, key_is_rowid, .columns = data->columns};
-  sqlite3_str_appendall(sql, "SELECT ");
+  sqlite3_str_appendall(sql, NESTED_SELECT);
   for (int count = 1;; count++) {
     RowReader *reader = &readers[count - 1];
     write_call(reader, sql);

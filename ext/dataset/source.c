@@ -215,3 +215,19 @@ void source_close(Source *source) {
 ColumnList source_address(Source *source) {
   return source->rowid == NO_COLUMN ? source->primary_key : (ColumnList){1, &source->rowid};
 }
+
+// A view can call a table function on itself. The scans under way are among the connection's
+// statements, so counting them needs no state of our own.
+void check_nesting(Task *task) {
+  static const char start[] = NESTED_SELECT;
+  enum { MAX_NESTED_SCANS = 8 };
+  int depth = 0;
+  for (sqlite3_stmt *other = NULL; (other = sqlite3_next_stmt(task_db(task), other));) {
+    const char *sql = sqlite3_stmt_busy(other) ? sqlite3_sql(other) : NULL;
+    depth += sql && strncmp(sql, start, sizeof start - 1) == 0;
+  }
+  if (depth < MAX_NESTED_SCANS) return;
+  task_fail(task,
+            "table functions are nested more than the limit of %d deep; does a view read itself?",
+            MAX_NESTED_SCANS);
+}

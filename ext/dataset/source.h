@@ -45,6 +45,10 @@ INTERNAL bool source_open(Task *task, Source *source, sqlite3_value *value, cons
 INTERNAL bool source_open_named(Task *task, Source *source, const char *schema, const char *name);
 INTERNAL void source_close(Source *source);
 
+// A statement that reads a user's view starts so, and is checked for first: the view may call us.
+#define NESTED_SELECT "SELECT /* outlier */ "
+INTERNAL void check_nesting(Task *task);
+
 // rowid and its synonyms, ending in NULL.
 INTERNAL const char *const *rowid_names(void);
 

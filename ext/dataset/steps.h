@@ -12,13 +12,10 @@ typedef struct {
   int *slot_of; // by column of the source: its place in the dataset's `columns`, or NO_COLUMN
 } Candidates;
 
-// roles.c: sets the key and the groups, and makes an empty column for each candidate.
+// candidates.c: sets the key and the groups, and makes an empty column for each candidate.
 INTERNAL void choose_candidates(Task *task, const DatasetRequest *request, Dataset *data,
                                 Candidates *out);
 INTERNAL void candidates_end(Candidates *candidates);
-
-// Part of the dataset's key, of the primary key or of a foreign key.
-INTERNAL bool is_key_column(const Dataset *data, int index);
 
 // Whether the column's numbers are amounts of something, as those of any named column are taken to
 // be.
@@ -34,7 +31,10 @@ INTERNAL void scan_rows(Task *task, Dataset *data, bool skips_blank_rows);
 // groups.c
 INTERNAL void collect_groups(Task *task, Dataset *data);
 
-// notation.c: settles a column's unit and, as far as its own cells do, its decimal mark.
+// notation.c: begins with what the options and the profile state.
+INTERNAL void begin_notation(Task *task, const DatasetRequest *request, Column *column);
+
+// Infers a column's unit and, as far as its own cells do, its decimal mark.
 INTERNAL void settle_notation(Task *task, const Dataset *data, Column *column);
 
 // Whether other columns must settle the decimal mark, and what they say: MARK_BOTH if they

@@ -20,7 +20,7 @@ static bool is_missing_level(const Column *column, int64_t row, Cell cell) {
   if (column_state(column, row) != STATE_MISSING) return false;
   if (cell.type != SQLITE_TEXT) return true;
   double number = cell_number(cell, MARK_ANY).number;
-  if (is_listed_missing(column->notation.missing_values, cell, number)) return true;
+  if (is_listed_missing(&column->notation.missing_values, cell, number)) return true;
   const char *text = cell.bytes, *end = text + cell.length;
   trim_blanks(&text, &end);
   if (column->notation.na_is_label && end - text == 2 && !memcmp(text, "NA", 2)) return false;
@@ -126,9 +126,10 @@ void give_view_of_kind(Task *task, Dataset *data, Column *column) {
   if (column->has_levels || column->has_times) return;
   if (column->tally.long_bytes > MOST_LONG_BYTES) return;
   bool is_text = column->kind == KIND_CATEGORY || column->kind == KIND_TEXT;
+  bool is_plain_id = column->kind == KIND_ID && !is_constrained(column->stated);
   if (column->holds_dates) {
     turn_into_times(task, data, column);
-  } else if (is_text || (column->kind == KIND_ID && !numbers_tell_ids_apart(column, data->rows))) {
+  } else if (is_text || (is_plain_id && !numbers_tell_ids_apart(column, data->rows))) {
     turn_into_levels(task, data, column);
   }
 }

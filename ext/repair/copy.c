@@ -119,7 +119,7 @@ static Cell as_date(CopiedColumn *column, const CopiedCell *copied, IsoTime *iso
   ParsedTime time = cell_time(cell);
   if (!is_a_time(time) && is_listed_and_left(column, copied)) return NULL_CELL;
   if (column->keeps_dates) return cell;
-  if (is_listed_missing(notation->missing_values, cell, NAN)) return NULL_CELL;
+  if (is_listed_missing(&notation->missing_values, cell, NAN)) return NULL_CELL;
   if (!is_written_as_date(time)) return cell_is_missing(cell) ? NULL_CELL : cell;
   *iso = iso_time(time, notation->dates);
   return *iso->text ? text_cell(iso->text) : cell;

@@ -19,10 +19,6 @@ static const Column *described_column(const TableResult *base, int64_t row) {
 
 static Cell get_column_fact(Task *task, TableResult *base, int64_t row, int variant) {
   (void)task;
-  static const char *const kinds[] = {
-      [KIND_EMPTY] = "empty",       [KIND_ID] = "id",
-      [KIND_TIME] = "time",         [KIND_MEASUREMENT] = "measurement",
-      [KIND_CATEGORY] = "category", [KIND_TEXT] = "text"};
   const Column *column = described_column(base, row);
   bool is_measurement = column->kind == KIND_MEASUREMENT;
   int64_t unreadable = is_measurement ? column->tally.unreadable : 0;
@@ -30,7 +26,7 @@ static Cell get_column_fact(Task *task, TableResult *base, int64_t row, int vari
   case COLUMNS_COL:
     return text_cell(column->name);
   case COLUMNS_KIND:
-    return text_cell(kinds[column->kind]);
+    return text_cell(kind_name(column->kind));
   case COLUMNS_REASON:
     if (is_measurement && column->notation.mark_is_unknown)
       return text_cell("its decimal mark is unknown; set the option decimal_mark");

@@ -5,6 +5,7 @@
 #include "sql/registry.h"
 
 INTERNAL void define_outlier_check(Registry *registry);
+INTERNAL void define_outlier_profile(Registry *registry);
 INTERNAL void define_outlier_columns(Registry *registry);
 INTERNAL void define_outlier_summary(Registry *registry);
 INTERNAL void define_outlier_cells(Registry *registry);

@@ -63,3 +63,14 @@ bool name_has_word(const char *name, const char *const *words) {
     word = last_name_word(name, word.start);
   return word.start < word.end;
 }
+
+bool is_in_bare_name(char c) {
+  return is_letter(c) || is_digit(c) || c == '_' || c == '.' || (signed char)c < 0;
+}
+
+void append_rule_name(sqlite3_str *out, const char *name) {
+  const char *end = name;
+  while (is_in_bare_name(*end)) end++;
+  bool is_bare = !*end && end > name && !is_digit(*name) && *name != '.';
+  sqlite3_str_appendf(out, is_bare ? "%s" : "\"%w\"", name);
+}

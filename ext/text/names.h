@@ -16,6 +16,10 @@ static inline const char *after_separator(const char *cursor) {
 // Appends a name so that read_name() gives it back: in quotes only if it needs them.
 INTERNAL void append_name(sqlite3_str *out, const char *name);
 
+// In a rule, a name needs no quotes if it has only these, and starts with no digit or point.
+INTERNAL bool is_in_bare_name(char c);
+INTERNAL void append_rule_name(sqlite3_str *out, const char *name);
+
 // Equal but for letter case and the blanks around them, such as a CSV header leaves.
 INTERNAL bool names_nearly_equal(const char *a, const char *b);
 

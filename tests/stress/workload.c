@@ -66,6 +66,10 @@ const char *const QUERIES[] = {
     "days'",
     "SELECT * FROM outlier_events('cycles', 'ts', 'x, bursts')",
     "SELECT * FROM outlier_check('visits')",
+    "SELECT * FROM outlier_profile('holes')",
+    "SELECT * FROM outlier_profile('messy')",
+    "SELECT * FROM outlier_check('few') WHERE using_profile = 'known' AND only_profile = 1",
+    "SELECT * FROM outlier_summary('holes') WHERE using_profile = 'known'",
     "SELECT * FROM outlier_check('cycles') WHERE order_by = 'ts'",
     "SELECT * FROM outlier_events('messy', 'i', 'price') WHERE group_by = 'g' AND cycle = 'none'",
     "SELECT * FROM ols_influence('t', 'x', 'a, name') WHERE weights = 'g' LIMIT 3",
@@ -144,6 +148,11 @@ static const char TABLES[] =
     "UPDATE t SET words = x || ',5';"
     "CREATE TABLE few AS SELECT * FROM t WHERE i <= 14;"
     "CREATE VIEW tall AS SELECT t.x + few.i AS x, t.a FROM t, few;"
+    "CREATE TABLE known(col, property, value, becomes);"
+    "INSERT INTO known VALUES ('x', 'high', 40, NULL), ('x', 'alias', 3, 4), ('a', 'missing', 2, "
+    "NULL),"
+    " ('name', 'allow', 'NAME', NULL), (NULL, 'unique', 'g', NULL), (NULL, 'rule', 'b = -(a + 1)', "
+    "NULL);"
     "CREATE VIEW v AS SELECT * FROM t;"
     "CREATE VIEW narrow AS SELECT rowid, x FROM main.t;"
     "CREATE TABLE visits AS SELECT 'P' || (10 + i %% 10) AS post, CASE i WHEN 5 THEN 'Yrok' "

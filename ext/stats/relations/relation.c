@@ -1,6 +1,7 @@
 #include "stats/relations/relation.h"
 
 #include "text/decimal.h"
+#include "text/names.h"
 
 #include <stdlib.h>
 
@@ -105,7 +106,7 @@ static void append_sum(sqlite3_str *text, const ColumnSum *sum, bool in_product,
     double size = fabs(sum->terms[i].coefficient);
     append_signed(text, sum->terms[i].coefficient, i == 0);
     if (size != 1) sqlite3_str_appendf(text, "%s * ", decimal_text(size).text);
-    sqlite3_str_appendall(text, names[sum->terms[i].column]);
+    append_rule_name(text, names[sum->terms[i].column]);
   }
   if (sum->constant != 0) {
     append_signed(text, sum->constant, sum->count == 0);
@@ -115,7 +116,8 @@ static void append_sum(sqlite3_str *text, const ColumnSum *sum, bool in_product,
 }
 
 void append_relation(sqlite3_str *text, const Relation *relation, const char *const *names) {
-  sqlite3_str_appendf(text, "%s = ", names[relation->members[0].column]);
+  append_rule_name(text, names[relation->members[0].column]);
+  sqlite3_str_appendall(text, " = ");
   if (relation->factor != 1)
     sqlite3_str_appendf(text, "%s * ", decimal_text(relation->factor).text);
   append_sum(text, &relation->first, relation->power != 0, names);
