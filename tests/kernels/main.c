@@ -34,8 +34,8 @@ int main(void) {
   sqlite3_auto_extension((void (*)(void))sqlite3_outlier_init);
   if (sqlite3_open(":memory:", &db) != SQLITE_OK) return 1;
 
-  KernelTest *const tests[] = {test_linear,    test_order,    test_distributions,
-                               test_ellipsoid, test_gaussian, test_series};
+  KernelTest *const tests[] = {test_linear,   test_order,  test_distributions, test_ellipsoid,
+                               test_gaussian, test_series, test_features};
   for (int i = 0; i < COUNT_OF(tests); i++) {
     Task task = {.name = "kernels"};
     Random random = random_begin(1);
