@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import pty
 import random
@@ -104,7 +105,7 @@ class Command(unittest.TestCase):
         self.run_on(table())
         os.symlink("in.csv", self.folder / "soft.csv")
         os.link(self.folder / "in.csv", self.folder / "hard.csv")
-        for option in ("--clean", "--report", "--findings"):
+        for option in ("--clean", "--report", "--findings", "--save-profile"):
             for path in ("./in.csv", "soft.csv", "hard.csv"):
                 self.assert_refused(self.run_on(table(), option, path), "would overwrite")
                 self.assertEqual((self.folder / "in.csv").read_text(), table())
@@ -116,6 +117,22 @@ class Command(unittest.TestCase):
                          "(?s)Findings in in.csv.*The plan changes.*<mark>-999</mark>.*row 11")
         self.assertRegex((self.folder / "f.csv").read_text(),
                          "^line,col,value,cause,.*\n11,weight,-999,missing_code,.*\n$")
+
+    def test_saved_profile_can_be_edited_and_judges_one_row(self):
+        path = self.folder / "known.json"
+        self.run_on(table(), "--save-profile", path)
+        alias = {"col": "name", "property": "alias", "value": "Zoe", "becomes": "Zoë, Jr"}
+        path.write_text(json.dumps([*json.loads(path.read_text()), alias]))
+        done = self.run_on("name,note,weight\nZoe,x,-999\n", "--profile", path, "--clean", "out")
+        self.assertEqual((done.returncode, (self.folder / "out").read_text()),
+                         (1, 'name,note,weight\n"Zoë, Jr",x,\n'))
+
+    def test_bad_profile_is_refused(self):
+        for text, message in (("[", "is not JSON"), ("{}", "must be a list of objects"),
+                              ('[{"column": "x"}]', "row 1 .* bad 'column'"),
+                              ('[{"col": "weight", "property": "tall"}]', "tall")):
+            (self.folder / "known.json").write_text(text)
+            self.assert_refused(self.run_on(table(), "--profile", "known.json"), message)
 
     def test_cell_cannot_steer_the_terminal(self):
         shown = self.run_on(table("\x1b[2Jgone")).stdout

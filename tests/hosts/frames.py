@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 from polars.testing import assert_frame_equal
-from sqlite_outlier import check, clean, fill
+from sqlite_outlier import check, clean, fill, profile
 
 ROWS = 200
 
@@ -69,6 +69,18 @@ class InAnyLibrary:
         self.assertEqual(list(check(frame, columns="age")["col"]), ["age"])
         frame = self.frame({"price": prices("a, b")})
         self.assertEqual((len(check(frame)), len(check(frame, missing_values=["a, b"]))), (1, 0))
+
+    def test_one_row_is_judged_by_a_learnt_profile(self):
+        known = profile(self.frame({"age": ages(), "weight": weights()}))
+        self.assertIsInstance(known, self.frame)
+        new = self.frame({"age": [40], "weight": [7120.0]})
+        self.assertEqual((len(check(new)), list(check(new, using_profile=known)["col"])),
+                         (0, ["weight"]))
+
+    def test_profile_may_be_a_list_of_rows(self):
+        known = [{"col": "town", "property": "alias", "value": "NYC", "becomes": "New York"}]
+        self.assert_same(clean(self.frame({"town": ["NYC", "Bath"]}), using_profile=known),
+                         self.frame({"town": ["New York", "Bath"]}))
 
     def test_groups_are_named(self):
         frame = self.frame({"site": ["a", "b"] * (ROWS // 2), "age": ages()})
@@ -144,11 +156,10 @@ class Pandas(InAnyLibrary, unittest.TestCase):
             self.assert_same(clean(frame(-999.0)), frame(None))
 
     def test_each_type_is_kept(self):
-        for dtype in ("float32", "Float32", "Float64", "object", "category"):
+        for dtype in ("float32", "Float32", "Float64", "object"):
             def frame(wrong):
                 return pd.DataFrame({"x": pd.Series(weights(wrong), dtype=dtype)})
-            want = frame(None).astype(frame(-999.0).dtypes)
-            self.assert_same(clean(frame(-999.0)), want)
+            self.assert_same(clean(frame(-999.0)), frame(None))
 
     def test_categories_and_times_with_a_zone_are_repaired(self):
         def frame(town, time):
@@ -158,6 +169,16 @@ class Pandas(InAnyLibrary, unittest.TestCase):
                                  "at": times})
         self.assert_same(clean(frame("YORK", pd.Timestamp("1900-01-01", tz="UTC"))),
                          frame("York", pd.NaT))
+
+    def test_categories_that_are_numbers_are_no_measurement(self):
+        frame = pd.DataFrame({"route": pd.Categorical(ages(4500))})
+        self.assertEqual(list(check(frame).cause), ["format"])
+        self.assert_same(clean(frame), frame)
+
+    def test_category_is_added_for_a_new_label(self):
+        known = [{"col": "town", "property": "alias", "value": "NYC", "becomes": "New York"}]
+        got = clean(pd.DataFrame({"town": ["NYC", "Bath"]}, dtype="category"), using_profile=known)
+        self.assertEqual((list(got.town), got.town.dtype), (["New York", "Bath"], "category"))
 
     def test_integers_that_gain_a_gap_become_nullable(self):
         for dtype, nullable in (("int64", "Int64"), ("int16", "Int16"), ("Int32", "Int32")):

@@ -17,6 +17,10 @@ def columns_of(frame: Any) -> list[tuple[Hashable, list[Any]]]:
     return [(label, _values(column)) for label, column in frame.items()]
 
 
+def categorical_positions(frame: Any) -> list[int]:
+    return [i for i, dtype in enumerate(frame.dtypes) if isinstance(dtype, pandas.CategoricalDtype)]
+
+
 def index_levels_of(frame: Any, wanted: list[Any]) -> list[tuple[Hashable, list[Any]]]:
     names = [name for name in frame.index.names if name in wanted and name not in frame.columns]
     return [(name, _values(frame.index.get_level_values(name))) for name in names]

@@ -16,6 +16,10 @@ def columns_of(frame: Any) -> list[tuple[Hashable, list[Any]]]:
     return [(column.name, _values(column)) for column in frame.iter_columns()]
 
 
+def categorical_positions(frame: Any) -> list[int]:
+    return [i for i, dtype in enumerate(frame.dtypes) if dtype in (polars.Categorical, polars.Enum)]
+
+
 def index_levels_of(frame: Any, wanted: list[Any]) -> list[tuple[Hashable, list[Any]]]:
     return []
 

@@ -16,6 +16,7 @@ from typing import Any, Optional
 
 from .connection import Cell
 from .csv_file import CsvFile
+from .profiles import profile_as_json, read_profile
 from .table import Finding, Table
 
 _NO_FINDINGS, _SOME_FINDINGS, _FAILED = 0, 1, 2
@@ -25,6 +26,7 @@ _OUTPUTS = {
     "clean": "write the file as it came, with only the sure repairs made",
     "report": "write an HTML page on the findings",
     "findings": "write every finding, as CSV",
+    "save_profile": "write what can be learnt from the file, as JSON to edit",
 }
 _CHECK_OPTIONS = {
     "columns": ("NAMES", "list only the findings in these columns"),
@@ -46,6 +48,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("file", type=Path, metavar="FILE", help="a CSV file with a header")
     for name, purpose in _OUTPUTS.items():
         parser.add_argument("--" + name.replace("_", "-"), type=Path, metavar="OUT", help=purpose)
+    parser.add_argument("--profile", type=Path, metavar="IN", help="hold the file to a profile")
     parser.add_argument("--encoding", default="utf-8", help="of the file (default: utf-8)")
     parser.add_argument("--skip", type=int, default=0, metavar="N", help="lines above the header")
     parser.add_argument("--delimiter", metavar="CHARACTER", help="between cells (default: sniffed)")
@@ -67,7 +70,7 @@ def _is_same_file(a: Path, b: Path) -> bool:
 
 def _refuse_bad_outputs(arguments: argparse.Namespace) -> None:
     """Before the work, which may be long."""
-    in_use = [arguments.file]
+    in_use = [path for path in (arguments.file, arguments.profile) if path]
     for name in _OUTPUTS:
         path = getattr(arguments, name)
         if path is None:
@@ -167,6 +170,10 @@ def _make_outputs(arguments: argparse.Namespace, options: dict[str, Any], file: 
         outputs[arguments.findings] = _findings_as_csv(table.findings(), table.names).encode()
     if arguments.report:
         outputs[arguments.report] = table.report(options, of_plan=bool(arguments.clean)).encode()
+    if arguments.save_profile:
+        known = table.options_of("outlier_profile")
+        learnt = table.learn_profile({name: options[name] for name in options if name in known})
+        outputs[arguments.save_profile] = profile_as_json(learnt).encode()
     if arguments.clean:  # last, since it changes the table
         outputs[arguments.clean] = _repaired(file, table).encode(arguments.encoding)
     return outputs
@@ -175,6 +182,7 @@ def _make_outputs(arguments: argparse.Namespace, options: dict[str, Any], file: 
 def _run(arguments: argparse.Namespace) -> int:
     _refuse_bad_outputs(arguments)
     options = {name: getattr(arguments, name) for name in _CHECK_OPTIONS}
+    profile = read_profile(arguments.profile) if arguments.profile else None
     with _progress("Reading"):
         content = arguments.file.read_bytes()
         csv.field_size_limit(min(len(content), 2**31 - 1))
@@ -182,6 +190,8 @@ def _run(arguments: argparse.Namespace) -> int:
         name = _printable(arguments.file.name).removeprefix("sqlite_")
         table = Table(name, file.header, ((line, *cells) for line, cells in file.rows()))
     with closing(table):
+        if profile is not None:
+            table.use_profile(profile)
         with _progress(f"Checking {_counted(table.row_count, 'row')}"):
             table.make_plan("outlier_check", options)
             findings = table.findings()

@@ -1,11 +1,13 @@
 """Checking, repairing and filling a pandas or polars frame. Neither is imported unless given."""
 
+import os
 import sys
 from contextlib import closing
 from importlib import import_module
 from typing import Any, TypeVar
 
 from .connection import Cell
+from .profiles import PROFILE_FIELDS, Profile, read_profile
 from .table import Finding, Options, Table
 from .values import as_cells, as_values
 
@@ -21,6 +23,15 @@ def _library_of(frame: Any) -> Any:
     raise TypeError(f"expected a DataFrame of pandas or polars, not {type(frame).__name__}")
 
 
+def _given_profile(given: Any) -> Profile:
+    if isinstance(given, (str, os.PathLike)):
+        return read_profile(given)
+    if given is None or isinstance(given, list):
+        return given or []
+    columns = dict(_library_of(given).columns_of(given))
+    return [dict(zip(columns, row)) for row in zip(*map(as_cells, columns.values()))]
+
+
 class _FrameTable(Table):
     """A row_id is a position. Levels of the index that order or group the rows are columns too."""
 
@@ -32,9 +43,16 @@ class _FrameTable(Table):
         named = [options.get("order_by"), options.get("group_by")]
         named += [label for labels in named if isinstance(labels, list) for label in labels]
         columns += self.library.index_levels_of(frame, [x for x in named if x is not None])
+        known = _given_profile(options.get("using_profile"))
         self.values = [values for _, values in columns]
         rows = zip(range(len(frame)), *map(as_cells, self.values))
         super().__init__("frame", [label for label, _ in columns], rows)
+        has_kind = {row.get("col") for row in known if row.get("property") == "kind"}
+        names = [self.names[position] for position in self.library.categorical_positions(frame)]
+        kinds = [{"col": name, "property": "kind", "value": "category"}
+                 for name in names if name not in has_kind]
+        if known or kinds:
+            self.use_profile([*known, *kinds])
 
     def suggestions(self, findings: list[Finding]) -> list[Any]:
         """Each as a value like those of its column."""
@@ -86,4 +104,13 @@ def clean(frame: Frame, **options: Any) -> Frame:
 def fill(frame: Frame, **options: Any) -> Frame:
     """A new frame with estimates in the gaps. The options are those of outlier_gaps."""
     result: Frame = _apply(frame, "outlier_gaps", options)
+    return result
+
+
+def profile(frame: Frame, **options: Any) -> Frame:
+    """What outlier_profile learns, as a frame to edit and to pass as `using_profile`."""
+    with closing(_FrameTable(frame, options)) as table:
+        rows = table.learn_profile(options)
+    columns = {field: [row[field] for row in rows] for field in PROFILE_FIELDS}
+    result: Frame = table.library.new_frame(columns, {})
     return result

@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Optional
 
 from .connection import Cell, connect, quoted
+from .profiles import PROFILE_FIELDS, Profile
 
 Options = Mapping[str, Any]
+
+_OWN_TABLES = {"plan", "writes", "profile"}
 
 # Those that name columns, by one label or a list of them.
 _COLUMN_OPTIONS = {"columns", "group_by", "order_by", "exclude_columns", "predictors", "categories"}
@@ -50,15 +53,14 @@ class Table:
     def __init__(self, name: str, labels: Sequence[Hashable], rows: Iterable[Sequence[Cell]]):
         self.labels = list(labels)
         self.names = _distinct_names(labels)
-        self._source = quoted(name)
-        self._plan = quoted(name + " plan")
-        self._writes = quoted(name + " writes")
-        self._knows_decimal_mark = False
+        self._source = quoted(name + "_" if name.lower() in _OWN_TABLES else name)
+        self._has_profile = self._knows_decimal_mark = False
         self._conn = connect(check_same_thread=False)
         columns = ", ".join(map(quoted, self.names))
         try:
             with self._conn:
                 self._conn.execute(f"CREATE TABLE {self._source}({columns})")
+                self._conn.execute(f"CREATE TABLE profile({', '.join(PROFILE_FIELDS)})")
                 marks = ", ?" * len(self.names)
                 insert = f"INSERT INTO {self._source}(_rowid_, {columns}) VALUES (?{marks})"
                 self.row_count = self._conn.executemany(insert, rows).rowcount
@@ -91,11 +93,19 @@ class Table:
         named = [name for name, label in zip(self.names, self.labels) if label in labels]
         return ", ".join(map(quoted, named))
 
+    def use_profile(self, profile: Profile) -> None:
+        """For every later call."""
+        rows = ([row.get(field) for field in PROFILE_FIELDS] for row in profile)
+        with self._conn:
+            self._conn.executemany("INSERT INTO profile VALUES (?, ?, ?, ?, ?)", rows)
+        self._has_profile = True
+        self._knows_decimal_mark |= any(row.get("property") == "decimal_mark" for row in profile)
+
     def _in_sql(self, options: Options) -> dict[str, Cell]:
         """The options that are set, as the extension takes them."""
-        settings = {}
+        settings: dict[str, Cell] = {"using_profile": "profile"} if self._has_profile else {}
         for name, value in options.items():
-            if value is None:
+            if value is None or name == "using_profile":
                 continue
             if name in _COLUMN_OPTIONS:
                 value = self._column_list(value) or None
@@ -104,37 +114,46 @@ class Table:
             settings[name] = value
         return settings
 
-    def make_plan(self, function: str, options: Options) -> None:
-        """Saves the result of a table function. Its arguments go by their names, less `arg_`."""
+    def options_of(self, function: str) -> dict[str, str]:
+        """The hidden column for each option of a table function. An argument loses its `arg_`."""
         hidden = self._query("SELECT name FROM pragma_table_xinfo(?) WHERE hidden", function)
-        known = {name.removeprefix("arg_"): name for name, in hidden}
-        for name in ("source", "key_column", "rowid", "oid", "_rowid_"):
-            known.pop(name, None)
+        set_here = ("arg_source", "key_column", "rowid", "oid", "_rowid_")
+        return {name.removeprefix("arg_"): name for name, in hidden if name not in set_here}
+
+    def _call(self, statement: str, function: str, options: Options) -> list[Any]:
+        """Runs a statement that lacks only its FROM."""
+        known = self.options_of(function)
         for name in options:
             if name not in known:
                 raise TypeError(f"there is no option {name!r}; there are {', '.join(known)}")
-        self._knows_decimal_mark = options.get("decimal_mark") is not None
-        settings: dict[str, Cell] = {"columns": "*", **self._in_sql(options)}
-        conditions = " AND ".join(f"{known[name]} IS ?" for name in settings)
-        self._query(
-            f"CREATE TABLE {self._plan} AS SELECT * FROM {function}(?) WHERE {conditions}",
-            self._source,
-            *settings.values(),
-        )
+        settings = self._in_sql(options)
+        if "columns" in known:
+            settings.setdefault("columns", "*")
+        conditions = "".join(f" AND {known[name]} IS ?" for name in settings)
+        sql = f"{statement} FROM {function} WHERE arg_source = ?{conditions}"
+        return self._query(sql, self._source, *settings.values())
+
+    def make_plan(self, function: str, options: Options) -> None:
+        self._knows_decimal_mark |= options.get("decimal_mark") is not None
+        self._call("CREATE TABLE plan AS SELECT *", function, options)
+
+    def learn_profile(self, options: Options) -> Profile:
+        rows = self._call("SELECT " + ", ".join(PROFILE_FIELDS), "outlier_profile", options)
+        return [dict(zip(PROFILE_FIELDS, row)) for row in rows]
 
     def findings(self) -> list[Finding]:
         """Those of a plan from outlier_check."""
         positions = {name: position for position, name in enumerate(self.names)}
-        rows = self._query(f"SELECT {', '.join(Finding._fields)} FROM {self._plan}")
+        rows = self._query(f"SELECT {', '.join(Finding._fields)} FROM plan")
         return [Finding(row_id, grp, positions.get(col), *rest) for row_id, grp, col, *rest in rows]
 
     def _apply(self) -> None:
         """outlier_apply blanks no cell that alone shows a decimal mark, so it is given no blanks if
         the caller knows the mark."""
         writes = "replacement NOTNULL" if self._knows_decimal_mark else "1"
-        self._query(f"CREATE TABLE {self._writes} AS SELECT * FROM {self._plan} WHERE {writes}")
+        self._query(f"CREATE TABLE writes AS SELECT * FROM plan WHERE {writes}")
         try:
-            self._query("SELECT outlier_apply(?, ?)", self._source, self._writes)
+            self._query("SELECT outlier_apply(?, 'writes')", self._source)
         except sqlite3.OperationalError as error:
             if "no longer read" not in str(error):
                 raise
@@ -145,10 +164,10 @@ class Table:
         """The new cells, by column and row_id. In text, a number is written as the others are."""
         self._apply()
         changes = {}
-        for col, in self._query(f"SELECT DISTINCT col FROM {self._plan} WHERE col NOTNULL"):
+        for col, in self._query("SELECT DISTINCT col FROM plan WHERE col NOTNULL"):
             cell = f"CASE WHEN plan.replacement NOTNULL THEN source.{quoted(col)} END"
             rows = self._query(
-                f"SELECT plan.row_id, {cell} FROM {self._plan} AS plan"
+                f"SELECT plan.row_id, {cell} FROM plan"
                 f" JOIN {self._source} AS source ON source._rowid_ = plan.row_id"
                 f" WHERE plan.col = ? AND {cell} IS NOT plan.value",
                 col,
@@ -161,6 +180,6 @@ class Table:
         settings = self._in_sql(options)
         columns = settings.pop("columns", None)
         if of_plan:
-            settings["plan"] = self._plan
+            settings["plan"] = "plan"
         sql = "SELECT outlier_report(?, ?, ?)"
         return str(self._query(sql, self._source, columns, json.dumps(settings))[0][0])
