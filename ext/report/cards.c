@@ -124,8 +124,9 @@ void write_rare_rows(Page *page) {
   int wanted = (int)argument_number(task, page->arguments, "rare_rows"), shown = 0;
   if (wanted == 0) return;
   bool *is_listed = arena_alloc_zeroed(task, page->data.rows, sizeof *is_listed);
+  if (!is_listed) return;
   const Findings *findings = &page->inspection.findings;
-  for (int64_t i = 0; is_listed && i < findings->count; i++) {
+  for (int64_t i = 0; i < findings->count; i++) {
     if (findings->items[i].row != EVERY_ROW) is_listed[findings->items[i].row] = true;
   }
   char *call = query_text(page, QUERY_RARE_ROWS);

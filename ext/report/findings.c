@@ -71,7 +71,8 @@ static void replace_extremes(Page *page) {
     ArenaMark mark = arena_mark(page->task);
     const double *values =
         values_with_codes(page->task, checked_column(page, number), page->data.rows);
-    int distinct = values ? few_distinct_values(values, page->data.rows) : 0;
+    if (!values) break;
+    int distinct = few_distinct_values(values, page->data.rows);
     for (int32_t group = 0; group < page->data.group_count && task_tick(page->task, 64); group++) {
       GroupRows rows = dataset_group(&page->data, group);
       Sample sample;

@@ -33,9 +33,17 @@ static void write_event(Page *page, GroupRows rows, const Event *event) {
              first.text, last.text);
 }
 
-static void write_events(Page *page, GroupRows rows, SeriesRows series) {
+// A record that is a finding has been shown already.
+static void write_events(Page *page, GroupRows rows, SeriesRows series, const double *sound) {
   EventList events = {0};
   find_events(page->task, series, FIND_CYCLES, &events);
+  int64_t kept = 0;
+  for (int64_t i = 0; i < events.count; i++) {
+    Event event = events.items[i];
+    if (event.kind == EVENT_RECORD && isnan(sound[group_row(rows, event.peak_row)])) continue;
+    events.items[kept++] = event;
+  }
+  events.count = kept;
   int64_t earlier = max_int(events.count - MOST_EVENTS, 0);
   write_html(page, "<ul>\n");
   if (earlier > 0) {
@@ -85,7 +93,7 @@ static void write_series_picture(Page *page, const Column *column, GroupRows row
                          .y_label = cell_label(text_cell(column->name)),
                          .outlier_budget = MOST_SERIES_MARKS};
   plot_series(task, page->html, points, count, page->data.times_are_dates, &options);
-  write_events(page, rows, series);
+  write_events(page, rows, series, sound);
 }
 
 static void write_one_series(Page *page, int number, int32_t group) {
@@ -135,7 +143,7 @@ static Ranked *rank_series(Page *page, int32_t *count) {
     series[finding->column * data->group_count + dataset_group_of(data, finding->row)].key--;
   }
   *count = 0;
-  for (int32_t i = 0; i < all && task_tick(page->task, 32); i++) {
+  for (int32_t i = 0; series && i < all && task_tick(page->task, 32); i++) {
     int number = i / data->group_count;
     if (page->columns[number].figures.count == 0) continue;
     if (is_part_of_time(checked_column(page, number))) continue;
