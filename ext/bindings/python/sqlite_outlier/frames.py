@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from .connection import Cell
 from .profiles import PROFILE_FIELDS, Profile, read_profile
-from .table import Finding, Options, Table
+from .table import Finding, Options, Table, as_list
 from .values import as_cells, as_values
 
 Frame = TypeVar("Frame")
@@ -40,9 +40,9 @@ class _FrameTable(Table):
         columns = self.library.columns_of(frame)
         if not columns:
             raise ValueError("the frame has no columns")
-        named = [options.get("order_by"), options.get("group_by")]
-        named += [label for labels in named if isinstance(labels, list) for label in labels]
-        columns += self.library.index_levels_of(frame, [x for x in named if x is not None])
+        named = [label for option in ("order_by", "group_by") if options.get(option) is not None
+                 for label in as_list(options[option])]
+        columns += self.library.index_levels_of(frame, named)
         known = _given_profile(options.get("using_profile"))
         self.values = [values for _, values in columns]
         rows = zip(range(len(frame)), *map(as_cells, self.values))

@@ -43,8 +43,9 @@ def _distinct_names(labels: Sequence[Hashable]) -> list[str]:
     return names
 
 
-def _is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+def as_list(value: Any) -> list[Any]:
+    is_list = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+    return list(value) if is_list else [value]
 
 
 class Table:
@@ -86,7 +87,7 @@ class Table:
             given = [given]
         elif isinstance(given, str):  # a list as SQL takes it
             return given
-        labels = list(given) if _is_list(given) else [given]
+        labels = as_list(given)
         for label in labels:
             if label not in self.labels:
                 raise KeyError(f"there is no column {label!r}")
@@ -109,8 +110,8 @@ class Table:
                 continue
             if name in _COLUMN_OPTIONS:
                 value = self._column_list(value) or None
-            elif name == "missing_values" and _is_list(value):
-                value = ", ".join(quoted(str(word)) for word in value) or None
+            elif name == "missing_values" and not isinstance(value, str):
+                value = ", ".join(quoted(str(word)) for word in as_list(value)) or None
             settings[name] = value
         return settings
 
