@@ -48,6 +48,16 @@ static void write_option(Page *page, const char *name, const char *format, const
   write_html(page, "</li>\n");
 }
 
+static void write_inferred_checks(Page *page, const bool *has_kind) {
+  for (int kind = 0; kind < COUNT_OF(KIND_CHECKS); kind++) {
+    if (has_kind[kind] && KIND_CHECKS[kind]) write_html(page, "<li>@</li>\n", KIND_CHECKS[kind]);
+  }
+  if (page->named_columns.count == 0) write_html(page, "<li>Rows were checked for copies.</li>\n");
+  write_option(page, "group_by", "Each group of <b>@</b> was judged by itself.", NULL);
+  write_option(page, "order_by", "Numbers were also checked as series, in the order of <b>@</b>.",
+               "Nothing was checked over time. That needs the option <code>order_by</code>.");
+}
+
 void write_what_was_checked(Page *page) {
   const ColumnSet *all = &page->data.roles[0];
   bool has_kind[COUNT_OF(KIND_CHECKS)] = {0};
@@ -58,10 +68,12 @@ void write_what_was_checked(Page *page) {
     has_kind[all->columns[i]->kind] |= write_column_row(page, all->columns[i]);
   }
   write_html(page, "</table>\n<ul>\n");
-  for (int kind = 0; kind < COUNT_OF(KIND_CHECKS); kind++) {
-    if (has_kind[kind] && KIND_CHECKS[kind]) write_html(page, "<li>@</li>\n", KIND_CHECKS[kind]);
+  if (argument_number(page->task, page->arguments, "only_profile") == 1) {
+    write_html(page,
+               "<li>Only unreadable cells, codes and what breaks the profile were sought.</li>\n");
+  } else {
+    write_inferred_checks(page, has_kind);
   }
-  if (page->named_columns.count == 0) write_html(page, "<li>Rows were checked for copies.</li>\n");
   if (all->count > 0 && all->columns[0]->tally.totals > 0) {
     write_html(page, "<li>A row of totals was left out.</li>\n");
   }
@@ -69,9 +81,6 @@ void write_what_was_checked(Page *page) {
     write_html(page, "<li>Extremes are those of the rule @, with k = @.</li>\n",
                page->named_rule.rule->name, label_of_number(page->named_rule.k).text);
   }
-  write_option(page, "group_by", "Each group of <b>@</b> was judged by itself.", NULL);
-  write_option(page, "order_by", "Numbers were also checked as series, in the order of <b>@</b>.",
-               "Nothing was checked over time. That needs the option <code>order_by</code>.");
   write_option(page, "using_profile", "The table was held to the profile <b>@</b>.",
                "Blanks were only counted, and no bounds or rules of your own were checked.");
   write_html(page, "</ul></section>\n");

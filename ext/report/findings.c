@@ -132,11 +132,7 @@ bool gather_findings(Page *page) {
 }
 
 int checked_column_named(const Page *page, const char *name) {
-  int index = source_find_column(&page->data.source, name);
-  for (int number = 0; number < page->inspection.columns.count; number++) {
-    if (checked_column(page, number)->index == index) return number;
-  }
-  return NO_COLUMN;
+  return checked_number(&page->inspection, source_find_column(&page->data.source, name));
 }
 
 void overwrite_findings(const Page *page, int column, double *values, double x) {

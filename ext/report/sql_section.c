@@ -30,7 +30,7 @@ static void append_given(Page *page, sqlite3_str *sql, const char *name) {
 // What outlier_check takes is passed on, less what only the checks need.
 static void append_options(Page *page, sqlite3_str *sql, Query query) {
   static const Option options[] = {CHECK_OPTIONS};
-  static const char *const for_checks[] = {"order_by", "random_state", NULL};
+  static const char *const for_checks[] = {"order_by", "random_state", "only_profile", NULL};
   const char *joint = " WHERE";
   for (int i = 0; i < COUNT_OF(options); i++) {
     const char *name = options[i].name;
