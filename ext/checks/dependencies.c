@@ -165,9 +165,10 @@ static void list_conflict(Task *task, const Determinants *all, const Conflict *c
     finding.is_sure = conflict->is_inexplicable && finding.confidence >= 0.95;
   }
   const Column *grouping = all->table->columns[all->witnesses.items[conflict->chief].number].column;
+  CellCursor cursor = {0};
   add_finding(task, subject->findings, finding, "Of the %d rows with %s %s, %d have %s.",
               group->rows + (subject->now->of_row[row] == NO_LABEL), grouping->name,
-              cell_text(column_cell(grouping, row)).text, group->usual_rows,
+              cell_text(column_cell(grouping, row, &cursor)).text, group->usual_rows,
               cell_text(finding.suggestion).text);
 }
 

@@ -7,23 +7,24 @@ static bool is_blank_cell(Cell cell) {
 }
 
 // The column's own levels come first.
-static int32_t label_of_row(Task *task, LabelColumn *labels, int32_t row) {
+static int32_t label_of_row(Task *task, LabelColumn *labels, int32_t row, CellCursor *cursor) {
   const Column *column = labels->column;
   double value = column->values[row];
   CellState state = value_state(value);
   if (state == STATE_GOOD && column->has_levels) return 1 + (int32_t)value;
   if (state == STATE_CODE || state == STATE_TOTAL) return NO_LABEL;
   bool is_measured = state == STATE_GOOD && column->kind == KIND_MEASUREMENT;
-  Cell cell = is_measured ? real_cell(value) : column_cell(column, row);
+  Cell cell = is_measured ? real_cell(value) : column_cell(column, row, cursor);
   if (is_blank_cell(cell)) return NO_LABEL;
   return 1 + (int32_t)column->levels.count + cell_set_add(task, &labels->others, &cell);
 }
 
 static void number_labels(Task *task, LabelColumn *labels, int32_t rows) {
   const CellSet *levels = &labels->column->levels;
+  CellCursor cursor = {0};
   labels->written = arena_alloc(task, rows, sizeof(int32_t));
   for (int32_t row = 0; row < rows && task_tick(task, 8); row++) {
-    labels->written[row] = label_of_row(task, labels, row);
+    labels->written[row] = label_of_row(task, labels, row, &cursor);
   }
   int32_t count = (int32_t)(1 + levels->count + labels->others.count);
   Categorical *now = labels->now;

@@ -62,6 +62,7 @@ static void learn_codes(ColumnLearner *learning) {
   const Column *column = learning->column;
   const Findings *findings = &learner->inspection.findings;
   CellSet codes = {.width = 1};
+  CellCursor cursor = {0};
   for (int64_t i = 0; i < findings->count && task_tick(learner->task, 2); i++) {
     const Finding *finding = &findings->items[i];
     if (finding->column != learning->number || finding->row == EVERY_ROW) continue;
@@ -71,7 +72,7 @@ static void learn_codes(ColumnLearner *learning) {
     if (state == STATE_GOOD && !column->has_levels && !column->has_times) continue;
     Cell code = state == STATE_CODE
                     ? cell_as_whole(real_cell(number_as_written(column, finding->row)))
-                    : column_cell(column, finding->row);
+                    : column_cell(column, finding->row, &cursor);
     int64_t known = codes.count;
     if (known < MOST_LEARNT_CODES && cell_set_add(learner->task, &codes, &code) == known)
       add_statement(learner, statement_on(learning, "missing", code),

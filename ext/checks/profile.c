@@ -68,9 +68,10 @@ static void list_gaps_by_profile(Task *task, Inspection *inspection, int number)
   const Column *column = inspection->columns.columns[number];
   const ColumnProfile *stated = column->stated;
   if (column->tally.missing == 0 || (stated->missing.count == 0 && !stated->is_required)) return;
+  CellCursor cursor = {0};
   for (int32_t row = 0; row < inspection->data->rows && task_tick(task, 1); row++) {
     if (column_state(column, row) != STATE_MISSING) continue;
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     ParsedNumber parsed;
     cell_quantity(cell, column->notation.mark, &parsed);
     if (is_listed_missing(&stated->missing, cell, parsed.number)) {
@@ -97,11 +98,12 @@ static Cell alias_target(const Dataset *data, const Column *column, int32_t entr
 static void list_aliases(Task *task, Inspection *inspection, int number) {
   const Column *column = inspection->columns.columns[number];
   if (column->stated->aliases.keys.count == 0) return;
+  CellCursor cursor = {0};
   for (int32_t row = 0; row < inspection->data->rows && task_tick(task, 16); row++) {
     int32_t entry = find_stated_cell(&column->stated->aliases, column, row);
     if (entry == NO_ENTRY || column_state(column, row) == STATE_TOTAL) continue;
     Cell target = alias_target(inspection->data, column, entry);
-    if (cells_identical(target, column_cell(column, row))) continue;
+    if (cells_identical(target, column_cell(column, row, &cursor))) continue;
     add_finding(task, &inspection->findings,
                 (Finding){row, number, CAUSE_SPELLING, 1, true, .suggestion = target},
                 "The profile says that it always becomes %s.", cell_text(target).text);
@@ -161,11 +163,12 @@ static void list_other_labels(Task *task, Inspection *inspection, int number) {
 
 // False if the row has a blank among the columns. Levels and times compare as their numbers do.
 static bool tuple_of_row(const Column *const *columns, int count, int32_t row, Cell *tuple) {
+  CellCursor cursor = {0};
   for (int i = 0; i < count; i++) {
     CellState state = column_state(columns[i], row);
     if (state != STATE_GOOD && state != STATE_UNREADABLE) return false;
-    tuple[i] =
-        state == STATE_GOOD ? real_cell(columns[i]->values[row]) : column_cell(columns[i], row);
+    tuple[i] = state == STATE_GOOD ? real_cell(columns[i]->values[row])
+                                   : column_cell(columns[i], row, &cursor);
   }
   return true;
 }

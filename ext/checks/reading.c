@@ -6,7 +6,8 @@
 
 static void add_unreadable(Task *task, Inspection *inspection, int number, int32_t row) {
   const Column *column = inspection->columns.columns[number];
-  Cell cell = column_cell(column, row);
+  CellCursor cursor = {0};
+  Cell cell = column_cell(column, row, &cursor);
   CellProblem problem = problem_of_cell(column, cell, row);
   Finding finding = {row, number, CAUSE_UNREADABLE, .confidence = 1};
   if (column->notation.mark_is_unknown) {

@@ -90,12 +90,12 @@ static ColumnList all_candidates(Task *task, const Role *role, const Dataset *da
   return list;
 }
 
-static Column *add_column(Task *task, Dataset *data, Candidates *candidates, int index) {
+static Column *add_column(Dataset *data, Candidates *candidates, int index) {
   if (candidates->slot_of[index] == NO_COLUMN) {
     candidates->slot_of[index] = data->column_count;
     data->columns[data->column_count++] =
         (Column){data->source.columns[index].name, index, .stated = &data->profile.columns[index],
-                 .levels = {.width = 1}, .stored = task_alloc_zeroed(task, 1, sizeof(CellLog))};
+                 .levels = {.width = 1}};
   }
   return &data->columns[candidates->slot_of[index]];
 }
@@ -103,15 +103,15 @@ static Column *add_column(Task *task, Dataset *data, Candidates *candidates, int
 static void add_columns(Task *task, Dataset *data, Candidates *candidates) {
   int most = data->source.count + 1; // with the rowid
   data->columns = task_alloc(task, most, sizeof(Column));
-  candidates->slot_of = task_alloc(task, most, sizeof(int));
+  candidates->slot_of = arena_alloc(task, most, sizeof(int));
   if (!candidates->slot_of) return;
   for (int i = 0; i < most; i++) candidates->slot_of[i] = NO_COLUMN;
   if (candidates->time != NO_COLUMN)
-    data->time_column = add_column(task, data, candidates, candidates->time);
+    data->time_column = add_column(data, candidates, candidates->time);
   for (int role = 0; role < MAX_ROLES; role++) {
     ColumnList list = candidates->of_role[role];
     for (int i = 0; i < list.count; i++) {
-      add_column(task, data, candidates, list.columns[i])->is_named |= data->roles[role].is_named;
+      add_column(data, candidates, list.columns[i])->is_named |= data->roles[role].is_named;
     }
   }
 }
@@ -140,6 +140,5 @@ void choose_candidates(Task *task, const DatasetRequest *request, Dataset *data,
 void candidates_end(Candidates *candidates) {
   for (int i = 0; i < MAX_ROLES; i++) sqlite3_free(candidates->of_role[i].columns);
   sqlite3_free(candidates->categories.columns);
-  sqlite3_free(candidates->slot_of);
   *candidates = (Candidates){0};
 }

@@ -53,7 +53,7 @@ typedef struct {
   bool has_levels, has_times;
   CellSet levels;
 
-  CellLog *stored;
+  CellLog stored;
   double *set_aside; // the numbers of codes and totals
   int64_t set_aside_count, set_aside_capacity;
   Notation notation;
@@ -108,14 +108,15 @@ static inline double number_as_written(const Column *column, int64_t row) {
 }
 
 static inline Cell column_level(const Column *column, double level) {
+  assert(level >= 0 && level < (double)column->levels.count);
   return *cell_set_tuple(&column->levels, (int64_t)level);
 }
 
-// A cell as it was stored. Its bytes last until the next call for this column.
-static inline Cell column_cell(const Column *column, int64_t row) {
+// A cell as it was stored. Its bytes may be the cursor's, and last until that is used again.
+static inline Cell column_cell(const Column *column, int64_t row, CellCursor *cursor) {
   double value = column->values[row];
   if (column->has_levels && !isnan(value)) return column_level(column, value);
-  return cell_log_at(column->stored, row, number_as_written(column, row));
+  return cell_log_read(&column->stored, row, number_as_written(column, row), cursor);
 }
 
 // The entry of a profile's list that a cell matches, or NO_ENTRY.
@@ -123,7 +124,8 @@ static inline int32_t find_stated_cell(const StatedValues *stated, const Column 
                                        int64_t row) {
   if (stated->keys.count == 0) return NO_ENTRY;
   double number = column->has_levels || column->has_times ? NAN : number_as_written(column, row);
-  return find_stated_value(stated, column_cell(column, row), number);
+  CellCursor cursor = {0};
+  return find_stated_value(stated, column_cell(column, row, &cursor), number);
 }
 
 static inline bool is_allowed_cell(const Column *column, int64_t row) {

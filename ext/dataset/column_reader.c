@@ -45,7 +45,7 @@ static double keep_other_cell(Task *task, Column *column, Cell cell, NumberStatu
     tally->long_bytes += cell.length;
     if (tally->long_bytes > MOST_LONG_BYTES) cell.length = LONG_CELL;
   }
-  cell_log_add(task, column->stored, cell);
+  cell_log_add(task, &column->stored, cell);
   if (status == NUMBER_MISSING) {
     tally->missing++;
     return value_in_state(STATE_MISSING, 0);
@@ -65,10 +65,10 @@ double column_read_cell(Task *task, Column *column, Cell cell) {
   column->tally.dashes += parsed.is_dash;
   if (status != NUMBER_OK) return keep_other_cell(task, column, cell, status);
   if (cell.type == SQLITE_TEXT) {
-    cell_log_add_numeral(task, column->stored, cell, &parsed);
+    cell_log_add_numeral(task, &column->stored, cell, &parsed);
   } else {
     column->tally.reals += cell.type == SQLITE_FLOAT;
-    cell_log_add(task, column->stored, cell);
+    cell_log_add(task, &column->stored, cell);
   }
   return parsed.number;
 }
@@ -79,10 +79,12 @@ double column_read_any_value(Task *task, Column *column, sqlite3_value *value) {
 
 void column_read_again(Task *task, Column *column, int64_t rows, const int32_t *group_of,
                        const int *group_marks) {
-  CellLog before = *column->stored;
+  assert(!column->has_levels && !column->has_times && column->set_aside_count == 0);
+  assert((column->notation.mark == MARK_BOTH) == (group_marks != NULL));
+  CellLog before = column->stored;
   Notation settled = column->notation;
   int64_t long_bytes = column->tally.long_bytes;
-  *column->stored = (CellLog){0};
+  column->stored = (CellLog){0};
   column->tally = (Tally){0};
   for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
     if (settled.mark == MARK_BOTH) column->notation.mark = group_marks[group_of[row]];
@@ -118,6 +120,5 @@ void column_end(Column *column) {
   sqlite3_free(column->set_aside);
   missing_values_end(&column->notation.missing_values);
   cell_set_end(&column->levels);
-  if (column->stored) cell_log_end(column->stored);
-  sqlite3_free(column->stored);
+  cell_log_end(&column->stored);
 }

@@ -26,11 +26,11 @@ static inline double column_read_value(Task *task, Column *column, sqlite3_value
   double x = sqlite3_value_double(value);
   if (type == SQLITE_FLOAT) {
     column->tally.reals++;
-    cell_log_add_tag(task, column->stored, LOG_SOME_REAL);
+    cell_log_add_tag(task, &column->stored, LOG_SOME_REAL);
     return x;
   }
   if (fabs(x) >= 0x1p53) return column_read_any_value(task, column, value);
-  cell_log_add_tag(task, column->stored, LOG_SOME_INTEGER);
+  cell_log_add_tag(task, &column->stored, LOG_SOME_INTEGER);
   return x;
 }
 

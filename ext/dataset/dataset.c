@@ -73,6 +73,8 @@ static void settle_remaining_marks(Task *task, const DatasetRequest *request, Da
 }
 
 bool dataset_read(Task *task, const DatasetRequest *request, Dataset *data) {
+  assert(!data->columns);
+  ArenaMark mark = arena_mark(task);
   Candidates candidates = {0};
   read_candidates(task, request, data, &candidates);
   settle_remaining_marks(task, request, data);
@@ -83,6 +85,7 @@ bool dataset_read(Task *task, const DatasetRequest *request, Dataset *data) {
     if (holds_quantities(data, &data->columns[i])) set_codes_aside(task, data, &data->columns[i]);
   }
   candidates_end(&candidates);
+  arena_release(task, mark);
   return task_ok(task);
 }
 

@@ -109,6 +109,7 @@ static inline bool is_key_column(const Dataset *data, int index) {
 
 // A group's rows, in the order of their times and then their keys, if that was asked for.
 static inline GroupRows dataset_group(const Dataset *data, int32_t group) {
+  assert(group >= 0 && group < data->group_count);
   int32_t begin = group > 0 ? data->group_ends[group - 1] : 0;
   return (GroupRows){data->arranged, begin, data->group_ends[group] - begin};
 }
@@ -121,9 +122,15 @@ static inline int32_t dataset_group_of(const Dataset *data, int64_t row) {
 INTERNAL void sample_of_group(Sample *sample, Task *task, const double *column, GroupRows group,
                               Scratch *scratch);
 
+// Starts zeroed.
+typedef struct {
+  CellCursor of_column[MAX_KEY_COLUMNS];
+} KeyCursor;
+
 // Fills `key.count` cells.
-static inline void dataset_key(const Dataset *data, int64_t row, Cell *out) {
-  for (int i = 0; i < data->key.count; i++) out[i] = cell_log_at(&data->keys[i], row, 0);
+static inline void dataset_key(const Dataset *data, int64_t row, KeyCursor *cursor, Cell *out) {
+  for (int i = 0; i < data->key.count; i++)
+    out[i] = cell_log_read(&data->keys[i], row, 0, &cursor->of_column[i]);
 }
 
 // For a message: a row's key or, without one, its position from 1.

@@ -57,7 +57,7 @@ static sqlite3_stmt *prepare_collated_groups(Task *task, const Dataset *data) {
 // Each group keeps the first of its spellings.
 static void merge_collated_groups(Task *task, Dataset *data) {
   CellSet *found = &data->group_values, merged = {.width = found->width};
-  int32_t *new_number = task_alloc_zeroed(task, found->count, sizeof(int32_t));
+  int32_t *new_number = arena_alloc_zeroed(task, found->count, sizeof(int32_t));
   sqlite3_stmt *firsts = prepare_collated_groups(task, data);
   if (firsts) task_check(task, sqlite3_bind_pointer(firsts, 1, found, GROUP_READER, NULL));
   while (new_number && statement_step(task, firsts)) {
@@ -70,7 +70,6 @@ static void merge_collated_groups(Task *task, Dataset *data) {
   for (int64_t row = 0; new_number && row < data->rows && task_tick(task, 1); row++) {
     data->group_of[row] = new_number[data->group_of[row]];
   }
-  sqlite3_free(new_number);
   cell_set_end(found);
   *found = merged;
 }
@@ -110,7 +109,8 @@ void sample_of_group(Sample *sample, Task *task, const double *column, GroupRows
 CellText dataset_row_name(const Dataset *data, int64_t row) {
   if (data->key.count == 0) return cell_text(integer_cell(row + 1));
   Cell key[MAX_KEY_COLUMNS];
-  dataset_key(data, row, key);
+  KeyCursor cursor = {0};
+  dataset_key(data, row, &cursor, key);
   return tuple_text(key, data->key.count);
 }
 

@@ -69,9 +69,10 @@ static bool is_ip_address(Cell cell) {
 static bool holds_ip_addresses(Task *task, const Column *column, int64_t rows) {
   if (column->tally.sure_marks[MARK_COMMA] == 0) return false;
   int64_t filled = rows - column->tally.missing, others = 0;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && 2 * others < filled && task_tick(task, 16); row++) {
-    others +=
-        column_state(column, row) != STATE_MISSING && !is_ip_address(column_cell(column, row));
+    others += column_state(column, row) != STATE_MISSING &&
+              !is_ip_address(column_cell(column, row, &cursor));
   }
   return 2 * others < filled;
 }

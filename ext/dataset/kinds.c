@@ -23,11 +23,12 @@ bool is_mostly_numbers(Task *task, const Dataset *data, const Column *column) {
   int64_t filled = data->rows - column->tally.missing - column->tally.totals;
   int64_t numbers = count_numbers(column, data->rows);
   int64_t words = 0;
+  CellCursor cursor = {0};
   for (int64_t row = 0;
        row < data->rows && 2 * numbers <= filled && 2 * words < filled && task_tick(task, 8);
        row++) {
     if (!is_unreadable(column->values[row])) continue;
-    if (is_bound(column_cell(column, row))) {
+    if (is_bound(column_cell(column, row, &cursor))) {
       numbers++;
     } else {
       words++;
@@ -41,9 +42,10 @@ static bool has_few_other_texts(Task *task, const Column *column, int64_t rows) 
   int64_t most = max_int(FEW_OTHER_TEXTS, rows / ROWS_PER_OTHER_TEXT);
   if (column->tally.unreadable - column->tally.ambiguous <= most) return true;
   CellSet texts = {.width = 1};
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && texts.count <= most && task_tick(task, 8); row++) {
     if (!is_unreadable(column->values[row])) continue;
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     ParsedNumber parsed;
     cell_quantity(cell, MARK_ANY, &parsed);
     if (parsed.status != NUMBER_AMBIGUOUS && !is_bound(cell)) cell_set_add(task, &texts, &cell);
@@ -60,9 +62,10 @@ static bool is_time_cell(Cell cell, double number) {
 
 // Whether the cells that are not missing are times, but for at most `exceptions` of them.
 static bool holds_times(Task *task, const Column *column, int64_t rows, int64_t exceptions) {
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && exceptions >= 0 && task_tick(task, 16); row++) {
     double value = column->values[row];
-    if (!is_missing(value) && !is_time_cell(column_cell(column, row), value)) exceptions--;
+    if (!is_missing(value) && !is_time_cell(column_cell(column, row, &cursor), value)) exceptions--;
   }
   return exceptions >= 0;
 }
@@ -116,9 +119,10 @@ static bool holds_unix_times(const Column *column, int64_t rows) {
 static bool holds_labels_with_digits(Task *task, const Column *column, int64_t rows) {
   if (column->notation.unit.kind != UNIT_WORD || column->tally.has_fraction) return false;
   int64_t words = 0;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 2); row++) {
     if (column_state(column, row) != STATE_UNREADABLE) continue;
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     ParsedNumber parsed;
     cell_quantity(cell, MARK_ANY, &parsed);
     words += parsed.status == NUMBER_UNREADABLE;
@@ -134,9 +138,10 @@ static bool holds_labels_with_digits(Task *task, const Column *column, int64_t r
 static bool holds_two_letter_codes(Task *task, const Column *column, int64_t rows) {
   int64_t texts = column->tally.unreadable, others = count_numbers(column, rows);
   if (column->tally.missing == 0 || texts == 0) return false;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && 10 * others < texts && task_tick(task, 8); row++) {
     if (column_state(column, row) != STATE_UNREADABLE) continue;
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     others += cell.length != 2 || !is_capital(cell.bytes[0]) || !is_capital(cell.bytes[1]);
   }
   return 10 * others < texts;

@@ -24,26 +24,27 @@ void begin_notation(Task *task, const DatasetRequest *request, Column *column) {
     add_missing_value(task, missing, stated->missing.values[i].word);
 }
 
-static ParsedNumber parse_stored_cell(const Column *column, int64_t row) {
+static ParsedNumber parse_stored_cell(const Column *column, int64_t row, CellCursor *cursor) {
   ParsedNumber parsed;
-  cell_quantity(column_cell(column, row), MARK_ANY, &parsed);
+  cell_quantity(column_cell(column, row, cursor), MARK_ANY, &parsed);
   return parsed;
 }
 
 // Boyer and Moore's vote finds the unit of most of the cells that have one, if there is such a
 // unit.
 static Unit commonest_unit(Task *task, const Column *column, int64_t rows, int64_t *count) {
+  CellCursor cursor = {0};
   Unit leader = {0};
   int64_t lead = 0;
   for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
-    Unit unit = parse_stored_cell(column, row).unit;
+    Unit unit = parse_stored_cell(column, row, &cursor).unit;
     if (!unit.kind) continue;
     if (lead == 0) leader = unit;
     lead += units_equal(&unit, &leader) ? 1 : -1;
   }
   *count = 0;
   for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
-    Unit unit = parse_stored_cell(column, row).unit;
+    Unit unit = parse_stored_cell(column, row, &cursor).unit;
     *count += units_equal(&unit, &leader);
   }
   return leader;
@@ -75,19 +76,19 @@ static int commoner_mark(const int64_t *sure_marks) {
 
 // Files from several places may have been joined, so each group gets the commoner of its own marks.
 static void read_by_group_marks(Task *task, const Dataset *data, Column *column) {
-  int *marks = task_alloc(task, data->group_count, sizeof(int));
+  CellCursor cursor = {0};
+  int *marks = arena_alloc(task, data->group_count, sizeof(int));
   for (int32_t group = 0; marks && group < data->group_count; group++) {
     GroupRows rows = dataset_group(data, group);
     int64_t sure_marks[MARK_BOTH] = {0};
     for (int32_t i = 0; i < rows.count && task_tick(task, 32); i++) {
-      ParsedNumber parsed = parse_stored_cell(column, group_row(rows, i));
+      ParsedNumber parsed = parse_stored_cell(column, group_row(rows, i), &cursor);
       if (!parsed.has_two_readings) sure_marks[parsed.mark]++;
     }
     marks[group] = commoner_mark(sure_marks);
   }
   column->notation.mark = MARK_BOTH;
   if (marks) column_read_again(task, column, data->rows, data->group_of, marks);
-  sqlite3_free(marks);
 }
 
 // At first 1.234 was read with a decimal point, and 1,234 not at all.
@@ -122,9 +123,10 @@ int decimal_mark_of_columns(const Dataset *data) {
 
 // 980 beside 1.460 suggests that the points group thousands.
 static bool has_whole_number(Task *task, const Column *column, int64_t rows) {
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
     double x = column->values[row];
-    if (x != 0 && x == floor(x) && parse_stored_cell(column, row).is_integer) return true;
+    if (x != 0 && x == floor(x) && parse_stored_cell(column, row, &cursor).is_integer) return true;
   }
   return false;
 }

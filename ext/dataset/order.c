@@ -10,6 +10,7 @@ typedef struct {
   const Dataset *data;
   double *remainders; // by row, what a time's double had to leave out; NULL while that is nothing
   Cell *keys;         // by row; unpacked at the first tie
+  CellCursor first_key;
 } RowOrder;
 
 static void keep_remainder(RowOrder *order, int64_t row, double remainder) {
@@ -21,10 +22,11 @@ static void keep_remainder(RowOrder *order, int64_t row, double remainder) {
 
 // Nanoseconds since 1970 have more digits than a double.
 static void keep_integer_remainders(RowOrder *order, const Column *column) {
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < order->data->rows && task_tick(order->task, 1); row++) {
     double rounded = column->values[row];
     if (!(fabs(rounded) >= 0x1p53 && fabs(rounded) < 0x1p63)) continue;
-    ParsedNumber exact = cell_number(column_cell(column, row), column->notation.mark);
+    ParsedNumber exact = cell_number(column_cell(column, row, &cursor), column->notation.mark);
     if (exact.is_integer) keep_remainder(order, row, (double)(exact.integer - (int64_t)rounded));
   }
 }
@@ -44,11 +46,12 @@ static void read_dates(RowOrder *order, Dataset *data, TimeReader *reader) {
   Task *task = order->task;
   const Column *column = data->time_column;
   data->owned_times = task_alloc(task, data->rows, sizeof(double));
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < data->rows && !reader->has_plain_number && task_tick(task, 16);
        row++) {
     Wide time = {NAN, 0};
     if (column_state(column, row) != STATE_TOTAL)
-      read_date_cell(task, reader, column_cell(column, row), row, &time);
+      read_date_cell(task, reader, column_cell(column, row, &cursor), row, &time);
     data->owned_times[row] = time.high;
     keep_remainder(order, row, time.low);
   }
@@ -62,9 +65,10 @@ static void use_numbers_as_times(RowOrder *order, Dataset *data, const TimeReade
   data->owned_times = NULL;
   data->times = column->values;
   if (column->notation.mark_is_unknown) refuse_unreadable(order->task, data, column);
+  CellCursor cursor = {0};
   if (column->tally.unreadable > 0) {
     int64_t row = first_problem_row(column, (GroupRows){.count = (int32_t)data->rows});
-    fail_not_a_time(order->task, reader, column_cell(column, row));
+    fail_not_a_time(order->task, reader, column_cell(column, row, &cursor));
   }
   keep_integer_remainders(order, column);
 }
@@ -115,8 +119,9 @@ static void drop_totals_from_groups(Task *task, Dataset *data) {
 static bool unpack_keys(RowOrder *order) {
   const Dataset *data = order->data;
   order->keys = task_alloc(order->task, data->rows, (size_t)data->key.count * sizeof(Cell));
+  KeyCursor cursor = {0};
   for (int64_t row = 0; order->keys && row < data->rows; row++) {
-    dataset_key(data, row, order->keys + row * data->key.count);
+    dataset_key(data, row, &cursor, order->keys + row * data->key.count);
   }
   return order->keys != NULL;
 }
@@ -136,19 +141,20 @@ static bool tied_row_is_first(void *context, int32_t a, int32_t b) {
 }
 
 // The time or, without one, as much of the key as a number can tell. Ties go by the whole key.
-static double sort_value(const Dataset *data, int32_t row) {
+static double sort_value(RowOrder *order, int32_t row) {
+  const Dataset *data = order->data;
   if (data->times) return isnan(data->times[row]) ? INFINITY : data->times[row];
-  Cell key = cell_log_at(data->keys, row, 0);
+  Cell key = cell_log_read(data->keys, row, 0, &order->first_key);
   if (key.type == SQLITE_INTEGER) return (double)key.integer;
   if (key.type == SQLITE_FLOAT) return key.real;
   return key.type == SQLITE_NULL ? -INFINITY : INFINITY;
 }
 
 static bool group_is_in_order(RowOrder *order, GroupRows group) {
-  double previous = group.count > 0 ? sort_value(order->data, group_row(group, 0)) : 0;
+  double previous = group.count > 0 ? sort_value(order, group_row(group, 0)) : 0;
   for (int32_t i = 1; i < group.count && task_tick(order->task, 2); i++) {
     int32_t row = group_row(group, i);
-    double value = sort_value(order->data, row);
+    double value = sort_value(order, row);
     if (value < previous) return false;
     if (value == previous && tied_row_is_first(order, row, group_row(group, i - 1))) return false;
     previous = value;
@@ -158,39 +164,41 @@ static bool group_is_in_order(RowOrder *order, GroupRows group) {
 
 static void sort_groups(RowOrder *order, Dataset *data) {
   Task *task = order->task;
+  ArenaMark mark = arena_mark(task);
   Ranked *ranked = NULL;
   for (int32_t g = 0; g < data->group_count && task_ok(task); g++) {
     GroupRows group = dataset_group(data, g);
     if (group_is_in_order(order, group)) continue;
     if (!data->arranged) data->arranged = all_rows(task, (int32_t)data->rows);
-    if (!ranked) ranked = task_alloc(task, data->largest_group, sizeof *ranked);
+    if (!ranked) ranked = arena_alloc(task, data->largest_group, sizeof *ranked);
     if (!ranked || !data->arranged) break;
     int32_t *rows = data->arranged + group.begin;
     for (int32_t i = 0; i < group.count; i++)
-      ranked[i] = (Ranked){sort_value(data, rows[i]), rows[i]};
+      ranked[i] = (Ranked){sort_value(order, rows[i]), rows[i]};
     sort_ranked(task, ranked, group.count, tied_row_is_first, order);
     for (int32_t i = 0; i < group.count; i++) rows[i] = ranked[i].row;
   }
-  sqlite3_free(ranked);
+  arena_release(task, mark);
 }
 
 // NOT INDEXED holds an ordinary table to the order of its rowids, unless a pragma has the scan run
 // backwards. It has no hold on a view, or on a table without rowids.
-static bool order_may_vary(const Dataset *data) {
+static bool order_may_vary(RowOrder *order) {
+  const Dataset *data = order->data;
   if (data->key.count == 0 || data->rows < 2) return false;
   if (!data->source.is_stored || data->source.rowid == NO_COLUMN) return true;
   return data->source.columns[data->key.columns[0]].is_rowid &&
-         sort_value(data, 0) > sort_value(data, 1);
+         sort_value(order, 0) > sort_value(order, 1);
 }
 
 void order_rows(Task *task, const DatasetRequest *request, Dataset *data) {
-  RowOrder order = {task, data, NULL, NULL};
+  RowOrder order = {task, .data = data};
   if (data->time_column) {
     if (data->time_column->tally.totals > 0) drop_totals_from_groups(task, data);
     bool is_read = request->time_is_lenient && read_times_leniently(&order, data);
     if (!is_read) read_times(&order, request, data);
   }
-  if (data->time_column || (request->needs_fixed_order && order_may_vary(data)))
+  if (data->time_column || (request->needs_fixed_order && order_may_vary(&order)))
     sort_groups(&order, data);
   sqlite3_free(order.remainders);
   sqlite3_free(order.keys);

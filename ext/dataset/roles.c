@@ -47,7 +47,7 @@ static void fill_role(Task *task, const Role *role, ColumnList list, const Candi
 }
 
 static void free_unused_columns(Task *task, Dataset *data) {
-  bool *is_used = task_alloc_zeroed(task, data->column_count, sizeof(bool));
+  bool *is_used = arena_alloc_zeroed(task, data->column_count, sizeof(bool));
   if (!is_used) return;
   if (data->time_column) is_used[data->time_column - data->columns] = true;
   for (const ColumnSet *set = data->roles; set < data->roles + MAX_ROLES; set++) {
@@ -58,7 +58,6 @@ static void free_unused_columns(Task *task, Dataset *data) {
     column_end(&data->columns[i]);
     data->columns[i] = (Column){0};
   }
-  sqlite3_free(is_used);
 }
 
 void fill_roles(Task *task, const DatasetRequest *request, const Candidates *candidates,

@@ -15,7 +15,7 @@ static void fetch_checks(Task *task, RowChecker *checker, const Dataset *data, W
   int width = checker->own_count;
   checker->keys.width = data->key.count;
   for (int64_t i = 0; i < wanted.count && task_tick(task, 16); i++) {
-    dataset_key(data, wanted.row_at(wanted.context, i), key);
+    dataset_key(data, wanted.row_at(wanted.context, i), &checker->key_cursor, key);
     cell_set_add(task, &checker->keys, key);
   }
   checker->cells = task_alloc(task, checker->keys.count * width, sizeof(uint32_t));
@@ -140,7 +140,7 @@ Cell row_check_at(Task *task, RowChecker *checker, const Dataset *data, WantedRo
   if (!checker->lookup && !checker->is_fetched) begin_checks(task, checker, data, wanted);
   if (!task_ok(task)) return NULL_CELL;
   Cell key[MAX_KEY_COLUMNS];
-  dataset_key(data, row, key);
+  dataset_key(data, row, &checker->key_cursor, key);
   // NULL would turn the check off. A row that has gone meanwhile keeps zeros, which no row matches.
   uint32_t *cells = memset(checker->check.cells, 0, sizeof checker->check.cells);
   if (checker->lookup) {

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   RowCheck check;
   RowCheckText text;
+  KeyCursor key_cursor;
   sqlite3_stmt *lookup; // if the key has an index
 
   // Otherwise one pass fetches the checks of all the wanted rows.

@@ -136,7 +136,7 @@ static void write_blank_row_filter(const Source *source, sqlite3_str *sql) {
 
 void scan_rows(Task *task, Dataset *data, bool skips_blank_rows) {
   check_nesting(task);
-  RowReader *readers = task_alloc(task, data->column_count + 1, sizeof *readers);
+  RowReader *readers = arena_alloc(task, data->column_count + 1, sizeof *readers);
   if (!readers) return;
   sqlite3_str *sql = sqlite3_str_new(NULL);
   int count = write_calls(task, data, readers, sql);
@@ -150,5 +150,4 @@ void scan_rows(Task *task, Dataset *data, bool skips_blank_rows) {
   statement_run(task, statement);
   data->rows = readers->rows;
   for (int i = 0; i < count; i++) resize_rows(&readers[i], data->rows);
-  sqlite3_free(readers);
 }

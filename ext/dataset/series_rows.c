@@ -24,7 +24,8 @@ SeriesRows series_of_group(Task *task, const Dataset *data, const Column *column
     copy_group_values(predictors->columns[p]->values, group,
                       others + rows.predictor_count++ * count);
   }
-  Cell first_time = column_cell(data->time_column, group_row(group, 0));
+  CellCursor cursor = {0};
+  Cell first_time = column_cell(data->time_column, group_row(group, 0), &cursor);
   rows.is_local_time = data->times_are_dates && !cell_time(first_time).has_zone;
   return rows;
 }

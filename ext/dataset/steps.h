@@ -1,4 +1,5 @@
-// The steps of dataset_read(), in order. Each has a file of its own.
+// The steps of dataset_read(), in order. Each has a file of its own. Their small working
+// arrays stay in the arena until the read ends.
 #ifndef OUTLIER_DATASET_STEPS_H
 #define OUTLIER_DATASET_STEPS_H
 

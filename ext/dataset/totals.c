@@ -117,7 +117,8 @@ static double digits_of_total(const TotalRow *total, const Column *column) {
 
 static bool says_total(const Column *column, int32_t row) {
   if (column_state(column, row) != STATE_UNREADABLE) return false;
-  Cell cell = column_cell(column, row);
+  CellCursor cursor = {0};
+  Cell cell = column_cell(column, row, &cursor);
   if (cell.type != SQLITE_TEXT) return false;
   const char *text = cell.bytes, *end = text + cell.length;
   static const char *const words[] = {"total", "totals", "total:", "grand total", "sum", NULL};

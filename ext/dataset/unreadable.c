@@ -66,12 +66,13 @@ CellProblem problem_of_cell(const Column *column, Cell cell, int64_t row) {
 
 int64_t first_problem_row(const Column *column, GroupRows rows) {
   int64_t first = -1;
+  CellCursor cursor = {0};
   for (int32_t i = 0; i < rows.count; i++) {
     int32_t row = group_row(rows, i);
     if (!is_unreadable(column->values[row])) continue;
     if (!column->notation.mark_is_unknown) return row;
     ParsedNumber parsed;
-    cell_quantity(column_cell(column, row), MARK_ANY, &parsed);
+    cell_quantity(column_cell(column, row, &cursor), MARK_ANY, &parsed);
     if (parsed.has_two_readings) return row;
     if (first < 0) first = row;
   }
@@ -81,7 +82,9 @@ int64_t first_problem_row(const Column *column, GroupRows rows) {
 void refuse_unreadable(Task *task, const Dataset *data, const Column *column) {
   if (column->tally.unreadable == 0 || !task_ok(task)) return;
   int64_t row = first_problem_row(column, (GroupRows){.count = (int32_t)data->rows});
-  Cell cell = column_cell(column, row);
+  assert(row >= 0);
+  CellCursor cursor = {0};
+  Cell cell = column_cell(column, row, &cursor);
   CellProblem problem = problem_of_cell(column, cell, row);
   const char *remedy = problem.remedy;
   if (!column->notation.mark_is_unknown && data->rows > HEADER_ROWS &&

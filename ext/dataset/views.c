@@ -30,8 +30,9 @@ static bool is_missing_level(const Column *column, int64_t row, Cell cell) {
 int64_t find_levels(Task *task, const Column *column, int64_t rows, int64_t most, CellSet *levels,
                     double *by_row) {
   int64_t filled = 0;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && levels->count <= most && task_tick(task, 16); row++) {
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     double level = NAN;
     if (column_state(column, row) == STATE_TOTAL) {
       level = column->values[row];
@@ -64,11 +65,12 @@ static void store_cells_whole(Task *task, Column *column, int64_t rows) {
   const Tally *tally = &column->tally;
   if (tally->missing + tally->unreadable + tally->totals == rows) return;
   CellLog whole = {0};
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
-    cell_log_add(task, &whole, column_cell(column, row));
+    cell_log_add(task, &whole, column_cell(column, row, &cursor));
   }
-  cell_log_end(column->stored);
-  *column->stored = whole;
+  cell_log_end(&column->stored);
+  column->stored = whole;
 }
 
 static bool is_blank_or_total(const Column *column, int64_t row) {
@@ -79,10 +81,11 @@ static bool is_blank_or_total(const Column *column, int64_t row) {
 // Most columns hold dates with one reading, which are parsed only here. The others stay NaN.
 static DateStyle read_plain_dates(Task *task, const Column *column, int64_t rows, double *times) {
   DateTally tally = {0};
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 32); row++) {
     times[row] = column->values[row];
     if (is_blank_or_total(column, row)) continue;
-    ParsedTime time = cell_time(column_cell(column, row));
+    ParsedTime time = cell_time(column_cell(column, row, &cursor));
     tally_date(&tally, time);
     bool has_one_reading = time.day_first == time.month_first && !time.has_short_year;
     times[row] = has_one_reading ? time.day_first + time.fraction : NAN;
@@ -99,9 +102,10 @@ void turn_into_times(Task *task, Dataset *data, Column *column) {
   Notation *notation = &column->notation;
   notation->dates = read_plain_dates(task, column, data->rows, times);
   column->tally.unreadable = 0;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < data->rows && task_tick(task, 2); row++) {
     if (!isnan(times[row]) || is_blank_or_total(column, row) || !task_tick(task, 32)) continue;
-    ParsedTime time = cell_time(column_cell(column, row));
+    ParsedTime time = cell_time(column_cell(column, row, &cursor));
     times[row] = time_in_style(time, notation->dates) + time.fraction;
     if (!isnan(times[row])) continue;
     times[row] = value_in_state(STATE_UNREADABLE, 0);

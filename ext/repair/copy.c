@@ -144,9 +144,10 @@ static void copy_cell(sqlite3_context *context, int count, sqlite3_value **argum
 
 static bool has_dates_to_rewrite(const Column *column, int64_t rows) {
   if (column->notation.order_is_unknown) return false;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows; row++) {
     if (column_state(column, row) == STATE_GOOD &&
-        is_written_as_date(cell_time(column_cell(column, row))))
+        is_written_as_date(cell_time(column_cell(column, row, &cursor))))
       return true;
   }
   return false;

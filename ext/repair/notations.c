@@ -83,8 +83,9 @@ static void compare_readings(Task *task, const struct ColumnNotation *before, co
   if (before->has_times != column->has_times ||
       notations_agree(&before->notation, &column->notation))
     return;
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 64); row++) {
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     double value = value_under(before, cell);
     if (isnan(value) || value == column->values[row]) continue;
     task_fail(task,

@@ -74,11 +74,12 @@ static ColumnForm form_of_column(Task *task, const Column *column, int64_t rows)
 
   Unit unit = form.has_unit ? column->notation.unit : (Unit){"", UNIT_NONE};
   StyleSurvey survey = {.fewest_places = tally->places};
+  CellCursor cursor = {0};
   for (int64_t row = 0; form.has_text_numbers && row < rows && task_tick(task, 16); row++) {
     double x = column->values[row];
     form.least = min_real(x, form.least);
     form.greatest = max_real(x, form.greatest);
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     if (cell.type != SQLITE_TEXT || (isnan(x) && !column->notation.mark_is_unknown)) continue;
     ParsedNumber parsed;
     cell_quantity(cell, mark == MARK_COMMA ? MARK_COMMA : MARK_POINT, &parsed);

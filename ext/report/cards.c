@@ -18,6 +18,7 @@ static void write_row_cells(Page *page, int32_t row, int in_question) {
   int index = in_question < 0 ? 0 : checked_column(page, in_question)->index;
   int left_out = 0;
   write_html(page, "<dl><div class=\"row\">@</div>", row_label(page, row).text);
+  CellCursor cursor = {0};
   for (int i = 0; i < all->count; i++) {
     const Column *column = all->columns[i];
     bool is_near = abs(column->index - index) <= NEIGHBORING_COLUMNS;
@@ -26,7 +27,7 @@ static void write_row_cells(Page *page, int32_t row, int in_question) {
       continue;
     }
     write_html(page, "<div><dt>@</dt><dd>@</dd></div>", column->name,
-               short_label(column_cell(column, row)).text);
+               short_label(column_cell(column, row, &cursor)).text);
   }
   if (left_out > 0) {
     write_html(page, "<div><dt>and</dt><dd>@</dd></div>", counted(left_out, "more column").text);

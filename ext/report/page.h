@@ -46,6 +46,7 @@ typedef struct {
   CellLog applied_values; // and what it held before
   CellSet row_ids;        // see row_with_id()
   int32_t *row_of_id;
+  CellCursor cursor; // for finding_value()
 } Page;
 
 // Reads the source and gets its findings. The page is ended whether or not this succeeds.

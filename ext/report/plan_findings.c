@@ -8,9 +8,10 @@ static void index_row_ids(Page *page) {
   const Dataset *data = &page->data;
   page->row_ids.width = 1;
   page->row_of_id = task_alloc(page->task, data->rows, sizeof *page->row_of_id);
+  KeyCursor cursor = {0};
   for (int32_t row = 0; row < data->rows && task_tick(page->task, 16); row++) {
     Cell key[MAX_KEY_COLUMNS];
-    dataset_key(data, row, key);
+    dataset_key(data, row, &cursor, key);
     char *json = data->key.count > 1 ? tuple_as_json(page->task, key, data->key.count) : NULL;
     Cell row_id = json ? text_cell(json) : key[0];
     int32_t id = cell_set_add(page->task, &page->row_ids, &row_id);
@@ -31,7 +32,7 @@ Cell finding_value(Page *page, const Finding *finding) {
   Cell place[] = {integer_cell(finding->row), integer_cell(finding->column)};
   int32_t applied = page->has_plan ? cell_set_find(&page->applied_cells, place) : NO_ENTRY;
   if (applied != NO_ENTRY) return cell_log_at(&page->applied_values, applied, 0);
-  return column_cell(checked_column(page, finding->column), finding->row);
+  return column_cell(checked_column(page, finding->column), finding->row, &page->cursor);
 }
 
 static void require_same_key(Task *task, ColumnList key, const Plan *plan) {
@@ -103,7 +104,8 @@ static void add_saved_finding(Page *page, const Plan *plan, sqlite3_stmt *fields
   const Column *column = checked_column(page, finding.column);
   Cell value = statement_cell(task, fields, SAVED_VALUE);
   finding.is_sure = plan_changes_cell(plan, row_id, column);
-  if (!cells_identical(value, column_cell(column, finding.row))) {
+  CellCursor cursor = {0};
+  if (!cells_identical(value, column_cell(column, finding.row, &cursor))) {
     if (!finding.is_sure) return; // it was edited since, and the checks have seen what it holds now
     remember_applied_value(page, &finding, value);
   }

@@ -13,8 +13,9 @@ enum { MOST_SERIES = 24, MOST_EVENTS = 12, MOST_SERIES_MARKS = 150, MOST_SERIES_
 
 static void write_event(Page *page, GroupRows rows, const Event *event) {
   const Column *time = page->data.time_column;
-  Label first = short_label(column_cell(time, group_row(rows, event->first_row)));
-  Label last = short_label(column_cell(time, group_row(rows, event->last_row)));
+  CellCursor cursor = {0};
+  Label first = short_label(column_cell(time, group_row(rows, event->first_row), &cursor));
+  Label last = short_label(column_cell(time, group_row(rows, event->last_row), &cursor));
   if (event->kind == EVENT_GAP) {
     write_html(page, "<li>No readings");
   } else if (event->kind == EVENT_FLAT) {

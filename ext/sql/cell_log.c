@@ -1,6 +1,8 @@
 #include "sql/cell_log.h"
 
 #include "base/byte_stream.h"
+#include "text/characters.h"
+#include "text/decimal.h"
 
 enum { LONGEST_LOG_HEADER = 11 };
 
@@ -70,6 +72,60 @@ void cell_log_add_value(Task *task, CellLog *log, sqlite3_value *value) {
   cell_log_add(task, log, cell_of(task, value));
 }
 
+typedef struct {
+  const DigitPattern *known;
+  DigitPattern pattern;
+} WantedPattern;
+
+static inline bool is_wanted_pattern(const void *context, int32_t entry) {
+  const WantedPattern *wanted = context;
+  return memcmp(&wanted->known[entry], &wanted->pattern, sizeof(DigitPattern)) == 0;
+}
+
+// The number of the pattern that text follows, given how it was parsed. NO_ENTRY if a pattern and a
+// double could not give the text back.
+static int digit_pattern_of(Task *task, DigitPatterns *patterns, Cell text,
+                            const ParsedNumber *parsed) {
+  if (text.length > LONGEST_PATTERN || parsed->digits > DBL_DIG || parsed->digits == 0)
+    return NO_ENTRY;
+  if (!patterns->patterns)
+    patterns->patterns = task_alloc(task, MAX_PATTERNS, sizeof(DigitPattern));
+  if (!patterns->patterns) return NO_ENTRY;
+
+  WantedPattern wanted = {patterns->patterns, {.length = text.length, .places = parsed->places}};
+  int digits = 0;
+  uint32_t hash = 0;
+  for (int i = 0; i < text.length; i++) {
+    bool digit = is_digit(text.bytes[i]);
+    wanted.pattern.text[i] = (char)(digit ? '0' : text.bytes[i]);
+    digits += digit;
+    hash = hash * 33 + (unsigned char)wanted.pattern.text[i];
+  }
+  if (digits != parsed->digits) return NO_ENTRY; // some are in an exponent or a unit
+
+  int count = patterns->index.count;
+  if (count == MAX_PATTERNS)
+    return hash_index_find(&patterns->index, hash, is_wanted_pattern, &wanted);
+  int entry = hash_index_add(task, &patterns->index, hash, is_wanted_pattern, &wanted);
+  if (entry == count) patterns->patterns[entry] = wanted.pattern;
+  return entry;
+}
+
+// The text again, in `spelled`, which has room for LONGEST_PATTERN bytes.
+static Cell digit_pattern_spell(const DigitPatterns *patterns, int pattern, double number,
+                                char *spelled) {
+  const DigitPattern *layout = &patterns->patterns[pattern];
+  // With at most DBL_DIG digits, the two roundings on the way here add up to less than a half.
+  int64_t digits = llround(fabs(number) * decimal_value(1, layout->places));
+  for (int i = layout->length - 1; i >= 0; i--) {
+    spelled[i] = layout->text[i];
+    if (layout->text[i] != '0') continue;
+    spelled[i] = (char)('0' + digits % 10);
+    digits /= 10;
+  }
+  return (Cell){SQLITE_TEXT, layout->length, .bytes = spelled};
+}
+
 void cell_log_add_numeral(Task *task, CellLog *log, Cell text, const ParsedNumber *parsed) {
   int pattern = digit_pattern_of(task, &log->patterns, text, parsed);
   if (pattern == NO_ENTRY) {
@@ -79,7 +135,7 @@ void cell_log_add_numeral(Task *task, CellLog *log, Cell text, const ParsedNumbe
   }
 }
 
-static inline Cell read_entry(CellLog *log, LogPlace *place, double number) {
+static inline Cell read_entry(const CellLog *log, LogPlace *place, double number, char *spelled) {
   const unsigned char *in = log->bytes + place->offset;
   int tag = *in++;
   Cell cell = NULL_CELL;
@@ -87,7 +143,7 @@ static inline Cell read_entry(CellLog *log, LogPlace *place, double number) {
     place->integer += (uint64_t)(tag - LOG_STEP);
     cell = integer_cell((int64_t)place->integer);
   } else if (tag >= LOG_PATTERN) {
-    cell = digit_pattern_spell(&log->patterns, tag - LOG_PATTERN, number);
+    cell = digit_pattern_spell(&log->patterns, tag - LOG_PATTERN, number, spelled);
   } else if (tag == LOG_INTEGER) {
     place->integer += from_zigzag(next_logged_varint(&in));
     cell = integer_cell((int64_t)place->integer);
@@ -108,31 +164,35 @@ static inline Cell read_entry(CellLog *log, LogPlace *place, double number) {
   return cell;
 }
 
-Cell cell_log_at(CellLog *log, int64_t index, double number) {
-  LogPlace place = index < log->reader.index ? log->last_read : log->reader;
+Cell cell_log_read(const CellLog *log, int64_t index, double number, CellCursor *cursor) {
+  assert(index >= 0 && index < log->used - log->payload);
+  LogPlace place = index < cursor->next.index ? cursor->last_read : cursor->next;
   int64_t page = index / LOG_PAGE;
-  if (place.index > index || place.index <= page * LOG_PAGE) {
+  if (cursor->log != log->bytes || place.index > index || place.index <= page * LOG_PAGE) {
     place = (LogPlace){page * LOG_PAGE, log->pages[page], 0};
   }
+  if (log->payload == 0) place = (LogPlace){index, index, 0};
   while (place.index < index) {
     int tag = log->bytes[place.offset];
     if (tag >= LOG_REAL && tag <= LOG_BLOB) {
-      read_entry(log, &place, 0);
+      read_entry(log, &place, 0, NULL);
     } else { // no payload
       place.integer += (uint64_t)max_int(tag - LOG_STEP, 0);
       place.index++;
       place.offset++;
     }
   }
-  log->last_read = place;
-  Cell cell = read_entry(log, &place, number);
-  log->reader = place;
+  cursor->log = log->bytes;
+  cursor->last_read = place;
+  Cell cell = read_entry(log, &place, number, cursor->spelled);
+  cursor->next = place;
   return cell;
 }
 
 void cell_log_end(CellLog *log) {
   sqlite3_free(log->bytes);
   sqlite3_free(log->pages);
-  digit_patterns_end(&log->patterns);
+  sqlite3_free(log->patterns.patterns);
+  hash_index_end(&log->patterns.index);
   *log = (CellLog){0};
 }

@@ -2,7 +2,23 @@
 #ifndef OUTLIER_SQL_CELL_LOG_H
 #define OUTLIER_SQL_CELL_LOG_H
 
-#include "sql/digit_patterns.h"
+#include "base/hash_index.h"
+#include "sql/cell.h"
+
+// Numbers written as text, kept in a byte each. A column's cells share a few patterns, such as
+// $0,000.00, and the number that a cell spells supplies the digits.
+enum { MAX_PATTERNS = 128, LONGEST_PATTERN = 22 };
+
+typedef struct {
+  char text[LONGEST_PATTERN]; // with 0 for each digit, and padded with NULs
+  unsigned char length, places;
+} DigitPattern;
+
+// Starts zeroed.
+typedef struct {
+  DigitPattern *patterns;
+  HashIndex index;
+} DigitPatterns;
 
 // An entry is a tag byte and, for some tags, a payload. Integers are kept as steps from the one
 // before. So that an entry can be found, the log is cut into pages of LOG_PAGE entries, in each of
@@ -25,6 +41,14 @@ typedef struct {
   uint64_t integer;
 } LogPlace;
 
+// Where a reader of a log has come to, and the numeral that it last gave. Reading in order is
+// fastest. Starts zeroed, and may go from one log to another.
+typedef struct {
+  const unsigned char *log;
+  LogPlace last_read, next;
+  char spelled[LONGEST_PATTERN];
+} CellCursor;
+
 // Starts zeroed.
 typedef struct {
   unsigned char *bytes;
@@ -34,7 +58,7 @@ typedef struct {
   int64_t tags_until;    // where the page would end if the rest of it were bare tags
   uint64_t last_integer;
   DigitPatterns patterns;
-  LogPlace last_read, reader; // where the last read began and ended
+  CellCursor cursor; // for cell_log_at()
 } CellLog;
 
 INTERNAL void cell_log_add(Task *task, CellLog *log, Cell cell);
@@ -65,8 +89,14 @@ static inline void cell_log_add_integer(Task *task, CellLog *log, int64_t intege
 INTERNAL void cell_log_add_numeral(Task *task, CellLog *log, Cell text, const ParsedNumber *parsed);
 
 // `number` is what the caller kept, if anything. The cell's bytes last until the next addition, but
-// a numeral's only until the next read. Reading in order is fastest.
-INTERNAL Cell cell_log_at(CellLog *log, int64_t index, double number);
+// a numeral's are the cursor's.
+INTERNAL Cell cell_log_read(const CellLog *log, int64_t index, double number, CellCursor *cursor);
+
+// For the owner of a log, by the log's own cursor.
+static inline Cell cell_log_at(CellLog *log, int64_t index, double number) {
+  return cell_log_read(log, index, number, &log->cursor);
+}
+
 INTERNAL void cell_log_end(CellLog *log);
 
 #endif

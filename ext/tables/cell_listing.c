@@ -29,7 +29,7 @@ FoundCell *list_cell(Task *task, CellListing *result, FoundCell cell) {
   return &cells[base->count++];
 }
 
-static Cell replacement_cell(const FoundCell *cell, const Column *column) {
+static Cell replacement_cell(const FoundCell *cell, const Column *column, CellCursor *cursor) {
   switch (cell->replacement_type) {
   case REPLACE_BY_NULL:
     return NULL_CELL;
@@ -40,7 +40,7 @@ static Cell replacement_cell(const FoundCell *cell, const Column *column) {
   case REPLACE_BY_LEVEL:
     return column_level(column, cell->replacement);
   default:
-    return column_cell(column, cell->row);
+    return column_cell(column, cell->row, cursor);
   }
 }
 
@@ -58,7 +58,7 @@ Cell get_cell_field(Task *task, TableResult *result, int64_t row, int variant) {
   case CELL_COL:
     return text_cell(column->name);
   case CELL_VALUE:
-    return column_cell(column, cell->row);
+    return column_cell(column, cell->row, &((Listing *)result)->cursor);
   case CELL_SIDE:
     return text_or_null(sides[cell->finding]);
   case CELL_CAUSE:
@@ -70,7 +70,7 @@ Cell get_cell_field(Task *task, TableResult *result, int64_t row, int variant) {
   case CELL_HIGH:
     return real_or_null(cell->high);
   default:
-    return replacement_cell(cell, column);
+    return replacement_cell(cell, column, &((Listing *)result)->cursor);
   }
 }
 

@@ -48,7 +48,9 @@ static Cell get_finding_field(Task *task, TableResult *result, int64_t index, in
   case FINDING_COL:
     return column ? text_cell(column->name) : NULL_CELL;
   case FINDING_VALUE:
-    return column && finding->row != EVERY_ROW ? column_cell(column, finding->row) : NULL_CELL;
+    return column && finding->row != EVERY_ROW
+               ? column_cell(column, finding->row, &((Listing *)result)->cursor)
+               : NULL_CELL;
   case FINDING_CAUSE:
     return text_cell(cause_name(finding->cause));
   case FINDING_CONFIDENCE:

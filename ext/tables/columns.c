@@ -44,9 +44,10 @@ static Cell get_column_fact(Task *task, TableResult *base, int64_t row, int vari
 
 static int64_t count_distinct_cells(Task *task, const Column *column, int64_t rows) {
   CellSet cells = {.width = 1};
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 16); row++) {
     if (is_missing(column->values[row])) continue;
-    Cell cell = column_cell(column, row);
+    Cell cell = column_cell(column, row, &cursor);
     cell_set_add(task, &cells, &cell);
   }
   int64_t count = cells.count;

@@ -42,10 +42,10 @@ Cell group_cell(Task *task, Listing *listing, int32_t group) {
 
 Cell get_row_id(Task *task, TableResult *result, int64_t row, int variant) {
   (void)variant;
-  const Listing *listing = (const Listing *)result;
+  Listing *listing = (Listing *)result;
   Cell key[MAX_KEY_COLUMNS];
   key[0] = NULL_CELL;
-  dataset_key(&listing->data, listing->row_at(listing, row), key);
+  dataset_key(&listing->data, listing->row_at(listing, row), &listing->key_cursor, key);
   return tuple_cell(task, result, key, listing->data.key.count);
 }
 

@@ -13,6 +13,8 @@ typedef struct {
   int32_t (*row_at)(const void *listing,
                     int64_t index); // the dataset's row for one of the result's
   RowChecker checker;
+  KeyCursor key_cursor;
+  CellCursor cursor; // for the cells that getters give
 } Listing;
 
 // Reads the dataset, and lists each of its rows once; a function that lists others then sets

@@ -73,10 +73,11 @@ static void check_response_is_no_predictor(Task *task, const Dataset *data) {
 }
 
 static void check_weights(Task *task, const Dataset *data, const Column *weights) {
+  CellCursor cursor = {0};
   for (int64_t row = 0; row < data->rows && task_tick(task, 1); row++) {
     if (weights->values[row] < 0) {
       task_fail(task, "the weight in column %s is %s in row %s; a weight must be 0 or more",
-                weights->name, cell_text(column_cell(weights, row)).text,
+                weights->name, cell_text(column_cell(weights, row, &cursor)).text,
                 dataset_row_name(data, row).text);
     }
   }

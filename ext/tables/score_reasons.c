@@ -61,7 +61,7 @@ Cell get_top_column(Task *task, TableResult *base, int64_t row, int variant) {
 Cell get_top_value(Task *task, TableResult *base, int64_t row, int variant) {
   (void)variant;
   const Column *column = top_column_of(task, base, row);
-  return column ? column_cell(column, row) : NULL_CELL;
+  return column ? column_cell(column, row, &((Listing *)base)->cursor) : NULL_CELL;
 }
 
 Cell get_top_expected(Task *task, TableResult *base, int64_t row, int variant) {

@@ -34,7 +34,7 @@ static Cell get_series_field(Task *task, TableResult *base, int64_t index, int v
   const FoundCell *cell = &result->cells.cells[index];
   switch (variant) {
   case SERIES_TIME:
-    return column_cell(data->time_column, cell->row);
+    return column_cell(data->time_column, cell->row, &((Listing *)base)->cursor);
   case SERIES_EXPECTED:
     return real_or_null(result->expected[index]);
   case SERIES_IS_OUTLIER:

@@ -43,9 +43,11 @@ static Cell get_event_field(Task *task, TableResult *base, int64_t index, int va
   case EVENTS_KIND:
     return text_cell(event_kind_name(event->kind));
   case EVENTS_FIRST_TIME:
-    return column_cell(data->time_column, group_row(members, event->first_row));
+    return column_cell(data->time_column, group_row(members, event->first_row),
+                       &((Listing *)base)->cursor);
   case EVENTS_LAST_TIME:
-    return column_cell(data->time_column, group_row(members, event->last_row));
+    return column_cell(data->time_column, group_row(members, event->last_row),
+                       &((Listing *)base)->cursor);
   case EVENTS_ROWS:
     return integer_cell(event->row_count);
   default:
