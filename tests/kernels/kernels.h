@@ -14,6 +14,6 @@ double *random_values(Task *task, Random *random, int64_t count);
 
 typedef void KernelTest(Task *task, Random *random);
 KernelTest test_linear, test_order, test_distributions, test_ellipsoid, test_gaussian, test_series,
-    test_features;
+    test_features, test_relations;
 
 #endif

@@ -35,7 +35,7 @@ int main(void) {
   if (sqlite3_open(":memory:", &db) != SQLITE_OK) return 1;
 
   KernelTest *const tests[] = {test_linear,   test_order,  test_distributions, test_ellipsoid,
-                               test_gaussian, test_series, test_features};
+                               test_gaussian, test_series, test_features,      test_relations};
   for (int i = 0; i < COUNT_OF(tests); i++) {
     Task task = {.name = "kernels"};
     Random random = random_begin(1);
