@@ -96,7 +96,7 @@ static int64_t count_findings_from(Entries entries, int32_t first) {
 
 static void write_cards(Page *page, Entries entries, const char *id, const char *heading) {
   if (entries.count == 0) return;
-  int64_t open = min_int(entries.unlike, OPEN_CARDS);
+  int64_t open = min_int(max_int(entries.leading, 1), OPEN_CARDS);
   write_html(page, "<section id=\"@\"><h2>@</h2>\n", id, heading);
   for (int32_t i = 0; i < min_int(entries.count, MOST_CARDS); i++) {
     if (i == open) {
@@ -115,9 +115,9 @@ static void write_cards(Page *page, Entries entries, const char *id, const char 
 
 void write_repairs_and_doubts(Page *page) {
   write_cards(page, make_entries(page, true), "repairs",
-              page->has_plan ? "What the plan changes" : "What can be repaired");
+              page->has_plan ? "What is changed" : "What can be repaired");
   write_cards(page, make_entries(page, false), "doubts",
-              page->has_plan ? "What it leaves for a decision" : "What needs a decision");
+              page->has_plan ? "What is left for a decision" : "What needs a decision");
 }
 
 void write_rare_rows(Page *page) {

@@ -2,10 +2,17 @@
 #include "report/page.h"
 #include "stats/order/ranking.h"
 
+enum { LEADING_TURNS = 2 };
+static const double LEAST_LEADING_CHANCE = 0.25;
+
+static double chance_of_finding(const Finding *finding) {
+  return finding->confidence == UNKNOWN_CONFIDENCE ? 0.5 : finding->confidence;
+}
+
 // What a finding is likely to cost: its chance of being an error, times how far a number lies from
 // its column's median, in spreads. Any other error counts as one spread.
 static double finding_weight(const Page *page, const Finding *finding) {
-  double chance = finding->confidence == UNKNOWN_CONFIDENCE ? 0.5 : finding->confidence;
+  double chance = chance_of_finding(finding);
   if (finding->row == EVERY_ROW) return (double)page->data.rows;
   if (finding->column == EVERY_COLUMN) return chance;
   const Figures *figures = &page->columns[finding->column].figures;
@@ -49,7 +56,7 @@ static int32_t *choose_entries(Page *page, const Ranked *chosen, int32_t count) 
 
 // Each pair of a column and a cause has its first entry before any has its second, so that one kind
 // of error cannot crowd out the rest. `order` comes with the weightiest entry first. Returns how
-// many entries the first two turns have.
+// many entries the leading turns have.
 static int32_t take_turns(Page *page, const Entry *entries, Ranked *order, int32_t count) {
   int64_t pairs = (int64_t)(page->inspection.columns.count + 1) * CAUSE_COUNT;
   int32_t *turns = arena_alloc_zeroed(page->task, pairs, sizeof *turns);
@@ -57,7 +64,8 @@ static int32_t take_turns(Page *page, const Entry *entries, Ranked *order, int32
   for (int32_t i = 0; turns && i < count; i++) {
     const Finding *first = &page->inspection.findings.items[entries[order[i].row].findings[0]];
     order[i].key = turns[(first->column + 1) * CAUSE_COUNT + first->cause]++;
-    early += order[i].key < 2;
+    if (chance_of_finding(first) < LEAST_LEADING_CHANCE) order[i].key += LEADING_TURNS;
+    early += order[i].key < LEADING_TURNS;
   }
   sort_ranked(page->task, order, count, NULL, NULL);
   return early;
@@ -96,7 +104,7 @@ Entries make_entries(Page *page, bool of_repairs) {
     order[sorted.count - 1].key -= finding_weight(page, &findings->items[members[i]]);
   }
   sort_ranked(task, order, sorted.count, NULL, NULL);
-  sorted.unlike = take_turns(page, entries, order, sorted.count);
+  sorted.leading = take_turns(page, entries, order, sorted.count);
   if (!task_ok(task)) return (Entries){0};
   for (int32_t i = 0; i < sorted.count; i++) sorted.items[i] = entries[order[i].row];
   return sorted;

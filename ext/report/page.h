@@ -88,7 +88,7 @@ typedef struct {
 typedef struct {
   Entry *items; // in the arena
   int32_t count;
-  int32_t unlike; // so many come first, before any column and cause has a third
+  int32_t leading; // so many come first, being likely and no third of a column and cause
 } Entries;
 
 // Puts each repair, or each doubt, in one entry. The entries come in the order to show them in.

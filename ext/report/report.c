@@ -27,19 +27,19 @@ static const char REPORT_STYLE[] =
     "table{border-collapse:collapse;font-size:14px}thead{color:#777;overflow-wrap:normal}"
     "th,.words{text-align:left}td{text-align:right;overflow-wrap:normal}"
     "tr{border-bottom:1px solid #8883}th,td{padding:.2em .8em .2em 0;vertical-align:top}"
-    "time{display:inline-block}details{margin:1em 0}summary{cursor:pointer}"
-    "pre{background:#8882;padding:.7em;font-size:13px;white-space:pre-wrap}";
+    "time,.row{display:inline-block}details{margin:1em 0}summary{cursor:pointer}"
+    "pre{background:#8882;padding:.7em;font-size:13px;white-space:pre-wrap;break-inside:avoid}"
+    "@media print{body{font-size:13px}svg{max-width:62%}}";
 
 static void write_verdict(Page *page) {
   int64_t repairs = page->findings.repairs, doubts = page->findings.doubts;
   write_html(page, "<p class=\"verdict\">");
   if (repairs > 0) {
-    write_html(page,
-               page->has_plan ? "The plan changes <a href=\"#repairs\">@</a>. "
-                              : "<a href=\"#repairs\">@</a> can safely be repaired. ",
-               counted(repairs, "cell").text);
+    const char *changed = repairs == 1 ? "is changed" : "are changed";
+    write_html(page, "<a href=\"#repairs\">@</a> @. ", counted(repairs, "cell").text,
+               page->has_plan ? changed : "can be repaired");
   } else if (page->has_plan) {
-    write_html(page, "The plan changes nothing. ");
+    write_html(page, "No cell is changed. ");
   }
   if (doubts > 0) {
     write_html(page, "<a href=\"#doubts\">@</a> @ a decision. ", counted(doubts, "finding").text,

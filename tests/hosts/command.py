@@ -61,7 +61,7 @@ class Command(unittest.TestCase):
             "bare cr": (lambda text: text.replace("\n", "\r"), "utf-8"),
             "no last line end": (lambda text: text[:-1], "utf-8"),
             "byte-order mark": (lambda text: "\ufeff" + text, "utf-8"),
-            "blank lines": (lambda text: "\n" + text.replace("\n", "\n\n") + " \n", "utf-8"),
+            "blank lines": (lambda text: "\n" + text.replace("\n", "\n\n") + " \n,,\n", "utf-8"),
             "line breaks in cells": (lambda text: text.replace(", ", "\r\n"), "utf-8"),
             "spaces": (lambda text: text.replace(",", ", "), "utf-8"),
             "all quoted": (lambda text: rewritten(text, quoting=csv.QUOTE_ALL), "utf-8"),
@@ -82,9 +82,15 @@ class Command(unittest.TestCase):
             return "shop;price\n" + "".join(f"s{i};{wrong if i == 5 else f'1,{700 + i * i % 97}'}\n"
                                             for i in range(60))
         self.assert_refused(self.run_on(prices("-999,0"), "--clean", "out.csv"),
-                            "would no longer read as it does; set the option decimal_mark")
+                            "would no longer read as it does; set --decimal-mark")
         self.run_on(prices("-999,0"), "--clean", "out.csv", "--decimal-mark", ",")
         self.assertEqual((self.folder / "out.csv").read_text(), prices(""))
+
+    def test_accepted_doubt_is_repaired(self):
+        for accepted, cell in (("weight:unreadable", ""), ("weight:extreme", "heavy")):
+            self.run_on(table("heavy"), "--accept", accepted, "--clean", "out.csv")
+            self.assertEqual((self.folder / "out.csv").read_text(), table(cell))
+        self.assert_refused(self.run_on(table(), "--accept", "mass:scale"), "no column 'mass'")
 
     def test_title_is_refused_until_it_is_skipped(self):
         for title in ("Weights\n", "Weights,,\n", "sep=,\n"):
@@ -114,7 +120,7 @@ class Command(unittest.TestCase):
     def test_report_and_findings_are_written(self):
         self.run_on(table(), "--report", "r.html", "--findings", "f.csv", "--clean", "out.csv")
         self.assertRegex((self.folder / "r.html").read_text(),
-                         "(?s)Findings in in.csv.*The plan changes.*<mark>-999</mark>.*row 11")
+                         "(?s)Findings in in.csv.*is changed.*<mark>-999</mark>.*row 11")
         self.assertRegex((self.folder / "f.csv").read_text(),
                          "^line,col,value,cause,.*\n11,weight,-999,missing_code,.*\n$")
 
@@ -162,7 +168,8 @@ class Command(unittest.TestCase):
             writer.writerows([list("xyz"[:width]), *rows])
             file = CsvFile(out.getvalue().encode(), "utf-8", 0, None)
             changes = {}
-            for record, row in zip(file.rows(), rows, strict=True):
+            filled = [row for row in rows if "".join(row).strip()]
+            for record, row in zip(file.rows(), filled, strict=True):
                 position = rng.randrange(width)
                 row[position] = cell()
                 changes[record.line] = {position: row[position]}

@@ -82,6 +82,12 @@ class InAnyLibrary:
         self.assert_same(clean(self.frame({"town": ["NYC", "Bath"]}), using_profile=known),
                          self.frame({"town": ["New York", "Bath"]}))
 
+    def test_doubt_is_repaired_only_if_accepted(self):
+        frame = self.frame({"price": prices("depends")})
+        self.assert_same(clean(frame), frame)
+        self.assert_same(clean(frame, accept=[("price", "unreadable")]),
+                         self.frame({"price": prices(None)}))
+
     def test_groups_are_named(self):
         frame = self.frame({"site": ["a", "b"] * (ROWS // 2), "age": ages()})
         self.assertEqual(list(check(frame, group_by="site")["grp"]), ["b"])

@@ -4,6 +4,7 @@ import argparse
 import csv
 import io
 import os
+import re
 import signal
 import sqlite3
 import sys
@@ -48,6 +49,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("file", type=Path, metavar="FILE", help="a CSV file with a header")
     for name, purpose in _OUTPUTS.items():
         parser.add_argument("--" + name.replace("_", "-"), type=Path, metavar="OUT", help=purpose)
+    parser.add_argument("--accept", action="append", default=[], metavar="COLUMN:CAUSE",
+                        help="repair these doubts too, by their suggestion or else a blank")
     parser.add_argument("--profile", type=Path, metavar="IN", help="hold the file to a profile")
     parser.add_argument("--encoding", default="utf-8", help="of the file (default: utf-8)")
     parser.add_argument("--skip", type=int, default=0, metavar="N", help="lines above the header")
@@ -55,6 +58,8 @@ def _parse_arguments() -> argparse.Namespace:
     for name, (metavar, purpose) in _CHECK_OPTIONS.items():
         parser.add_argument("--" + name.replace("_", "-"), metavar=metavar, help=purpose)
     arguments = parser.parse_args()
+    if not all(":" in accepted for accepted in arguments.accept):
+        parser.error("--accept takes a column and a cause, as in weight:missing_code")
     if arguments.skip < 0:
         parser.error("--skip must be 0 or more")
     if arguments.delimiter == "\\t":
@@ -110,6 +115,12 @@ def _printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def _with_flags(advice: str) -> str:
+    """The extension words an option as SQL sets it."""
+    return re.sub(f"the option ({'|'.join(_CHECK_OPTIONS)})( =)?",
+                  lambda option: "--" + option[1].replace("_", "-"), advice)
+
+
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -129,7 +140,7 @@ def _example(finding: Finding) -> Iterator[str]:
         if finding.is_sure or finding.suggestion is not None:
             line += f" {'becomes' if finding.is_sure else 'may be'} {_shown(finding.suggestion)}"
         yield line
-    yield "    " + finding.reason
+    yield "    " + _with_flags(finding.reason)
 
 
 def _summary(heading: str, findings: list[Finding], names: list[str]) -> Iterator[str]:
@@ -169,7 +180,8 @@ def _make_outputs(arguments: argparse.Namespace, options: dict[str, Any], file: 
     if arguments.findings:
         outputs[arguments.findings] = _findings_as_csv(table.findings(), table.names).encode()
     if arguments.report:
-        outputs[arguments.report] = table.report(options, of_plan=bool(arguments.clean)).encode()
+        is_planned = bool(arguments.clean or arguments.accept)
+        outputs[arguments.report] = table.report(options, of_plan=is_planned).encode()
     if arguments.save_profile:
         known = table.options_of("outlier_profile")
         learnt = table.learn_profile({name: options[name] for name in options if name in known})
@@ -188,12 +200,16 @@ def _run(arguments: argparse.Namespace) -> int:
         csv.field_size_limit(min(len(content), 2**31 - 1))
         file = CsvFile(content, arguments.encoding, arguments.skip, arguments.delimiter)
         name = _printable(arguments.file.name).removeprefix("sqlite_")
-        table = Table(name, file.header, ((line, *cells) for line, cells in file.rows()))
+        labels = [label.strip() for label in file.header]
+        table = Table(name, labels, ((line, *cells) for line, cells in file.rows()))
     with closing(table):
         if profile is not None:
             table.use_profile(profile)
         with _progress(f"Checking {_counted(table.row_count, 'row')}"):
             table.make_plan("outlier_check", options)
+            for accepted in arguments.accept:
+                name, _, cause = accepted.rpartition(":")
+                table.accept(name, cause)
             findings = table.findings()
         with _progress("Writing"):
             outputs = _make_outputs(arguments, options, file, table)
@@ -209,6 +225,8 @@ def _run(arguments: argparse.Namespace) -> int:
     ]
     if len(findings) > 1 and not (arguments.findings or arguments.report):
         lines += ["", "--findings OUT.csv and --report OUT.html list them all."]
+    if not all(finding.is_sure for finding in findings):
+        lines += ["", "--accept COLUMN:CAUSE repairs a group of doubts too."]
     print("\n".join(map(_printable, lines)), flush=True)
     return _SOME_FINDINGS if findings else _NO_FINDINGS
 
@@ -225,6 +243,7 @@ def main() -> int:
     except OSError as error:
         print(_printable(f"sqlite-outlier: {error.filename}: {error.strerror}"), file=sys.stderr)
     except (ValueError, LookupError, MemoryError, csv.Error, sqlite3.Error) as error:
-        reason = str(error) or "out of memory"
+        reason = _with_flags(str(error.args[0] if isinstance(error, KeyError) else error))
+        reason = reason or "out of memory"
         print(_printable(f"sqlite-outlier: {arguments.file}: {reason}"), file=sys.stderr)
     return _FAILED

@@ -65,17 +65,18 @@ class CsvFile:
             raise ValueError(f"line {line} has a quote out of place ({error})") from None
 
     def rows(self) -> Iterator[Record]:
-        """The records after the header, less blank lines."""
+        """The records after the header, less those with nothing in any cell."""
         records = self._records_from(self._start)
         next(records)
         for record in records:
-            if len(record.cells) == len(self.header):
-                yield record
-            elif self._lines[record.line - 1].strip():
+            if not any(map(str.strip, record.cells)):
+                continue
+            if len(record.cells) != len(self.header):
                 raise ValueError(
                     f"line {record.line} has {len(record.cells)} cells, but the header has "
                     f"{len(self.header)}; {_SKIP_ADVICE.format(self._start + 1)}"
                 )
+            yield record
 
     def _spelling(self, cell: str, was_quoted: bool) -> str:
         needs_quotes = re.search(f'["\r\n{re.escape(self._delimiter)}]', cell)

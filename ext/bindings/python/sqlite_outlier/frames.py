@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Hashable, Iterable
 from contextlib import closing
 from importlib import import_module
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from .table import Finding, Options, Table, as_list
 from .values import as_cells, as_values
 
 Frame = TypeVar("Frame")
+Accepted = Iterable[tuple[Hashable, str]]
 
 _FINDING_TYPES = {"cause": str, "confidence": float, "is_sure": bool, "reason": str}
 
@@ -86,18 +88,23 @@ def check(frame: Frame, **options: Any) -> Frame:
     return result
 
 
-def _apply(frame: Any, function: str, options: Options) -> Any:
+def _apply(frame: Any, function: str, options: Options, accept: Accepted = ()) -> Any:
     with closing(_FrameTable(frame, options)) as table:
         table.make_plan(function, options)
+        for label, cause in accept:
+            table.accept(label, cause)
         new_cells = table.apply_plan()
     changes = {col: as_values(cells, table.values[col])
                for col, cells in new_cells.items() if col < frame.shape[1]}
     return table.library.with_changes(frame, changes)
 
 
-def clean(frame: Frame, **options: Any) -> Frame:
-    """A new frame with the sure repairs made. The options are those of outlier_check."""
-    result: Frame = _apply(frame, "outlier_check", options)
+def clean(frame: Frame, *, accept: Accepted = (), **options: Any) -> Frame:
+    """A new frame with the sure repairs made. The options are those of outlier_check.
+
+    `accept` has pairs of a column and a cause, whose doubts get their suggestion or a blank.
+    """
+    result: Frame = _apply(frame, "outlier_check", options, accept)
     return result
 
 

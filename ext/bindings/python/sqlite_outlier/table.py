@@ -138,6 +138,16 @@ class Table:
         self._knows_decimal_mark |= options.get("decimal_mark") is not None
         self._call("CREATE TABLE plan AS SELECT *", function, options)
 
+    def accept(self, label: Hashable, cause: str) -> None:
+        """Takes a column's doubts of one cause for sure. With no suggestion, a cell is blanked."""
+        if label not in self.labels:
+            raise KeyError(f"there is no column {label!r}")
+        for name in (name for name, other in zip(self.names, self.labels) if other == label):
+            self._query(
+                "UPDATE plan SET replacement = suggestion, is_sure = 1"
+                " WHERE col = ? AND cause = ? AND row_id NOTNULL", name, cause
+            )
+
     def learn_profile(self, options: Options) -> Profile:
         rows = self._call("SELECT " + ", ".join(PROFILE_FIELDS), "outlier_profile", options)
         return [dict(zip(PROFILE_FIELDS, row)) for row in rows]
