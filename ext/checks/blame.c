@@ -128,6 +128,18 @@ static bool has_other_negative(const ConstrainedRow *row, int index) {
   return false;
 }
 
+// Whether the cell may have changed places with another that has bounds on both sides.
+static bool may_be_swapped(ConstrainedRow *row, int index, double x) {
+  for (int i = 0; i < row->profile->column_count; i++) {
+    const Column *other = row->columns[i];
+    if (i == index || !other || other->has_times) continue;
+    bool takes_x =
+        x >= other->stated->low && x <= other->stated->high && !is_wrong_alone(row, i, x);
+    if (takes_x && repair_fits(row, index, other->values[row->row])) return true;
+  }
+  return false;
+}
+
 static CellText text_of_bound(const Column *column, double bound) {
   if (!column->has_times) return cell_text(real_cell(bound));
   CellText text;
@@ -162,6 +174,13 @@ static void list_wrong_cell(ConstrainedRow *row, int index) {
     is_sure = is_far && is_only_solution(row, index, repair.value);
   }
   if (x < 0 && has_other_negative(row, index)) is_sure = false;
+  if (is_sure && !has_equation && may_be_swapped(row, index, x)) is_sure = false;
+  // Another check knows the table, so its suggestion stands if it fits too.
+  double suggested = row->suggested[index];
+  if (repair_fits(row, index, suggested) && !(is_sure && suggested == repair.value)) {
+    row->cells.values[index] = NAN;
+    return;
+  }
   char evidence[160];
   describe_wrong_cell(column, x, evidence, sizeof evidence);
   list_repair(row, repair, (Finding){.confidence = is_far || has_equation ? 0.99 : 0.6, is_sure},

@@ -33,7 +33,8 @@ ConstrainedRow constrained_row_begin(Task *task, Inspection *inspection, bool on
                         &data->profile,
                         .columns = arena_alloc_zeroed(task, width, sizeof(Column *)),
                         .steps = arena_alloc_zeroed(task, width, sizeof(double)),
-                        .is_doubted = arena_alloc(task, width, sizeof(bool))};
+                        .is_doubted = arena_alloc(task, width, sizeof(bool)),
+                        .suggested = arena_alloc(task, width, sizeof(double))};
   row.cells = (RuleRow){arena_alloc(task, width, sizeof(double)), row.steps};
   for (int i = 0; i < inspection->columns.count && task_ok(task); i++) {
     const Column *column = inspection->columns.columns[i];
@@ -72,6 +73,7 @@ static int64_t read_mended_row(ConstrainedRow *row, int64_t next, int64_t known)
   for (int i = 0; i < row->profile->column_count; i++) {
     row->cells.values[i] = value_in_rules(row->columns[i], row->row);
     row->is_doubted[i] = false;
+    row->suggested[i] = NAN;
   }
   const Finding *findings = row->inspection->findings.items;
   for (; next < known && findings[next].row <= row->row; next++) {
@@ -79,8 +81,9 @@ static int64_t read_mended_row(ConstrainedRow *row, int64_t next, int64_t known)
     if (finding->row < row->row || finding->column == EVERY_COLUMN) continue;
     const Column *column = row->inspection->columns.columns[finding->column];
     row->is_doubted[column->index] = !finding->is_sure;
-    if (!finding->is_sure || !row->columns[column->index]) continue;
     double mended = cell_number(finding->suggestion, column->notation.mark).number;
+    if (!finding->is_sure) row->suggested[column->index] = mended;
+    if (!finding->is_sure || !row->columns[column->index]) continue;
     bool is_same_time = column->has_times && finding->suggestion.type != SQLITE_NULL;
     if (!is_same_time) row->cells.values[column->index] = mended;
   }

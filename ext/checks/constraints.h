@@ -11,7 +11,8 @@ typedef struct {
   const Profile *profile;
   const Column **columns; // NULL for one that is not checked, or is neither numbers nor times
   double *steps;
-  bool *is_doubted; // by some other check
+  bool *is_doubted;  // by some other check
+  double *suggested; // by that check; NaN if nothing
   RuleRow cells;
   int32_t row;
 } ConstrainedRow;

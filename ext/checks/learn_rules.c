@@ -121,11 +121,11 @@ static void learn_ordering(RuleLearner *rules, int a) {
   if (best != NO_COLUMN) propose_rule(rules, text_of_pair(rules, a, "<=", best, ""));
 }
 
-// The sd of a - b among logarithms, or of a alone; infinite if too few rows have both.
-static double spread_of_logs(const float *a, const float *b, int32_t rows) {
+// The sd of a - weight * b among logarithms, in the rows that have both; infinite if they are few.
+static double spread_of_logs(const float *a, const float *b, double weight, int32_t rows) {
   double sum = 0, squares = 0, count = 0;
   for (int32_t i = 0; i < rows; i++) {
-    double difference = a[i] - (b ? b[i] : 0);
+    double difference = a[i] - weight * b[i];
     if (isnan(difference)) continue;
     sum += difference;
     squares += difference * difference;
@@ -179,11 +179,11 @@ static void learn_ratios(RuleLearner *rules) {
     logs[a] = logs_of_column(rules, a, rows);
   for (int a = 0; a < rules->count && task_ok(task); a++) {
     partners[a] = NO_COLUMN;
-    double own = logs[a] && !rules->is_related[a] ? spread_of_logs(logs[a], NULL, rows) : 0;
+    double own = logs[a] && !rules->is_related[a] ? spread_of_logs(logs[a], logs[a], 0, rows) : 0;
     double least = RATIO_GAIN * own;
     for (int b = 0; own > least_spread && b < rules->count && task_tick(task, rows); b++) {
-      double spread = b != a && logs[b] ? spread_of_logs(logs[a], logs[b], rows) : INFINITY;
-      if (spread < least) {
+      double spread = b != a && logs[b] ? spread_of_logs(logs[a], logs[b], 1, rows) : INFINITY;
+      if (spread < least && spread < RATIO_GAIN * spread_of_logs(logs[a], logs[b], 0, rows)) {
         least = spread;
         partners[a] = b;
       }

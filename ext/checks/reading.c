@@ -13,6 +13,8 @@ static void add_unreadable(Task *task, Inspection *inspection, int number, int32
   if (column->notation.mark_is_unknown) {
     finding.row = EVERY_ROW;
     finding.cause = CAUSE_AMBIGUOUS;
+  } else {
+    finding.suggestion = cell_as_whole(real_or_null(middle_of_range(column, cell)));
   }
   add_finding(task, &inspection->findings, finding, "%s %s; %s.", cell_text(cell).text,
               problem.cause, problem.remedy);

@@ -112,11 +112,13 @@ static bool holds_counts(const Dataset *data, const Column *column, NameWord sub
 }
 
 static bool is_named_as_id(const Dataset *data, const Column *column) {
-  static const char *const last_words[] = {"id",      "zip",      "code", "phone",
-                                           "zipcode", "postcode", NULL};
+  static const char *const last_words[] = {"id",    "ids",     "zip",      "code", "codes",
+                                           "phone", "zipcode", "postcode", NULL};
+  static const char *const any_words[] = {"identifier", "identification", NULL};
   static const char *const short_for_number[] = {"no", "nr", NULL};
   NameWord last = last_name_word(column->name, strchr(column->name, 0));
   if (is_among_words(last.start, last.end, last_words)) return true;
+  if (name_has_word(column->name, any_words)) return true;
   NameWord subject = last_name_word(column->name, last.start), first = last;
   for (NameWord word = subject; word.start < word.end;
        word = last_name_word(column->name, word.start))

@@ -227,8 +227,10 @@ static void read_profile_row(ProfileRow *row, sqlite3_stmt *reader) {
   if (!task_ok(task) || (!*col && !*name && !*row->text)) return;
   const struct Property *property = property_named(task, name);
   if (row->value.type == SQLITE_NULL) task_fail(task, "the value is missing");
-  if (property && !property->is_of_rows && !*col) task_fail(task, "the column is missing");
-  int column = *col ? source_column(task, row->source, col) : NO_COLUMN;
+  int column =
+      *col ? source_column(task, row->source, col) : source_declared_column(row->source, "");
+  if (property && !property->is_of_rows && column == NO_COLUMN)
+    task_fail(task, "the column is missing");
   row->column = column == NO_COLUMN ? NULL : &row->profile->columns[column];
   if (property && task_ok(task)) property->state(row);
   task_amend(task, "; this is in the profile's row ", cell_text(text_or_null(col)).text);

@@ -37,6 +37,18 @@ static CellProblem problem_of_text(Cell cell, int64_t row) {
   return problem;
 }
 
+double middle_of_range(const Column *column, Cell cell) {
+  if (cell.type != SQLITE_TEXT || cell.length < 3) return NAN;
+  const char *dash = memchr(cell.bytes + 1, '-', (size_t)cell.length - 1);
+  if (!dash) return NAN;
+  ParsedNumber low, high;
+  parse_quantity(cell.bytes, dash - cell.bytes, column->notation.mark, &low);
+  parse_quantity(dash + 1, cell.bytes + cell.length - (dash + 1), column->notation.mark, &high);
+  bool is_range = low.number < high.number && isfinite(high.number - low.number) && !high.is_code &&
+                  unit_is_allowed(&column->notation, &high.unit);
+  return is_range ? low.number / 2 + high.number / 2 : NAN;
+}
+
 CellProblem problem_of_cell(const Column *column, Cell cell, int64_t row) {
   const Notation *notation = &column->notation;
   ParsedNumber parsed;
@@ -55,6 +67,8 @@ CellProblem problem_of_cell(const Column *column, Cell cell, int64_t row) {
                            MARK_REMEDY};
     return (CellProblem){"is in a column whose decimal mark is unknown", MARK_REMEDY};
   }
+  if (!isnan(middle_of_range(column, cell)))
+    return (CellProblem){"is a range", "put one number in its place, such as its middle"};
   bool has_stray_word = parsed.unit.kind == UNIT_WORD && !notation->unit.kind;
   if (parsed.status == NUMBER_UNREADABLE || has_stray_word) return problem_of_text(cell, row);
   if (!unit_is_allowed(notation, &parsed.unit))

@@ -12,6 +12,9 @@ typedef struct {
 // The cell is unreadable.
 INTERNAL CellProblem problem_of_cell(const Column *column, Cell cell, int64_t row);
 
+// Of a cell such as '2100 - 2850'; NaN for any other.
+INTERNAL double middle_of_range(const Column *column, Cell cell);
+
 // The row that best shows what is wrong with a column that has unreadable cells.
 INTERNAL int64_t first_problem_row(const Column *column, GroupRows rows);
 

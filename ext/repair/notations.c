@@ -52,7 +52,7 @@ TableNotation *note_notations(Plan *plan, sqlite3_value *source, const ColumnFor
   for (int i = 0; is_read && i < columns.count; i++) {
     const Column *column = data.roles[0].columns[i];
     if (forms[column->index].mark_is_assumed || !has_settled_reading(plan, column)) continue;
-    assert(!column->notation.missing_values); // which the dataset would own
+    assert(column->notation.missing_values.count == 0); // which the dataset would own
     of_column[notations->columns.count] =
         (struct ColumnNotation){column->notation, column->has_times};
     notations->columns.columns[notations->columns.count++] = column->index;
