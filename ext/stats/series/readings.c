@@ -76,24 +76,26 @@ static Extent plausible_values(Task *task, Series series, double *scratch) {
   return (Extent){low - FAR_OUT_RANGES * (high - low), high + FAR_OUT_RANGES * (high - low)};
 }
 
+static bool is_within(Extent extent, double x) { return x >= extent.low && x <= extent.high; }
+
 // A sensor that fails may repeat one value for any length of time, which the model would take for
 // two steps. Zero is left, since things do stop.
 static void blank_far_runs(Task *task, Readings *readings, double *scratch) {
   Series series = readings->series;
   Extent plausible = NO_EXTENT; // found when it is first needed
-  for (int64_t begin = 1, end = 0; begin < series.count && task_tick(task, 1); begin = end) {
+  double before = NAN;
+  for (int64_t begin = 0, end = 0; end < series.count && task_tick(task, 1); begin = end) {
     end = series_next_change(series, begin);
-    double value = series.values[begin];
-    if (end - begin < LONG_RUN || value == 0) continue;
+    double value = series.values[begin], from = before;
+    before = value;
+    if (end - begin < LONG_RUN || value == 0 || isnan(from) || end == series.count) continue;
     if (extent_is_empty(plausible)) plausible = plausible_values(task, series, scratch);
-    if (extent_clamp(plausible, value) == value) continue;
-    int64_t before = series_neighbor(series, begin, -1),
-            after = series_neighbor(series, end - 1, 1);
-    if (before < 0 || after < 0) continue;
-    double from = series.values[before], to = series.values[after];
-    if (extent_clamp(plausible, from) != from || extent_clamp(plausible, to) != to) continue;
-    for (int64_t i = begin; i < end; i++) readings->values[i] = NAN;
-    readings->known -= end - begin;
+    if (is_within(plausible, value) || !is_within(plausible, from) || !is_within(plausible, series.values[end])) continue;
+    if (series.values[series_skip(series, begin, LONG_RUN) - 1] != value) continue;
+    for (int64_t i = begin; i < end; i++) {
+      readings->known -= !isnan(readings->values[i]);
+      readings->values[i] = NAN;
+    }
   }
 }
 
