@@ -22,7 +22,7 @@ enum { WIDEST_VOTE = 64 }; // rows
 
 // Bursts are at least this many, and fill this share of the rows.
 #define FEWEST_BURSTS 6
-#define BURST_SHARE 0.025
+#define BURST_SHARE 0.035
 
 // Their height is this quantile of theirs, and a pulse of less than this share of it is no burst.
 #define BURST_TOP 0.9
@@ -31,8 +31,10 @@ enum { WIDEST_VOTE = 64 }; // rows
 // They differ widely if their upper quartile is this multiple of their lower one.
 #define BURST_SPREAD 1.7
 
-// A series rests at a value that this share of its readings have.
+// A series rests at a value if this share of its readings are near it: within this share of the
+// way to where its bursts would reach.
 #define IDLE_SHARE 0.75
+#define IDLE_SLACK 0.01
 
 // A turn is either a length of time or a number of months.
 typedef struct {
@@ -211,19 +213,25 @@ static double height_of_varied_bursts(Task *task, const SeriesModel *model, doub
   return sampled_quantile(task, heights, count, BURST_TOP);
 }
 
-// A series may mostly rest at one value: rainfall at zero, or visibility at its ceiling.
+// A series may mostly rest at one value: rainfall at zero, a processor near it, or visibility at
+// its ceiling. The model takes many of its bursts for noise or steps, so all readings count here.
 static double height_from_rest(Task *task, const SeriesModel *model, double sign, double *heights) {
   Series series = model->series;
   double rest = sampled_quantile(task, series.values, series.count, 0.5);
+  double reach = sampled_quantile(task, series.values, series.count,
+                                  sign > 0 ? 1 - BURST_SHARE : BURST_SHARE) -
+                 rest;
+  double slack = IDLE_SLACK * fabs(reach);
   int64_t count = 0, runs = 0, resting = 0, known = 0;
   for (int64_t i = 0; i < series.count; i++) {
     known += !isnan(series.values[i]);
-    resting += series.values[i] == rest;
+    resting += fabs(series.values[i] - rest) <= slack;
   }
   if ((double)resting < IDLE_SHARE * (double)known) return 0;
+  double least = sign * rest + (rest == 0 ? 0 : LEAST_BURST * fabs(reach));
   for (int64_t i = 0; i < series.count; i++) {
-    if (!(sign * series.values[i] > sign * rest)) continue;
-    runs += i == 0 || !(sign * series.values[i - 1] > sign * rest);
+    if (!(sign * series.values[i] > least)) continue;
+    runs += i == 0 || !(sign * series.values[i - 1] > least);
     heights[count++] = fabs(transform_back(model->transform, series.values[i]) -
                             transform_back(model->transform, rest));
   }

@@ -90,7 +90,9 @@ static void blank_far_runs(Task *task, Readings *readings, double *scratch) {
     before = value;
     if (end - begin < LONG_RUN || value == 0 || isnan(from) || end == series.count) continue;
     if (extent_is_empty(plausible)) plausible = plausible_values(task, series, scratch);
-    if (is_within(plausible, value) || !is_within(plausible, from) || !is_within(plausible, series.values[end])) continue;
+    if (is_within(plausible, value) || !is_within(plausible, from) ||
+        !is_within(plausible, series.values[end]))
+      continue;
     if (series.values[series_skip(series, begin, LONG_RUN) - 1] != value) continue;
     for (int64_t i = begin; i < end; i++) {
       readings->known -= !isnan(readings->values[i]);

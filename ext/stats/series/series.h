@@ -45,7 +45,9 @@ static inline int64_t series_next_gap(Series series, int64_t begin, double gap) 
 // The first row after `begin` that has another value, which is not NaN; or `count`.
 static inline int64_t series_next_change(Series series, int64_t begin) {
   int64_t row = begin + 1;
-  while (row < series.count && (series.values[row] == series.values[begin] || isnan(series.values[row]))) row++;
+  while (row < series.count &&
+         (series.values[row] == series.values[begin] || isnan(series.values[row])))
+    row++;
   return row;
 }
 
