@@ -79,26 +79,35 @@ static void lay_readings(Series series, PhaseGrid grid, double *cells, double *w
 
 // The mean of the known cells among the `width` around each cell; NaN if there is none.
 static void moving_mean(const double *cells, int64_t count, int64_t width, double *means) {
-  double sum = 0, known = 0;
+  double sum = 0, known = 0, share = NAN;
   int64_t ahead = width / 2;
   for (int64_t c = -ahead; c < count; c++) {
     double entering = c + ahead < count ? cells[c + ahead] : NAN;
     double leaving = c + ahead >= width ? cells[c + ahead - width] : NAN;
-    sum += (isnan(entering) ? 0 : entering) - (isnan(leaving) ? 0 : leaving);
-    known += isnan(leaving) - isnan(entering);
-    if (c >= 0) means[c] = known > 0 ? sum / known : NAN;
+    double change = entering - leaving;
+    if (isnan(change)) {
+      change = (isnan(entering) ? 0 : entering) - (isnan(leaving) ? 0 : leaving);
+      known += !isnan(entering) - !isnan(leaving);
+      share = known > 0 ? 1 / known : NAN;
+    }
+    sum += change;
+    if (c >= 0) means[c] = sum * share;
   }
 }
 
-// The trend is the mean of a whole cycle, with lone spikes left out. Within half a cycle of an end
-// it keeps its course.
-static void remove_trend(PhaseGrid grid, double *cells, double *trend, double *despiked) {
-  for (int64_t c = 0; c < grid.count; c++) {
-    double before = cells[c > 0 ? c - 1 : 2], after = cells[c + 1 < grid.count ? c + 1 : c - 2];
-    despiked[c] =
-        isnan(before + after + cells[c]) ? cells[c] : middle_of_three(before, cells[c], after);
+// A lone spike would raise the trend of a whole cycle.
+static void despike(const double *cells, int64_t count, double *despiked) {
+  for (int64_t c = 0; c < count; c++) {
+    double before = cells[c > 0 ? c - 1 : 2], after = cells[c + 1 < count ? c + 1 : c - 2];
+    bool are_known = !isnan(before + cells[c] + after);
+    despiked[c] = are_known ? middle_of_three(before, cells[c], after) : cells[c];
   }
-  moving_mean(despiked, grid.count, grid.phases, trend);
+}
+
+// The trend is the mean of a whole cycle of `source`, which may be the cells. Within half a cycle
+// of an end it keeps its course.
+static void remove_trend(PhaseGrid grid, const double *source, double *cells, double *trend) {
+  moving_mean(source, grid.count, grid.phases, trend);
   int64_t first = (grid.phases - 1) / 2, last = grid.count - 1 - grid.phases / 2;
   int64_t reach = min_int(grid.phases, last - first);
   for (int64_t c = 0; c < grid.count; c++) {
@@ -238,7 +247,7 @@ static double predict_by_band(Task *task, PhaseGrid grid, double **layers, doubl
   return evidence;
 }
 
-CycleFit fit_cycle(Task *task, Series series, double period, double *cycle) {
+CycleFit fit_cycle(Task *task, Series series, double period, bool is_cleaned, double *cycle) {
   CycleFit fit = {.evidence = -INFINITY};
   PhaseGrid grid = lay_grid(task, series, period, cycle);
   if (grid.phases < 2 || grid.count <= grid.phases) return fit;
@@ -251,7 +260,8 @@ CycleFit fit_cycle(Task *task, Series series, double period, double *cycle) {
   double *shape = arena_alloc_zeroed(task, grid.count + 1, sizeof *shape);
   if (task_ok(task)) {
     lay_readings(series, grid, scratch[0], scratch[1]);
-    remove_trend(grid, scratch[0], scratch[1], scratch[2]);
+    if (!is_cleaned) despike(scratch[0], grid.count, scratch[2]);
+    remove_trend(grid, scratch[is_cleaned ? 0 : 2], scratch[0], scratch[1]);
     hold_near_peers(task, grid, scratch[0], layers[OWN_CELLS]);
     average_peers(grid, layers[OWN_CELLS], NEAR_FADING, layers[NEAR_PEERS], scratch);
     average_peers(grid, layers[OWN_CELLS], FAR_FADING, layers[FAR_PEERS], scratch);

@@ -9,7 +9,9 @@ typedef struct {
   double swing;    // the sum of the squares of what recurs
 } CycleFit;
 
-// Fills `cycle`. The evidence is -infinity instead if the task fails, or the rows are too sparse.
-INTERNAL CycleFit fit_cycle(Task *task, Series series, double period, double *cycle);
+// Fills `cycle`. A cleaned series has had its pulses replaced. The evidence is -infinity instead if
+// the task fails, or the rows are too sparse.
+INTERNAL CycleFit fit_cycle(Task *task, Series series, double period, bool is_cleaned,
+                            double *cycle);
 
 #endif

@@ -65,6 +65,11 @@ SeriesModel fit_series_model(Task *task, const Readings *readings, double period
   model.series.values = values;
   model.cycles = find_cycles(task, series, period, false, model.cleaned, model.seasonal);
   screen_segments(task, &model);
+  // Many pulses leave echoes in the first cycles, so they get one more look.
+  if (task_ok(task) && has_many_pulses(&model, readings->known)) {
+    model.cycles = find_cycles(task, series, period, false, model.cleaned, model.seasonal);
+    screen_segments(task, &model);
+  }
   if (task_ok(task)) {
     model.transform = choose_transform(task, &model);
     transform_model(&model, values);

@@ -95,23 +95,26 @@ static void sum_capped_squares(const NoiseFit *fit) {
 // lowers it.
 static void refit_variances(const NoiseFit *fit, double *ratios) {
   int64_t count = fit->predictions.count;
+  const ErrorSums *sums = fit->sums;
+  const double *floors = fit->predictions.floors;
   sum_capped_squares(fit);
+  double per_other_row = 1 / max_real(sums[count].rows - 1, 1);
   ErrorSums by_band[MOST_BANDS] = {{0}};
   for (int64_t i = 0; i < count; i++) {
-    double whole = shrunk_mean(sums_around(fit, i, count), DBL_MIN, DBL_EPSILON) + DBL_MIN;
-    fit->variances[i] = shrunk_mean(sums_around(fit, i, STRETCH_REACH), whole, STRETCH_PRIOR);
-    double floor = fit->predictions.floors[i];
-    ratios[i] = (fit->sums[i + 1].squares - fit->sums[i].squares) /
-                max_real(fit->variances[i], floor * floor);
+    double own = sums[i + 1].squares - sums[i].squares;
+    double whole = (sums[count].squares - own) * per_other_row;
+    double stretch = shrunk_mean(sums_around(fit, i, STRETCH_REACH), whole, STRETCH_PRIOR);
+    fit->variances[i] = stretch;
+    ratios[i] = own / max_real(stretch, floors[i] * floors[i]);
     by_band[fit->bands[i]].squares += ratios[i];
-    by_band[fit->bands[i]].rows += fit->sums[i + 1].rows - fit->sums[i].rows;
+    by_band[fit->bands[i]].rows += sums[i + 1].rows - sums[i].rows;
   }
   for (int64_t i = 0; i < count; i++) {
     ErrorSums band = by_band[fit->bands[i]];
-    double stretch = fit->variances[i], floor = fit->predictions.floors[i];
+    double stretch = fit->variances[i];
     double factor =
         shrunk_mean((ErrorSums){band.squares - ratios[i], band.rows - 1}, 1, BAND_PRIOR);
-    double variance = max_real(stretch * max_real(factor, 1), floor * floor);
+    double variance = max_real(stretch * max_real(factor, 1), floors[i] * floors[i]);
     if (fit->heeds_spells) {
       variance =
           max_real(variance, shrunk_mean(sums_around(fit, i, SPELL_REACH), stretch, SPELL_PRIOR));

@@ -27,17 +27,20 @@ typedef struct {
 typedef struct {
   Series rest; // the series less the cycles so far
   double *values, *seasonal;
+  bool are_cleaned;
   Cycles cycles;
   double widest_swing;
   Candidate candidates[MAX_CANDIDATES];
   int candidate_count;
 } CycleSearch;
 
-static CycleSearch begin_cycle_search(Series series, double *values, double *seasonal) {
+static CycleSearch begin_cycle_search(Series series, bool are_cleaned, double *values,
+                                      double *seasonal) {
   memset(seasonal, 0, (size_t)series.count * sizeof *seasonal);
   return (CycleSearch){.rest = series_with_values(series, values),
                        .values = values,
                        .seasonal = seasonal,
+                       .are_cleaned = are_cleaned,
                        .cycles.strongest = NAN,
                        .widest_swing = -1};
 }
@@ -69,14 +72,14 @@ static Candidate *shortest_untried(CycleSearch *search) {
   return shortest;
 }
 
-// Takes a cycle off the rows from `begin` to `end`, if it has the evidence. Returns its swing, or
-// -1.
+// Takes a cycle off some rows, and returns its swing; or -1, if it lacks the evidence.
 static double take_cycle_off(Task *task, CycleSearch *search, Candidate candidate, int64_t begin,
                              int64_t end) {
   ArenaMark mark = arena_mark(task);
   double *cycle = arena_alloc(task, end - begin, sizeof *cycle);
   if (!cycle) return -1;
-  CycleFit fit = fit_cycle(task, series_slice(search->rest, begin, end), candidate.period, cycle);
+  CycleFit fit = fit_cycle(task, series_slice(search->rest, begin, end), candidate.period,
+                           search->are_cleaned, cycle);
   bool is_cycle = task_ok(task) && fit.evidence > candidate.least_evidence;
   for (int64_t i = begin; is_cycle && i < end; i++) {
     search->values[i] -= cycle[i - begin];
@@ -108,7 +111,7 @@ static bool try_cycle(Task *task, CycleSearch *search, Candidate candidate) {
 Cycles find_cycles(Task *task, Series series, double period, bool are_cleaned, double *values,
                    double *seasonal) {
   static const double calendar_seconds[] = {HOUR, DAY, WEEK, MEAN_YEAR};
-  CycleSearch search = begin_cycle_search(series, values, seasonal);
+  CycleSearch search = begin_cycle_search(series, are_cleaned, values, seasonal);
   if (period == FIND_CYCLES) {
     for (int i = 0; i < COUNT_OF(calendar_seconds); i++) {
       add_candidate(&search, calendar_seconds[i] * series.second, CALENDAR_EVIDENCE);
@@ -133,7 +136,7 @@ Cycles find_cycles(Task *task, Series series, double period, bool are_cleaned, d
 }
 
 void refit_cycles(Task *task, Series series, Cycles *cycles, double *values, double *seasonal) {
-  CycleSearch search = begin_cycle_search(series, values, seasonal);
+  CycleSearch search = begin_cycle_search(series, true, values, seasonal);
   for (int c = 0; c < cycles->count; c++)
     try_cycle(task, &search, (Candidate){cycles->periods[c], -1, true});
   *cycles = search.cycles;

@@ -13,6 +13,9 @@ enum { ROWS_PER_PULSE_ROW = 10 };
 // the cycles left in.
 #define LEAST_JUMP 0.3
 
+// So it does from most of this many rows on each side, as its neighbour may be the error.
+#define WITNESS_ROWS 5
+
 // What is taken out changes the predictions of the rows around it. So one pass takes only what is
 // the most significant within so many rows, and has at least this share of the greatest.
 #define RIVAL_ROWS 4
@@ -33,7 +36,7 @@ static double significance_of(Offset offset, double deviation) {
 }
 
 // A row that joins on to its neighbour is no error, however the model misses it: the cycle has come
-// early, or the neighbour is the error. The median of three rows shows the latter.
+// early, say.
 static bool jumps_on_side(const PulseSearch *search, int64_t row, int direction, double size) {
   Series series = search->smoother->series;
   const double *kept = series.values;
@@ -41,11 +44,12 @@ static bool jumps_on_side(const PulseSearch *search, int64_t row, int direction,
   if (first < 0) return true;
   if ((kept[row] - kept[first]) / size < LEAST_JUMP) return false;
   if (fabs((search->readings[row] - search->readings[first]) / size) < LEAST_JUMP / 2) return false;
-  int64_t second = series_neighbor(series, first, direction);
-  int64_t third = second < 0 ? -1 : series_neighbor(series, second, direction);
-  if (third < 0) return true;
-  double median = middle_of_three(kept[first], kept[second], kept[third]);
-  return fabs((kept[row] - median) / size) >= LEAST_JUMP;
+  int alike = 0, seen = 0;
+  for (int64_t other = first; other >= 0 && seen < WITNESS_ROWS; seen++) {
+    alike += fabs((kept[row] - kept[other]) / size) < LEAST_JUMP;
+    other = series_neighbor(series, other, direction);
+  }
+  return 2 * alike <= seen;
 }
 
 static void consider(const PulseSearch *search, Suspect suspect, Suspect *best) {

@@ -13,8 +13,8 @@ enum { SEGMENT_READINGS = 4096, MARGIN_READINGS = 64 };
 #define BELIEVABLE_SCORE 5
 
 // At the first look an error spoils its neighbours' predictions, and many errors would spoil all.
-// So a row's error counts for at most this many times its distance from the nearer neighbour.
-#define NEIGHBOR_ERRORS 3
+// So a row's error is taken to be this many times its distance from the nearer neighbour.
+#define NEIGHBOR_ERRORS 1.3
 
 // The white noise has at least this share of the variance of the sensor's rounding.
 #define LEAST_NOISE 0.1
@@ -90,8 +90,8 @@ static void measure_noise(Task *task, Segment *segment, Stage stage) {
   for (int64_t i = 0; i < segment->count; i++) {
     double per_spread = 1 / sqrt(smoother->variances[i]), step = segment->search.steps[i];
     double error = fabs(step != 0 ? step : segment->adjusted[i] - smoother->expected[i]);
-    if (stage == FIRST_LOOK)
-      error = min_real(NEIGHBOR_ERRORS * distance_from_neighbors(segment, i), error);
+    double distance = stage == FIRST_LOOK ? distance_from_neighbors(segment, i) : NAN;
+    if (!isnan(distance)) error = NEIGHBOR_ERRORS * distance;
     predictions.errors[i] = continues_pulse(segment, i) ? NAN : error * per_spread;
     predictions.levels[i] = smoother->expected[i] + segment->model->seasonal[segment->first + i];
     predictions.floors[i] = rounding_deviation(segment->model, predictions.levels[i]) * per_spread;
