@@ -65,6 +65,9 @@ const char *const QUERIES[] = {
     "SELECT sum(low) FROM outlier_series('t', 'day', 'x') WHERE group_by = 'g' AND cycle = '9 "
     "days'",
     "SELECT * FROM outlier_events('cycles', 'ts', 'x, bursts')",
+    "SELECT sum(low) FROM outlier_series('cycles', 'ts', 'x') WHERE predictors = 'bursts, total'",
+    "SELECT sum(low) FROM outlier_series('cycles', 'ts', 'total')",
+    "SELECT * FROM outlier_events('cycles', 'ts', 'total') WHERE predictors = 'x'",
     "SELECT * FROM outlier_check('visits')",
     "SELECT * FROM outlier_profile('holes')",
     "SELECT * FROM outlier_profile('messy')",
@@ -164,7 +167,7 @@ static const char TABLES[] =
     "FROM (SELECT i FROM t WHERE i < 100 UNION ALL SELECT 50);"
     "CREATE TABLE cycles AS SELECT 3600 * (i + 24 * (i > 90)) AS ts, "
     "i %% 4 * 90 + i %% 7 * 40 + x %% 9 + (i = 50) * 900 + (i > 110) * 200 AS x, "
-    "(i %% 11 = 0) * (100 + b %% 50) AS bursts FROM t;"
+    "(i %% 11 = 0) * (100 + b %% 50) AS bursts, i * 7 %% 700 AS total FROM t;"
     "CREATE TABLE plan AS SELECT * FROM outlier_cells('t', 'x, words');"
     "CREATE TABLE keyed_plan AS SELECT * FROM outlier_cells('t', 'x') WHERE key_column = 'i';"
     "CREATE TABLE applied_plan AS SELECT row_id, key_name, col, 0 AS value, value AS replacement "

@@ -19,7 +19,7 @@
 // A cell is held within this many standard deviations, of the change from one cycle to the next, of
 // the median of it and so many peers on each side. If it is this many times as far, it is dropped.
 #define PEER_SLACK 7
-enum { NEAREST_PEERS = 5 };
+enum { NEAREST_PEERS = 4 };
 #define WILD_SLACKS 4
 
 // The evidence that a band shows by chance. Its weights shrink to 0 there, as James and Stein's do.

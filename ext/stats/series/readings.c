@@ -76,7 +76,7 @@ static Extent plausible_values(Task *task, Series series, double *scratch) {
   return (Extent){low - FAR_OUT_RANGES * (high - low), high + FAR_OUT_RANGES * (high - low)};
 }
 
-static bool is_within(Extent extent, double x) { return x >= extent.low && x <= extent.high; }
+static bool is_plausible(Extent extent, double x) { return x >= extent.low && x <= extent.high; }
 
 // A sensor that fails may repeat one value for any length of time, which the model would take for
 // two steps. Zero is left, since things do stop.
@@ -90,8 +90,8 @@ static void blank_far_runs(Task *task, Readings *readings, double *scratch) {
     before = value;
     if (end - begin < LONG_RUN || value == 0 || isnan(from) || end == series.count) continue;
     if (extent_is_empty(plausible)) plausible = plausible_values(task, series, scratch);
-    if (is_within(plausible, value) || !is_within(plausible, from) ||
-        !is_within(plausible, series.values[end]))
+    if (is_plausible(plausible, value) || !is_plausible(plausible, from) ||
+        !is_plausible(plausible, series.values[end]))
       continue;
     if (series.values[series_skip(series, begin, LONG_RUN) - 1] != value) continue;
     for (int64_t i = begin; i < end; i++) {

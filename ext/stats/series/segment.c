@@ -125,8 +125,20 @@ static void report_row(const Segment *segment, int64_t row) {
   model->cleaned[place] = is_kept ? model->series.values[place] : model->expected[place];
 }
 
-// Gaps and outliers are predicted once more: with the pulses that may be real, and without the
-// steps, which may lie anywhere in a gap. An outlier beside a shift stays with its side of that.
+// A step after a gap may have come anywhere in it, so each row of the gap gets a share.
+static void spread_steps(Segment *segment) {
+  double *steps = segment->search.steps;
+  for (int64_t row = 1; row < segment->count; row++) {
+    if (steps[row] == 0) continue;
+    int64_t first = row;
+    while (first > 1 && isnan(segment->search.kept[first - 1])) first--;
+    double share = steps[row] / (double)(row - first + 1);
+    for (int64_t i = first; i <= row; i++) steps[i] = share;
+  }
+}
+
+// Gaps and outliers are predicted once more, with the pulses that may be real. An outlier beside a
+// shift stays with its side of that.
 static void predict_gaps_and_outliers(Task *task, Segment *segment) {
   const SeriesModel *model = segment->model;
   const double *deviations = model->deviations + segment->first;
@@ -138,7 +150,7 @@ static void predict_gaps_and_outliers(Task *task, Segment *segment) {
     is_needed |= isnan(kept[i]);
   }
   if (!is_needed) return;
-  memset(segment->search.steps, 0, (size_t)segment->count * sizeof(double));
+  spread_steps(segment);
   smooth(task, &segment->smoother);
   for (int64_t i = segment->begin; i < segment->end; i++) {
     int64_t place = segment->first + i;

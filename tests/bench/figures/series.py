@@ -165,18 +165,73 @@ def worst_clean_flags(tool: Tool) -> float:
     return 1000 * max(map(len, tool(clean))) / len(clean[0].values)
 
 
+def f1_with_many_errors() -> float:
+    """One reading in ten is ten times too large."""
+    rng = random.Random("many")
+    trials = []
+    for series in real_series():
+        truth = {i: x for i, x in enumerate(series.values) if rng.random() < 0.1}
+        values = [10 * x if i in truth else x for i, x in enumerate(series.values)]
+        trials.append(replace(series, values=values, truth=truth))
+    return statistics.fmean(f1_and_error([pair])[0]
+                            for pair in zip(trials, repair_with_outlier(trials)))
+
+
+def newest_spikes_found() -> float:
+    """Each spike is judged as the last of up to 200 readings."""
+    shares = []
+    for series in trials_by_run_length()[1]:
+        windows = [replace(series, times=series.times[max(0, i - 199):i + 1],
+                           values=series.values[max(0, i - 199):i + 1])
+                   for i in list(series.truth)[:4] if i >= 24]
+        found = [len(window.values) - 1 in repair
+                 for window, repair in zip(windows, repair_with_outlier(windows))]
+        shares += [statistics.fmean(found)] if found else []
+    return statistics.fmean(shares)
+
+
+def fill_error(length: int) -> float:
+    """The RMSE of the fills of 5% of the rows, in gaps of one length, over a straight line's."""
+    rng = random.Random("gaps")
+    ratios = []
+    for series in real_series():
+        x, ours, straight = series.values, 0.0, 0.0
+        for _ in range(TRIALS):
+            places = range(1, len(x) - length, length + 1)
+            starts = rng.sample(places, max(1, len(x) // 20 // length))
+            start_of = {i: start for start in starts for i in range(start, start + length)}
+            db = connect(":memory:")
+            db.execute("CREATE TABLE t(ts, x)")
+            db.executemany("INSERT INTO t VALUES(?, ?)",
+                           ((t, None if i in start_of else x[i])
+                            for i, t in enumerate(series.times)))
+            for i, fill in db.execute("SELECT row_id - 1, replacement FROM "
+                                      "outlier_series('t', 'ts', 'x') WHERE side = 'missing'"):
+                before, after = start_of[i] - 1, start_of[i] + length
+                line = x[before] + (x[after] - x[before]) * (i - before) / (after - before)
+                ours += (fill - x[i]) ** 2
+                straight += (line - x[i]) ** 2
+        ratios.append(math.sqrt(ours / straight))
+    return statistics.geometric_mean(ratios)
+
+
 def figures_of(name: str, tool: Tool) -> list[Figure]:
     """The limits are those of outlier_series."""
     return [
-        Figure(f"{name}: F1, spikes", partial(mean_f1, tool, 1), at_least=0.91),
+        Figure(f"{name}: F1, spikes", partial(mean_f1, tool, 1), at_least=0.92),
         Figure(f"{name}: F1, runs", partial(mean_f1, tool, 3), at_least=0.91),
         Figure(f"{name}: error left, median", partial(error_left, tool, statistics.median),
-               at_most=0.25),
-        Figure(f"{name}: error left, worst", partial(error_left, tool, max), at_most=0.75),
+               at_most=0.15),
+        Figure(f"{name}: error left, worst", partial(error_left, tool, max), at_most=0.6),
         Figure(f"{name}: flags per 1,000 clean readings", partial(worst_clean_flags, tool),
                at_most=0.5),
     ]
 
 
-FIGURES = figures_of("outlier_series", repair_with_outlier)
+FIGURES = figures_of("outlier_series", repair_with_outlier) + [
+    Figure("F1, tenfold errors in a tenth of the rows", f1_with_many_errors, at_least=0.9),
+    Figure("spikes found in the newest reading", newest_spikes_found, at_least=0.85),
+    Figure("error of fills, single readings", partial(fill_error, 1), at_most=0.7),
+    Figure("error of fills, gaps of six", partial(fill_error, 6), at_most=0.34),
+]
 PEERS = figures_of("tsoutliers", repair_with_forecast) + figures_of("MSTL", repair_with_mstl)
