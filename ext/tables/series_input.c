@@ -6,7 +6,7 @@ DatasetRequest series_request(Task *task, const Arguments *arguments) {
   Role columns = {"the columns", argument(arguments, "arg_columns"), .is_required = true};
   Role predictors = {"predictors", argument(arguments, "predictors"), .is_model = true};
   return (DatasetRequest){arguments, .roles = {columns, predictors}, .time = time,
-                          .time_title = "the time"};
+                          .time_title = "time"};
 }
 
 double read_cycle(Task *task, const Dataset *data, const Arguments *arguments) {

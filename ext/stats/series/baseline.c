@@ -12,6 +12,10 @@
 // An expected value passes the range of the good readings by at most this share of it.
 #define LONGEST_REACH 0.1
 
+// A reading that its predictors contradict is an outlier only if it is also this many standard
+// deviations from what its own series suggests.
+#define LEAST_OWN_SCORE 1.5
+
 // Zero is a floor if at least this share of the readings are 0, and less than that one below it.
 #define FLOOR_SHARE 0.1
 #define BELOW_FLOOR_SHARE 0.01
@@ -148,6 +152,10 @@ static void heed_guide(Task *task, SeriesRows rows, const double *guide, double 
     if (fabs(margins_from_expected(of_guide, i, guide[i])) > 1.01 * SUSPECT_SCORE / 2) {
       is_better = fabs(value - guided.expected[i]) < fabs(value - own.expected[i]);
     }
+    bool shows_error =
+        k * margins_from_expected(own, i, value) * copysign(1, value - guided.expected[i]) >
+        LEAST_OWN_SCORE;
+    if (is_outside_fences(guided, i, value) && !shows_error) continue;
     if (is_better) copy_row_fences(guided, i, own, i);
   }
 }

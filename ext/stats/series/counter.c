@@ -1,7 +1,7 @@
 #include "stats/series/counter.h"
 
-// A counter rises at least this often, and this many times for each fall.
-enum { FEWEST_RISES = 20, RISES_PER_FALL = 30 };
+// A counter rises at least this often, and so many times for each fall to 0 and each other fall.
+enum { FEWEST_RISES = 20, RISES_PER_RESTART = 4, RISES_PER_FALL = 30 };
 
 // The fences pass the readings on either side by this many steps of the sensor, times k.
 #define COUNTER_SLACK 0.01
@@ -10,15 +10,16 @@ enum { FEWEST_RISES = 20, RISES_PER_FALL = 30 };
 enum { LASTING_ROWS = 2 };
 
 bool is_counter(Task *task, Series series) {
-  int64_t rises = 0, falls = 0;
+  int64_t rises = 0, restarts = 0, falls = 0;
   double last = NAN;
   for (int64_t i = 0; i < series.count && task_tick(task, 1); i++) {
     double value = series.values[i];
     rises += value > last;
-    falls += value < last;
+    restarts += value < last && value == 0;
+    falls += value < last && value != 0;
     if (!isnan(value)) last = value;
   }
-  return rises >= FEWEST_RISES && rises >= RISES_PER_FALL * falls;
+  return rises >= FEWEST_RISES && rises >= RISES_PER_RESTART * restarts + RISES_PER_FALL * falls;
 }
 
 // The good rows are those inside the model's fences. Of two rows that are out of order, the later
@@ -53,11 +54,17 @@ void fence_counter(Task *task, const Readings *readings, double k, SeriesFences 
   if (!kept) return;
   keep_rows_in_order(task, series, fences, kept);
   double slack = COUNTER_SLACK * k * readings->resolution, before = NAN;
+  bool was_reset = false;
   for (int64_t i = 0, next = 0; i < series.count && task_tick(task, 1); i++) {
     if (next == i) next = series_neighbor(series_with_values(series, kept), i, 1);
-    if (next < 0) break;
+    if (next < 0) {
+      // A counter that has been reset may have been again, in its newest readings.
+      if (was_reset) fences.low[i] = min_real(fences.low[i], -slack);
+      continue;
+    }
     Extent between = {before, kept[next]};
     if (!isnan(kept[i])) before = kept[i];
+    was_reset |= between.low > between.high;
     if (!(between.low <= between.high)) continue;
     fences.expected[i] = extent_clamp(between, fences.expected[i]);
     fences.low[i] = between.low - slack;

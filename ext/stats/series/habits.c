@@ -15,7 +15,7 @@ enum { SCHEDULE_TURNS = 3 };
 enum { WIDEST_VOTE = 64 }; // rows
 
 // A series is switching where it has steps within this many rows on both sides.
-#define SWITCHING_ROWS 256
+#define SWITCHING_ROWS 128
 
 // It goes by degrees if no one change is over this share of the peak.
 #define CLIMB_SHARE 0.45

@@ -24,6 +24,9 @@ enum { FEWEST_CHANGES = 16 };
 enum { LONG_RUN = 4 };
 #define FAR_OUT_RANGES 2
 
+// Unless the series jumps to the run and back, it may be a new level, if it is within this many.
+#define ABSURD_RANGES 1000
+
 // The others may have errors of their own, in this share of the rows at either end.
 #define STRAY_SHARE 0.02
 
@@ -62,9 +65,9 @@ static double sensor_resolution(Task *task, const Readings *readings, double usu
   return decimal_resolution(values, readings->series.count);
 }
 
-// The values that are not far out. A run of one value counts once, so that no length of it hides
-// it. A series that seldom changes has no range to be outside of.
-static Extent plausible_values(Task *task, Series series, double *scratch) {
+// The range of the values, less strays. A run of one value counts once, so that no length of it
+// hides it. A series that seldom changes has no range to be outside of.
+static Extent usual_values(Task *task, Series series, double *scratch) {
   int64_t count = 0;
   for (int64_t row = 0; row < series.count; row = series_next_change(series, row)) {
     if (!isnan(series.values[row])) scratch[count++] = series.values[row];
@@ -73,26 +76,30 @@ static Extent plausible_values(Task *task, Series series, double *scratch) {
   double stray = STRAY_SHARE + 1 / (double)(count - 1);
   double low = sampled_quantile(task, scratch, count, stray);
   double high = sampled_quantile(task, scratch, count, 1 - stray);
-  return (Extent){low - FAR_OUT_RANGES * (high - low), high + FAR_OUT_RANGES * (high - low)};
+  return low < high ? (Extent){low, high} : (Extent){-INFINITY, INFINITY};
 }
 
-static bool is_plausible(Extent extent, double x) { return x >= extent.low && x <= extent.high; }
+// How many times the range of the values x lies beyond them; 0 for NaN.
+static double ranges_beyond(Extent usual, double x) {
+  return max_real(max_real(usual.low - x, x - usual.high) / (usual.high - usual.low), 0);
+}
 
 // A sensor that fails may repeat one value for any length of time, which the model would take for
 // two steps. Zero is left, since things do stop.
 static void blank_far_runs(Task *task, Readings *readings, double *scratch) {
   Series series = readings->series;
-  Extent plausible = NO_EXTENT; // found when it is first needed
+  Extent usual = NO_EXTENT; // found when it is first needed
   double before = NAN;
   for (int64_t begin = 0, end = 0; end < series.count && task_tick(task, 1); begin = end) {
     end = series_next_change(series, begin);
     double value = series.values[begin], from = before;
+    double to = end < series.count ? series.values[end] : NAN;
     before = value;
-    if (end - begin < LONG_RUN || value == 0 || isnan(from) || end == series.count) continue;
-    if (extent_is_empty(plausible)) plausible = plausible_values(task, series, scratch);
-    if (is_plausible(plausible, value) || !is_plausible(plausible, from) ||
-        !is_plausible(plausible, series.values[end]))
-      continue;
+    if (end - begin < LONG_RUN || value == 0) continue;
+    if (extent_is_empty(usual)) usual = usual_values(task, series, scratch);
+    bool jumps_back = ranges_beyond(usual, from) <= FAR_OUT_RANGES &&
+                      ranges_beyond(usual, to) <= FAR_OUT_RANGES && !isnan(from + to);
+    if (ranges_beyond(usual, value) <= (jumps_back ? FAR_OUT_RANGES : ABSURD_RANGES)) continue;
     if (series.values[series_skip(series, begin, LONG_RUN) - 1] != value) continue;
     for (int64_t i = begin; i < end; i++) {
       readings->known -= !isnan(readings->values[i]);

@@ -108,6 +108,23 @@ void find_gaps(Task *task, Series series, bool is_local_time, EventList *events)
   }
 }
 
+// Whether the runs that are longer than `limit` are few, and mostly of different values. A series
+// comes to rest at the same few values, but a sensor sticks at any.
+static bool flats_are_sporadic(Series series, double limit) {
+  double values[MOST_SPORADIC_SPACINGS];
+  int count = 0, repeats = 0;
+  for (int64_t begin = 0, end = 0; begin < series.count; begin = end) {
+    end = series_next_change(series, begin);
+    if ((double)(end - begin) <= limit) continue;
+    if (count == COUNT_OF(values)) return false;
+    int same = 0;
+    while (same < count && values[same] != series.values[begin]) same++;
+    repeats += same < count;
+    values[count++] = series.values[begin];
+  }
+  return 2 * repeats < count;
+}
+
 void find_flats(Task *task, Series series, EventList *events) {
   double *lengths = task_alloc(task, series.count, sizeof *lengths);
   if (!lengths) return;
@@ -116,8 +133,10 @@ void find_flats(Task *task, Series series, EventList *events) {
     end = series_next_change(series, begin);
     lengths[count++] = (double)(end - begin);
   }
-  double limit = max_real(longest_usual(task, lengths, count).recurring, SHORTEST_FLAT - 1);
+  UsualLengths usual = longest_usual(task, lengths, count);
   sqlite3_free(lengths);
+  bool is_sporadic = usual.recurring > usual.plain && flats_are_sporadic(series, usual.plain);
+  double limit = max_real(is_sporadic ? usual.plain : usual.recurring, SHORTEST_FLAT - 1);
   for (int64_t begin = 0, end = 0; begin < series.count && task_tick(task, 1); begin = end) {
     end = series_next_change(series, begin);
     if ((double)(end - begin) <= limit) continue;
