@@ -16,6 +16,9 @@ enum { ROWS_PER_PULSE_ROW = 10 };
 // So it does from most of this many rows on each side, as its neighbour may be the error.
 #define WITNESS_ROWS 5
 
+// A step is this many times the change beside it.
+#define ABRUPT_STEP 2
+
 // What is taken out changes the predictions of the rows around it. So one pass takes only what is
 // the most significant within so many rows, and has at least this share of the greatest.
 #define RIVAL_ROWS 4
@@ -52,13 +55,21 @@ static bool jumps_on_side(const PulseSearch *search, int64_t row, int direction,
   return 2 * alike <= seen;
 }
 
+// A series that moves nearly as fast on both sides of a row is on a curve there.
+static bool is_abrupt_step(const PulseSearch *search, int64_t row, double size) {
+  const double *kept = search->kept;
+  double pace = min_real(fabs(kept[row - 1] - kept[row - 2]), fabs(kept[row + 1] - kept[row]));
+  return !(fabs(size) < ABRUPT_STEP * pace);
+}
+
 static void consider(const PulseSearch *search, Suspect suspect, Suspect *best) {
   if (suspect.significance <= best->significance) return;
   Pulse pulse = suspect.pulse;
   double size = pulse.offset.sum / pulse.offset.precision;
-  bool jumps =
-      pulse.length == 0 || (jumps_on_side(search, pulse.first, -1, size) &&
-                            jumps_on_side(search, pulse.first + pulse.length - 1, 1, size));
+  int64_t last = pulse.first + pulse.length - 1;
+  bool jumps = pulse.length == 0 ? is_abrupt_step(search, pulse.first, size)
+                                 : jumps_on_side(search, pulse.first, -1, size) &&
+                                       jumps_on_side(search, last, 1, size);
   if (jumps) *best = suspect;
 }
 

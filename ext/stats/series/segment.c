@@ -9,9 +9,6 @@ enum { SEGMENT_READINGS = 4096, MARGIN_READINGS = 64 };
 // Real shocks often last a few rows, so a run must be this many times as far out as a single row.
 #define RUN_MARGIN 1.4
 
-// A step of less than this many times the change after it is part of a curve, and guides no fill.
-#define ABRUPT_STEP 3
-
 // A pulse within this many standard deviations may be real, so it helps to fill gaps.
 #define BELIEVABLE_SCORE 5
 
@@ -132,10 +129,6 @@ static void report_row(const Segment *segment, int64_t row) {
 static void spread_steps(Segment *segment) {
   double *steps = segment->search.steps;
   for (int64_t row = 1; row < segment->count; row++) {
-    int64_t next = min_int(row + 1, segment->count - 1);
-    if (fabs(steps[row]) <
-        ABRUPT_STEP * fabs(segment->search.kept[next] - segment->search.kept[row]))
-      steps[row] = 0;
     if (steps[row] == 0) continue;
     int64_t first = row;
     while (first > 1 && isnan(segment->search.kept[first - 1])) first--;
