@@ -146,7 +146,8 @@ static void add_variable(Variables *table, Task *task, const DataTable *source) 
 void variables_begin(Variables *table, Task *task, const DataTable *source) {
   Random random = random_begin(source->seed);
   int32_t rows = source->rows.count;
-  *table = (Variables){.rows = source->rows, .coded = {rows}, .seed = hash_mix(random.counter)};
+  *table =
+      (Variables){.rows = source->rows, .coded = {.count = rows}, .seed = hash_mix(random.counter)};
   table->shuffled = shuffled_positions(task, rows, &random);
   table->variables = task_alloc(task, source->column_count, sizeof(Variable));
   table->coded.scores = task_alloc(task, source->column_count, sizeof(float *));

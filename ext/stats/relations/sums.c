@@ -164,7 +164,7 @@ static double propose_conversion(const SumFit *fit, Relation *out) {
   if (estimate == 0 || !isfinite(estimate)) return 0;
   for (int digits = 1; digits <= CONSTANT_DIGITS && best_share < 1; digits++) {
     double coefficient = decimal_round(estimate, decimal_of(estimate, 1).first + 1 - digits);
-    Relation relation = {1, .first = {1, {{fit->columns[1], coefficient}}}};
+    Relation relation = {1, .first = {1, {{fit->columns[1], coefficient}}, 0}};
     list_members(fit->search, &relation, fit->target);
     // The rounding of a whole number, times any coefficient, could cover anything.
     relation.members[1].is_rounded =
