@@ -2,6 +2,7 @@
 #include "checks/labels.h"
 #include "sql/time_reader.h"
 #include "stats/order/ranking.h"
+#include "text/characters.h"
 
 enum { LAYOUTS = 40, YEAR = 12 * MEAN_MONTH };
 
@@ -76,11 +77,32 @@ static bool is_all_zeros(TextSpan text) {
   return text.next == text.end && zeros >= 6;
 }
 
-static void list_no_date(Task *task, LabelColumn *column, int32_t label) {
+// A cell's digits in the column's layout, as 05/07/2018 for 05/072018, if that is a date.
+static IsoTime digits_in_usual_places(const LabelColumn *column, const DateCustom *custom,
+                                      int32_t label) {
+  TextSpan text = label_text(column, label);
+  ParsedTime usual = custom->usual;
+  char digits[8];
+  int count = 0;
+  for (; text.next < text.end; text.next++) {
+    if (is_digit(*text.next) && count++ < COUNT_OF(digits)) digits[count - 1] = *text.next;
+  }
+  IsoTime date = {""};
+  if (count != COUNT_OF(digits) || !usual.separator || usual.has_month_name) return date;
+  int first = usual.starts_with_long_year ? 4 : 2;
+  sqlite3_snprintf(sizeof date.text, date.text, "%.*s%c%.2s%c%.*s", first, digits, usual.separator,
+                   digits + first, usual.separator, 6 - first, digits + first + 2);
+  double seconds = time_in_style(cell_time(text_cell(date.text)), column->column->notation.dates);
+  return isnan(seconds) ? (IsoTime){""} : date;
+}
+
+static void list_no_date(Task *task, LabelColumn *column, const DateCustom *custom, int32_t label) {
+  IsoTime guess = digits_in_usual_places(column, custom, label);
   bool is_code = is_all_zeros(label_text(column, label));
   Finding finding = {.cause = is_code ? CAUSE_MISSING_CODE : CAUSE_UNREADABLE,
                      .confidence = 0.98,
-                     .is_sure = is_code};
+                     .is_sure = is_code,
+                     .suggestion = text_or_null(guess.text)};
   list_label(task, column, label, finding,
              is_code ? "%s stands for a missing date." : "%s is no real date, among dates.",
              cell_text(column->cells[label]).text);
@@ -100,7 +122,7 @@ static void check_how_written(Task *task, LabelColumn *column) {
     bool is_impossible = time.has_short_year && order && isnan(label_value(column, label)) &&
                          (order == YEAR_FIRST || !has_day_or_month_first);
     if (!is_a_time(time) || is_impossible) {
-      list_no_date(task, column, label);
+      list_no_date(task, column, &custom, label);
     } else if (layout_of(time) != layout_of(custom.usual) && !time.is_period) {
       list_other_layout(task, column, &custom, label, time);
     } else if (!is_unreadable(label_value(column, label))) {

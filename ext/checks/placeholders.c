@@ -83,8 +83,33 @@ static void check_placeholder(Task *task, const LabelTable *table, LabelColumn *
   if (chance >= 0.5 || is_missing(label_value(column, label))) mend_label(column, label, NO_LABEL);
 }
 
+// A column of words whose only number is -1 or -999 has taken over the numbers' code for a blank.
+static void check_lone_number(Task *task, LabelColumn *column) {
+  static const double codes[] = {-1, -9, -99, -999, -9999, 999, 9999};
+  int32_t found = NO_LABEL, words = 0;
+  for (int32_t label = 1; label < column->now->labels && task_tick(task, 16); label++) {
+    if (column->now->counts[label] == 0) continue;
+    if (isnan(cell_number(column->cells[label], MARK_ANY).number)) {
+      words++;
+    } else if (found != NO_LABEL) {
+      return;
+    } else {
+      found = label;
+    }
+  }
+  if (found == NO_LABEL || words < 2 || label_share(column->now, found) > 0.5) return;
+  for (int i = 0; i < COUNT_OF(codes); i++) {
+    if (cell_number(column->cells[found], MARK_ANY).number != codes[i]) continue;
+    list_label(task, column, found, (Finding){.cause = CAUSE_MISSING_CODE, .confidence = 0.9},
+               "%s is the only number among words, and is spelt as a code for a missing value.",
+               cell_text(column->cells[found]).text);
+    mend_label(column, found, NO_LABEL);
+  }
+}
+
 void check_placeholders(Task *task, LabelTable *table, LabelColumn *column) {
   for (int32_t label = 1; label < column->now->labels && task_tick(task, 16); label++) {
     if (column->now->counts[label] > 0) check_placeholder(task, table, column, label);
   }
+  if (column->column->has_levels) check_lone_number(task, column);
 }

@@ -176,10 +176,19 @@ static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_ru
   hash_index_end(&all.index);
 }
 
+// Ids that start at 1 have no fixed width.
+static bool counts_from_one(const Column *column, int32_t rows) {
+  for (int32_t row = 0; row < rows; row++) {
+    if (column->values[row] == 1) return true;
+  }
+  return false;
+}
+
 void check_shapes(Task *task, LabelTable *table, LabelColumn *column) {
   (void)table;
   const Column *read = column->column;
-  bool may_hold_codes = read->has_levels || read->has_times || read->kind == KIND_ID;
+  bool may_hold_codes = read->has_levels || read->has_times ||
+                        (read->kind == KIND_ID && !counts_from_one(read, column->now->rows));
   if (!may_hold_codes || !holds_codes_as_text(task, column)) return;
   check_shapes_one_way(task, column, false);
   check_shapes_one_way(task, column, true);

@@ -23,10 +23,17 @@ static bool is_mere_punctuation(const Folded *text, int place) {
   return text->characters[place + 1] < '0' || text->characters[place + 1] > '9';
 }
 
+// For the small letters of Latin-1.
+static int32_t without_accent(int32_t c) {
+  static const char letters[] = "aaaaaa.ceeeeiiii.nooooo.ouuuuy.y";
+  return c >= 0xE0 && c <= 0xFF && letters[c - 0xE0] != '.' ? letters[c - 0xE0] : c;
+}
+
 static uint64_t bare_hash(const Folded *text) {
   uint64_t hash = 0;
   for (int i = 0; i < text->length; i++) {
-    if (!is_mere_punctuation(text, i)) hash = hash_mix(hash ^ (uint32_t)text->characters[i]);
+    if (!is_mere_punctuation(text, i))
+      hash = hash_mix(hash ^ (uint32_t)without_accent(text->characters[i]));
   }
   return hash;
 }
@@ -78,7 +85,8 @@ static bool are_told_apart(const LabelTable *table, const LabelColumn *column, i
 
 static void list_synonym(Task *task, const LabelTable *table, LabelColumn *column, int32_t label,
                          int32_t commoner, double confidence, const char *difference) {
-  if (are_told_apart(table, column, label, commoner)) return;
+  bool is_about_as_rare = column->now->counts[label] >= column->now->counts[commoner] / 20;
+  if (is_about_as_rare && are_told_apart(table, column, label, commoner)) return;
   Finding finding = {
       .cause = CAUSE_SPELLING, .confidence = confidence, .suggestion = column->cells[commoner]};
   list_label(task, column, label, finding, "It may be %s, which is in %d of the rows, %s.",
@@ -126,7 +134,8 @@ void check_synonyms(Task *task, LabelTable *table, LabelColumn *column) {
     const struct BareLabel *bare = bare_label(task, &all, bare_hash(&text));
     if (!bare) continue;
     if (!same_when_folded(label_text(column, label), label_text(column, bare->commonest))) {
-      list_synonym(task, table, column, label, bare->commonest, 0.8, "with other punctuation");
+      list_synonym(task, table, column, label, bare->commonest, 0.8,
+                   "with other punctuation or accents");
     } else if (bare->full_labels == 1 && counts[label] <= counts[bare->in_full] / 3) {
       list_synonym(task, table, column, label, bare->in_full, 0.6, "cut to its initials");
     } else if (bare->full_labels == 1 && counts[bare->in_full] <= counts[label] / 3) {

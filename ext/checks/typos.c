@@ -12,7 +12,8 @@ static void list_typo(Task *task, const LabelTable *table, LabelColumn *column, 
   bool is_one_of_many = typo.is_plain && typo.other_slips >= MANY_SLIPS;
   Finding finding = {.cause = CAUSE_SPELLING,
                      .confidence = min_real(typo.chance, 0.99),
-                     .is_sure = (is_witnessed || is_one_of_many) && typo.chance_meant >= 0.95,
+                     .is_sure = (is_witnessed || is_one_of_many) && !typo.may_be_right &&
+                                typo.chance_meant >= 0.95,
                      .suggestion = column->cells[typo.meant]};
   char *more = is_witnessed ? sqlite3_mprintf(", among them those with the same %s",
                                               table->columns[typo.witness].column->name)

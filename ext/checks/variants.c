@@ -16,6 +16,7 @@ typedef struct {
   TextSpan wanted;
   int64_t in_style[CASE_STYLES]; // labels
   int32_t padded_rows;
+  bool may_be_sure;
 } Spellings;
 
 static int case_style(TextSpan text) {
@@ -97,7 +98,7 @@ static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *co
                          int32_t best) {
   Finding finding = {.cause = CAUSE_SPELLING,
                      .confidence = 0.98,
-                     .is_sure = true,
+                     .is_sure = spellings->may_be_sure,
                      .suggestion = right_spelling(spellings, best)};
   TextSpan text = label_text(column, label);
   if (cells_identical(finding.suggestion, column->cells[label])) return true;
@@ -112,8 +113,8 @@ static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *co
     ratio /= MUCH_COMMONER;
   }
   bool has_evidence = column->now->counts[best] > 1 || case_style(text) != MIXED_CASE;
-  finding.is_sure = ratio >= MUCH_COMMONER && has_evidence;
-  if (!finding.is_sure) finding.confidence = 0.8;
+  finding.is_sure &= ratio >= MUCH_COMMONER && has_evidence;
+  if (!finding.is_sure) finding.confidence = 0.75;
   list_label(task, column, label, finding,
              "It differs only in case or spacing from %s, which is in %d of the rows.",
              cell_text(finding.suggestion).text, column->now->counts[best]);
@@ -122,9 +123,12 @@ static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *co
 
 void check_variants(Task *task, LabelTable *table, LabelColumn *column) {
   (void)table;
-  if (!column->column->has_levels || !holds_labels(column)) return;
+  const double fewest_repeats =
+      0.2; // between this and labels, as with the names of firms, all are doubts
+  if (!column->column->has_levels || repeated_share(column->now) < fewest_repeats) return;
   int32_t labels = column->now->labels;
-  Spellings spellings = {column, .best = arena_alloc(task, labels, sizeof(int32_t)),
+  Spellings spellings = {column, .may_be_sure = holds_labels(column),
+                         .best = arena_alloc(task, labels, sizeof(int32_t)),
                          .entry_of = arena_alloc(task, labels, sizeof(int32_t))};
   int32_t *into = arena_alloc_zeroed(task, labels, sizeof *into);
   if (!into) return;

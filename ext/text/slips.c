@@ -108,6 +108,7 @@ Slip slip_between(const Folded *meant, const Folded *typed) {
                      from.characters[1] == to.characters[0];
   slip.is_single = slip.is_exchange || (from.length <= 1 && to.length <= 1);
 
+  slip.splits_word = from.length == 0 && to.length == 1 && to.characters[0] == ' ';
   if (from.length == 1 && to.length == 1) {
     int32_t a = from.characters[0], b = to.characters[0];
     slip.is_far_key = is_any_letter(a) && is_any_letter(b) && !are_neighbor_keys(a, b);

@@ -13,6 +13,7 @@ typedef struct {
   bool is_local;     // all that differs lies within a few characters
   bool is_exchange;  // two characters have changed places
   bool is_far_key;   // one letter stands for another that is not next to it on a keyboard
+  bool splits_word;  // a space is added
   bool is_inner;     // a character is dropped or added inside a word
   bool is_numbering; // only digits differ, or a mark such as B, IV or A+
 } Slip;

@@ -118,21 +118,21 @@ static double twins_by_chance(const HashedRows *table, const ColumnChance *chanc
     by_product *= chances[i].kappa + (1 - chances[i].kappa) * share;
     by_near_twins += chances[i].near_share * share / (1 - share);
   }
-  return max_real(by_product, by_near_twins);
+  // Rows are more alike than pairs of columns show, and more so with each column.
+  double clustering = min_real(pow(1.6, table->count - 1), 100);
+  return max_real(clustering * by_product, by_near_twins);
 }
 
 static void weigh_repeats(Task *task, const HashedRows *table, Repeats repeats) {
   enum { RATE_ROUNDS = 10 };
   const double prior_copies = 1, prior_rows = 250;
   const double most_rate = 0.01; // more repeats than that may be by design
-  // Rows are more alike than pairs of columns show, and more so with each column.
-  double clustering = min_real(pow(1.6, table->count - 1), 100);
   double *twins = arena_alloc(task, repeats.count, sizeof *twins);
   const Categorical *distinct = distinct_rows(task, table, table->rows - repeats.count);
   if (!task_ok(task)) return;
   const ColumnChance *chances = column_chances(task, distinct, table->count);
   for (int32_t i = 0; i < repeats.count && task_tick(task, table->count); i++) {
-    twins[i] = clustering * twins_by_chance(table, chances, repeats.items[i].row);
+    twins[i] = twins_by_chance(table, chances, repeats.items[i].row);
   }
   double copies = 0;
   for (int round = 0; round < RATE_ROUNDS && task_tick(task, repeats.count); round++) {

@@ -293,6 +293,8 @@ static Typo typo_of(const TypoSearch *search, const SlipTally *tally, const Susp
   bool is_habit = is_unlike_sibling && rows <= column->counts[source->label] / 10;
   typo.is_plain = source->slip.is_single && !source->slip.is_numbering &&
                   !source->slip.is_far_key && (is_random || is_habit);
+  typo.may_be_right =
+      source->slip.splits_word || (!source->slip.is_single && column->counts[source->label] < 8);
   return typo;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
   double chance;       // that the label is a slip
   double chance_meant; // that it is one for `meant`
   bool is_plain;       // one edit, unlike a sibling's, and not too common for a slip
+  bool may_be_right;   // and `meant` wrong: it has a space more, or differs much from a rare label
   int witness;         // a column that has v's rows down as w's; otherwise -1
   int32_t other_slips; // how many more of the column's labels are slips
 } Typo;
