@@ -136,7 +136,12 @@ static Conflict weigh_conflict(const Determinants *all, int chief, int32_t row) 
   conflict.blame = chance_of_bits((is_damaged ? damage_bits : 1) + support + 2 * doubt);
   double bits = is_damaged && label != NO_LABEL ? damage_bits : bits_against_label(all, chief, row);
   conflict.chance = chance_of_conflict(all, chief, conflict.group, bits);
-  conflict.is_inexplicable = bits >= 2 || breaks_law(all, chief, row);
+  // Where two columns mostly say the same, as a class before and after a sale, a difference is
+  // news.
+  const LabelColumn *grouping = &all->table->columns[all->witnesses.items[chief].number];
+  bool is_echo = cells_identical(grouping->cells[grouping->now->of_row[row]],
+                                 all->subject->cells[conflict.group->usual]);
+  conflict.is_inexplicable = !is_echo && (bits >= 2 || breaks_law(all, chief, row));
   return conflict;
 }
 

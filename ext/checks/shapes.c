@@ -168,6 +168,10 @@ static void check_shapes_one_way(Task *task, LabelColumn *column, bool counts_ru
       finding.confidence = 0.97;
       // It might turn into another row's id.
       finding.is_sure = cell_set_find(&column->column->levels, &finding.suggestion) == NO_ENTRY;
+      list_label(task, column, label, finding,
+                 "Trimmed and in capitals, it has the shape of the other codes, such as %s.",
+                 cell_text(column->cells[usual->example]).text);
+      continue;
     }
     list_label(task, column, label, finding,
                "Its shape is rare: it is in %d of the rows, against %d like %s.", shape->rows,

@@ -93,6 +93,14 @@ static bool case_may_matter(TextSpan text) {
   return case_style(text) == MIXED_CASE && is_letter(*text.next) && !is_capital(*text.next);
 }
 
+// As in McCarthy, which is no slip for a commoner Mccarthy.
+static bool has_inner_capital(TextSpan text) {
+  for (const char *c = text.next; c + 1 < text.end; c++) {
+    if (is_letter(c[0]) && !is_capital(c[0]) && is_capital(c[1])) return is_capital(*text.next);
+  }
+  return false;
+}
+
 // Returns whether it is a spelling of the other label, and no label of its own.
 static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *column, int32_t label,
                          int32_t best) {
@@ -110,10 +118,10 @@ static bool list_variant(Task *task, const Spellings *spellings, LabelColumn *co
   double ratio = spelling_weight(spellings, best) / spelling_weight(spellings, label);
   if (case_may_matter(text) || case_may_matter(label_text(column, best))) {
     if (ratio < 2) return false;
-    ratio /= MUCH_COMMONER;
+    ratio = min_real(ratio, column->now->counts[best]) / MUCH_COMMONER;
   }
   bool has_evidence = column->now->counts[best] > 1 || case_style(text) != MIXED_CASE;
-  finding.is_sure &= ratio >= MUCH_COMMONER && has_evidence;
+  finding.is_sure &= ratio >= MUCH_COMMONER && has_evidence && !has_inner_capital(text);
   if (!finding.is_sure) finding.confidence = 0.75;
   list_label(task, column, label, finding,
              "It differs only in case or spacing from %s, which is in %d of the rows.",

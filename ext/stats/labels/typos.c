@@ -244,12 +244,17 @@ static SlipTally tally_slips(const TypoSearch *search) {
   return tally;
 }
 
-// A suspect is judged by the others alone.
+// Of the labels that come once. Among names it is small, and look-alikes are mostly other names.
+static double share_of_slips(const SlipTally *tally) {
+  return (tally->slips + 1) / (tally->slips + 1 + tally->true_labels[0]);
+}
+
+// A suspect is judged by the others alone, as far as they stand out from true labels.
 static double rate_of_slips(const Categorical *column, const SlipTally *tally,
                             const SuspectLabel *suspect) {
   const double prior_slips = 0.5, prior_rows = 250;
-  return (prior_slips + max_real(0, tally->slips - plain_slips(suspect))) /
-         (prior_rows + labelled_rows(column));
+  double others = max_real(0, tally->slips - plain_slips(suspect)) * sqrt(share_of_slips(tally));
+  return (prior_slips + others) / (prior_rows + labelled_rows(column));
 }
 
 static double chance_of_slip(const TypoSearch *search, int32_t label) {
@@ -293,6 +298,7 @@ static Typo typo_of(const TypoSearch *search, const SlipTally *tally, const Susp
   bool is_habit = is_unlike_sibling && rows <= column->counts[source->label] / 10;
   typo.is_plain = source->slip.is_single && !source->slip.is_numbering &&
                   !source->slip.is_far_key && (is_random || is_habit);
+  typo.is_plain &= share_of_slips(tally) >= 0.25;
   typo.may_be_right =
       source->slip.splits_word || (!source->slip.is_single && column->counts[source->label] < 8);
   return typo;

@@ -11,7 +11,7 @@ from functools import cache
 
 from figures import Figure, f1, open_table, table_names
 
-MOST_ROWS = 3000
+MOST_ROWS = 500
 WRONG_SHARE = 0.01
 Spot = tuple[int, str]  # a rowid and a column
 
