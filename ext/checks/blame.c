@@ -128,6 +128,21 @@ static bool has_other_negative(const ConstrainedRow *row, int index) {
   return false;
 }
 
+// Bounds that span a factor of ten are those of a long tail, whose true giants end in zeros too. A
+// repair that only touches a bound is no likelier.
+static bool is_pinned_by_bounds(ConstrainedRow *row, Repair repair) {
+  const ColumnProfile *stated = row->columns[repair.index]->stated;
+  if (repair.value == stated->low || repair.value == stated->high) return false;
+  if (repair.slip->kind != SLIP_SCALE) return true;
+  double others[] = {repair.value / 10, repair.value * 10};
+  for (int i = 0; i < COUNT_OF(others); i++) {
+    if (!is_out_of_bounds(stated, others[i]) &&
+        count_broken(row, repair.index, others[i], false) == 0)
+      return false;
+  }
+  return true;
+}
+
 // Whether the cell may have changed places with another that has bounds on both sides.
 static bool may_be_swapped(ConstrainedRow *row, int index, double x) {
   for (int i = 0; i < row->profile->column_count; i++) {
@@ -160,16 +175,17 @@ static void describe_wrong_cell(const Column *column, double x, char *text, int 
 }
 
 // The row's other wrong cells are blank meanwhile.
-static void list_wrong_cell(ConstrainedRow *row, int index) {
-  const Column *column = row->columns[index];
+static void list_wrong_cell(ConstrainedRow *row, const Column *column) {
+  int index = column->index;
   double x = column->has_times ? column->values[row->row] : row->cells.values[index];
   bool is_far = !column->has_times && is_far_past_bounds(column->stated, x);
   Repair repair = {index, .value = NAN};
   try_slips(row, index, &repair);
   bool has_equation = count_broken(row, index, row->cells.values[index], true) > 0;
   bool is_plain = is_far || has_equation || !is_out_of_bounds(column->stated, x);
-  bool is_sure = has_equation || (is_far && repair.count == 1 && repair.slip->kind != SLIP_UNIT);
-  if (repair.count != 1 || !is_plain) {
+  bool has_one_slip = repair.count == 1 && (has_equation || repair.slip->kind != SLIP_UNIT);
+  bool is_sure = has_one_slip && (has_equation || (is_far && is_pinned_by_bounds(row, repair)));
+  if (!has_one_slip || !is_plain) {
     repair = (Repair){index, .value = has_equation ? solve_for_cell(row, index) : NAN};
     is_sure = is_far && is_only_solution(row, index, repair.value);
   }
@@ -198,9 +214,9 @@ static void list_wrong_cells(ConstrainedRow *row) {
     if (!isnan(wrong[i])) *value = NAN;
   }
   for (int i = 0; wrong && i < width; i++) {
-    if (isnan(wrong[i])) continue;
+    if (isnan(wrong[i]) || !row->columns[i]) continue;
     row->cells.values[i] = wrong[i];
-    list_wrong_cell(row, i);
+    list_wrong_cell(row, row->columns[i]);
   }
   arena_release(row->task, mark);
 }

@@ -9,6 +9,11 @@
 #define BROKEN_SHARE 0.002
 #define RATIO_CHANCE 1e-4
 
+// An ordering is no accident of two scales if independent columns would break it in this share of
+// rows, and if it has at most this share of as many exceptions.
+#define OVERLAP_SHARE 0.03
+#define DISORDER_SHARE 0.02
+
 // A ratio is worth stating if its logarithm has at most this share of the column's own sd.
 #define RATIO_GAIN 0.5
 
@@ -53,14 +58,14 @@ static RuleTrial try_rule(RuleLearner *rules, const RowRule *rule) {
 }
 
 // Takes over the text.
-static void propose_rule(RuleLearner *rules, char *text) {
+static void propose_rule(RuleLearner *rules, char *text, double broken_share) {
   Learner *learner = rules->learner;
   RowRule rule = {0};
   if (task_require(learner->task, text) && strlen(text) <= LONGEST_RULE &&
       row_rule_parse(learner->task, &learner->inspection.data->source, text, &rule)) {
     RuleTrial trial = try_rule(rules, &rule);
     int fewest = rule.accepts == SIDES_ARE_EQUAL ? FEWEST_FOR_EQUATION : FEWEST_TO_LEARN;
-    bool is_kept = trial.tested >= fewest && trial.broken <= BROKEN_SHARE * trial.tested;
+    bool is_kept = trial.tested >= fewest && trial.broken <= broken_share * trial.tested;
     if (is_kept) {
       add_statement(learner, (Statement){NULL, "rule", .value = text_cell(text)},
                     "it holds in %d of %d rows", trial.tested - trial.broken, trial.tested);
@@ -93,11 +98,14 @@ static double crossings_by_chance(const RuleLearner *rules, int a, int b) {
   int32_t count = rules->learner->sample.count, broken = 0, crossings = 0;
   for (int32_t i = 0; i < count; i++) {
     broken += low[i] > high[i];
-    if (broken > BROKEN_SHARE * count) return 0;
+    if (broken > DISORDER_SHARE * count) return 0;
   }
-  for (int32_t i = 0; i < count; i++) crossings += low[i] > high[(i * 7919 + count / 2) % count];
+  for (int32_t i = 0; i < count; i++) {
+    double other = high[(i * 7919 + count / 2) % count];
+    crossings += low[i] > other && other != 0; // a 0 often means that the column does not apply
+  }
   task_tick(rules->learner->task, 4 * (int64_t)count);
-  return crossings;
+  return crossings >= OVERLAP_SHARE * count && broken <= DISORDER_SHARE * crossings ? crossings : 0;
 }
 
 // Each column is put below the one that it would cross most often, which leaves out the orderings
@@ -118,7 +126,8 @@ static void learn_ordering(RuleLearner *rules, int a) {
       best = b;
     }
   }
-  if (best != NO_COLUMN) propose_rule(rules, text_of_pair(rules, a, "<=", best, ""));
+  if (best != NO_COLUMN)
+    propose_rule(rules, text_of_pair(rules, a, "<=", best, ""), DISORDER_SHARE);
 }
 
 // The sd of a - weight * b among logarithms, in the rows that have both; infinite if they are few.
@@ -164,7 +173,7 @@ static void learn_ratio(RuleLearner *rules, int a, int b) {
     char tail[48];
     sqlite3_snprintf(sizeof tail, tail, " %s %s", sign > 0 ? "<" : ">",
                      decimal_text(decimal_round(bound, (int)floor(log10(bound)) - 1)).text);
-    propose_rule(rules, text_of_pair(rules, a, "/", b, tail));
+    propose_rule(rules, text_of_pair(rules, a, "/", b, tail), BROKEN_SHARE);
   }
 }
 
@@ -206,7 +215,8 @@ void learn_rules(Learner *learner) {
                        arena_alloc_zeroed(task, learner->inspection.columns.count, sizeof(bool))};
   for (int64_t i = 0; i < min_int(learner->relations.count, MAX_MODEL_COLUMNS) && task_ok(task);
        i++)
-    propose_rule(&rules, sqlite3_mprintf("%s", cell_set_tuple(&learner->relations, i)->bytes));
+    propose_rule(&rules, sqlite3_mprintf("%s", cell_set_tuple(&learner->relations, i)->bytes),
+                 BROKEN_SHARE);
   for (int a = 0; a < count && task_ok(task); a++) {
     if (is_measured(rules.columns[a]) || rules.columns[a]->has_times) learn_ordering(&rules, a);
   }

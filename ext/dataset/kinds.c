@@ -115,9 +115,18 @@ static bool holds_unix_times(const Column *column, int64_t rows) {
   return times > 9 * others;
 }
 
-// Labels such as 1br, 2br and studio: a few numbers with a unit, beside words that are as common.
+// As 2B or 4+ is.
+static bool is_lettered_number(Cell cell) {
+  if (cell.type != SQLITE_TEXT || cell.length < 2 || cell.length > 3) return false;
+  char last = cell.bytes[cell.length - 1];
+  return is_digit(cell.bytes[0]) && (is_letter(last) || last == '+');
+}
+
+// A few whole numbers, beside labels that are as common: 1br, 2br and studio, or 1, 2 and 2B.
 static bool holds_labels_with_digits(Task *task, const Column *column, int64_t rows) {
-  if (column->notation.unit.kind != UNIT_WORD || column->tally.has_fraction) return false;
+  enum { MOST_LABELS = 16 };
+  if (column->tally.unreadable < 2 || column->tally.has_fraction) return false;
+  bool has_unit = column->notation.unit.kind == UNIT_WORD;
   int64_t words = 0;
   CellCursor cursor = {0};
   for (int64_t row = 0; row < rows && task_tick(task, 2); row++) {
@@ -125,12 +134,12 @@ static bool holds_labels_with_digits(Task *task, const Column *column, int64_t r
     Cell cell = column_cell(column, row, &cursor);
     ParsedNumber parsed;
     cell_quantity(cell, MARK_ANY, &parsed);
-    words += parsed.status == NUMBER_UNREADABLE;
+    words += has_unit ? parsed.status == NUMBER_UNREADABLE : is_lettered_number(cell);
   }
   if (words < 2 || 20 * words < count_numbers(column, rows)) return false;
   CellSet levels = {.width = 1};
-  int64_t filled = find_levels(task, column, rows, FEW_LEVELS, &levels, NULL);
-  bool are_few = levels.count <= FEW_LEVELS && 2 * levels.count <= filled;
+  int64_t filled = find_levels(task, column, rows, MOST_LABELS, &levels, NULL);
+  bool are_few = levels.count <= MOST_LABELS && 2 * levels.count <= filled;
   cell_set_end(&levels);
   return are_few;
 }

@@ -24,7 +24,7 @@ static CellProblem problem_of_unit(const Unit *column_unit, const Unit *cell_uni
   return problem;
 }
 
-static CellProblem problem_of_text(Cell cell, int64_t row) {
+static CellProblem problem_of_text(Cell cell, bool may_be_header) {
   CellProblem problem = {.cause = "is not a number"};
   bool could_be_listed = cell.type == SQLITE_TEXT && cell.length <= 20 &&
                          !memchr(cell.bytes, '\'', (size_t)cell.length) &&
@@ -33,7 +33,7 @@ static CellProblem problem_of_text(Cell cell, int64_t row) {
   sqlite3_snprintf(sizeof problem.remedy, problem.remedy,
                    "correct it, or to treat it as missing set the option missing_values = %s%s",
                    could_be_listed ? cell_text(cell).text : "'...'",
-                   row < HEADER_ROWS ? "; if it is a header, import again with --skip" : "");
+                   may_be_header ? "; if it is a header, import again with --skip" : "");
   return problem;
 }
 
@@ -70,7 +70,8 @@ CellProblem problem_of_cell(const Column *column, Cell cell, int64_t row) {
   if (!isnan(middle_of_range(column, cell)))
     return (CellProblem){"is a range", "put one number in its place, such as its middle"};
   bool has_stray_word = parsed.unit.kind == UNIT_WORD && !notation->unit.kind;
-  if (parsed.status == NUMBER_UNREADABLE || has_stray_word) return problem_of_text(cell, row);
+  if (parsed.status == NUMBER_UNREADABLE || has_stray_word)
+    return problem_of_text(cell, row < HEADER_ROWS && column->tally.unreadable <= HEADER_ROWS);
   if (!unit_is_allowed(notation, &parsed.unit))
     return problem_of_unit(&notation->unit, &parsed.unit);
   if (parsed.has_two_readings)

@@ -175,7 +175,7 @@ Cell cell_log_read(const CellLog *log, int64_t index, double number, CellCursor 
   while (place.index < index) {
     int tag = log->bytes[place.offset];
     if (tag >= LOG_REAL && tag <= LOG_BLOB) {
-      read_entry(log, &place, 0, NULL);
+      read_entry(log, &place, 0, cursor->spelled);
     } else { // no payload
       place.integer += (uint64_t)max_int(tag - LOG_STEP, 0);
       place.index++;

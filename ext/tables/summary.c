@@ -99,7 +99,7 @@ static ColumnSummary *summarize_columns(Task *task, const Dataset *data,
     const double *values =
         setting->rule == auto_rule() ? column->values : values_with_codes(task, column, data->rows);
     int distinct = values ? few_distinct_values(values, data->rows) : 0;
-    for (int32_t group = 0; group < data->group_count && task_tick(task, 64); group++) {
+    for (int32_t group = 0; values && group < data->group_count && task_tick(task, 64); group++) {
       ColumnSummary summary =
           summarize_group(task, setting, values, dataset_group(data, group), &scratch);
       if (!columns->is_named && is_spared(setting->rule, distinct, &summary.fences))
