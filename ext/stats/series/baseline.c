@@ -94,7 +94,7 @@ static double fence_readings(Task *task, Readings *readings, double k, double pe
   stop_at_zero(task, readings, k, fences);
   if (is_counter(task, readings->series)) fence_counter(task, readings, k, fences);
   if (is_compass) wrap_fences(task, readings, fences);
-  return model.cycles.strongest;
+  return period > 0 && model.cycles.count > 0 ? period : model.cycles.strongest;
 }
 
 static double in_callers_unit(const Readings *readings, double x) {

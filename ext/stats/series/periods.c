@@ -16,8 +16,11 @@ enum { FEWEST_PART_READINGS = 8192, FEWEST_PART_TURNS = 12, TRIAL_READINGS = 655
 #define SAME_PERIOD 0.02
 
 // The evidence that a cycle needs. A peak needs more, as it was picked for fitting well.
-#define CALENDAR_EVIDENCE 6
+#define CALENDAR_EVIDENCE 4
 #define PEAK_EVIDENCE 25
+
+// A faint cycle helps to predict, but may be chance. One is named only with this much evidence.
+#define NAMING_EVIDENCE 12
 
 typedef struct {
   double period, least_evidence;
@@ -41,8 +44,7 @@ static CycleSearch begin_cycle_search(Series series, bool are_cleaned, double *v
                        .values = values,
                        .seasonal = seasonal,
                        .are_cleaned = are_cleaned,
-                       .cycles.strongest = NAN,
-                       .widest_swing = -1};
+                       .cycles.strongest = NAN};
 }
 
 static void add_candidate(CycleSearch *search, double period, double least_evidence) {
@@ -72,21 +74,22 @@ static Candidate *shortest_untried(CycleSearch *search) {
   return shortest;
 }
 
-// Takes a cycle off some rows, and returns its swing; or -1, if it lacks the evidence.
-static double take_cycle_off(Task *task, CycleSearch *search, Candidate candidate, int64_t begin,
-                             int64_t end) {
+// Takes a cycle off some rows, if it has the evidence.
+static CycleFit take_cycle_off(Task *task, CycleSearch *search, Candidate candidate, int64_t begin,
+                               int64_t end) {
   ArenaMark mark = arena_mark(task);
   double *cycle = arena_alloc(task, end - begin, sizeof *cycle);
-  if (!cycle) return -1;
-  CycleFit fit = fit_cycle(task, series_slice(search->rest, begin, end), candidate.period,
-                           search->are_cleaned, cycle);
+  CycleFit fit = {.evidence = -INFINITY};
+  if (cycle)
+    fit = fit_cycle(task, series_slice(search->rest, begin, end), candidate.period,
+                    search->are_cleaned, cycle);
   bool is_cycle = task_ok(task) && fit.evidence > candidate.least_evidence;
   for (int64_t i = begin; is_cycle && i < end; i++) {
     search->values[i] -= cycle[i - begin];
     search->seasonal[i] += cycle[i - begin];
   }
   arena_release(task, mark);
-  return is_cycle ? fit.swing : -1;
+  return fit;
 }
 
 // A long series is fitted in parts. A candidate is given up if the first few do not show it.
@@ -94,17 +97,20 @@ static bool try_cycle(Task *task, CycleSearch *search, Candidate candidate) {
   Series series = search->rest;
   double turn = min_real(candidate.period / series.step, (double)series.count);
   int64_t readings = max_int(FEWEST_PART_READINGS, (int64_t)(FEWEST_PART_TURNS * turn));
-  double swing = -1;
+  double swing = 0, evidence = -INFINITY;
   for (int64_t begin = 0, end = 0; begin < series.count && task_ok(task); begin = end) {
     end = series_end_of_part(series, begin, readings);
-    double own = take_cycle_off(task, search, candidate, begin, end);
-    if (own >= 0) swing = max_real(swing, 0) + own;
-    if (swing < 0 && end >= TRIAL_READINGS) break;
+    CycleFit fit = take_cycle_off(task, search, candidate, begin, end);
+    swing += fit.swing;
+    evidence = max_real(fit.evidence, evidence);
+    if (evidence <= candidate.least_evidence && end >= TRIAL_READINGS) break;
   }
-  if (swing < 0) return false;
+  if (evidence <= candidate.least_evidence) return false;
   search->cycles.periods[search->cycles.count++] = candidate.period;
-  if (swing > search->widest_swing) search->cycles.strongest = candidate.period;
-  search->widest_swing = max_real(search->widest_swing, swing);
+  if (evidence >= NAMING_EVIDENCE && swing > search->widest_swing) {
+    search->cycles.strongest = candidate.period;
+    search->widest_swing = swing;
+  }
   return true;
 }
 

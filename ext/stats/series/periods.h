@@ -13,7 +13,7 @@ typedef struct {
   int count;
   double periods[MAX_CYCLES]; // in the order in which they are taken off
   bool are_partial;           // some candidates were put off
-  double strongest;           // the period of the cycle with the widest swing; NaN if there is none
+  double strongest;           // the period of the cycle with the widest swing; NaN if none is plain
 } Cycles;
 
 // Both take the cycles off `values`, which are the series' own, and sum them in `seasonal`.

@@ -9,6 +9,9 @@ enum { ROWS_PER_PULSE_ROW = 10 };
 // A run has more places and lengths to choose from, so its significance counts for this much.
 #define RUN_WEIGHT 0.8
 
+// Against a step it counts for more: once the step to a run is taken, so is the step back.
+#define RUN_WEIGHT_OVER_STEP 1.2
+
 // A pulse differs by this share of its size from the rows on each side, and by half of that with
 // the cycles left in.
 #define LEAST_JUMP 0.3
@@ -96,13 +99,15 @@ static Suspect best_at_row(const PulseSearch *search, int32_t row) {
   if (row >= 2 && !is_beside_step && step.precision > least_precision) {
     consider(search, (Suspect){{row, 0, step}, significance_of(step, deviation)}, &best);
   }
+  bool is_step = best.pulse.length == 0 && best.pulse.offset.precision > 0;
+  double weight = is_step ? RUN_WEIGHT_OVER_STEP : RUN_WEIGHT;
   Offset runs[LONGEST_PULSE];
   int longest = (int)min_int(min_int(LONGEST_PULSE, count / ROWS_PER_PULSE_ROW), count - 1 - row);
   offsets_of_runs(smoother, row, longest, runs);
   for (int length = 2; length <= longest; length++) {
     Offset run = runs[length - 1];
     if (isnan(search->kept[row + length - 1]) || run.precision < least_precision) continue;
-    double significance = RUN_WEIGHT * significance_of(run, deviation);
+    double significance = weight * significance_of(run, deviation);
     consider(search, (Suspect){{row, length, run}, significance}, &best);
   }
   return best;
