@@ -9,9 +9,6 @@
 // Where a series has bursts, its deviation on their side is at least this share of their height.
 #define BURST_DEVIATION 0.6
 
-// An expected value passes the range of the good readings by at most this share of it.
-#define LONGEST_REACH 0.1
-
 // A reading that its predictors contradict is an outlier only if it is also this many standard
 // deviations from what its own series suggests.
 #define LEAST_OWN_SCORE 1.5
@@ -20,18 +17,13 @@
 #define FLOOR_SHARE 0.1
 #define BELOW_FLOOR_SHARE 0.01
 
-// The values that may be expected. Where all good readings have one sign, so have these.
+// The values that may be expected: those of the good readings' sign, if they have one.
 static Extent expected_range(const SeriesModel *model) {
   Extent good = NO_EXTENT;
   for (int64_t i = 0; i < model->series.count; i++) {
     if (model->cleaned[i] == model->series.values[i]) good = extent_with(good, model->cleaned[i]);
   }
-  if (extent_is_empty(good)) return (Extent){-INFINITY, INFINITY};
-  good = (Extent){transform_back(model->transform, good.low),
-                  transform_back(model->transform, good.high)};
-  double reach = LONGEST_REACH * (good.high - good.low);
-  return (Extent){good.low >= 0 ? max_real(good.low - reach, 0) : good.low - reach,
-                  good.high <= 0 ? min_real(good.high + reach, 0) : good.high + reach};
+  return (Extent){good.low >= 0 ? 0 : -INFINITY, good.low < 0 && good.high <= 0 ? 0 : INFINITY};
 }
 
 static void draw_fences(Task *task, const SeriesModel *model, double k, SeriesFences fences) {

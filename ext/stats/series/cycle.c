@@ -9,18 +9,14 @@
 // A sparse series gets wider cells, so that there are at most this many for each row.
 #define CELLS_PER_ROW 1.5
 
-// A row this near to a cell is in it, as months of unequal length must be.
-#define SAME_CELL 0.15
-
 // The weight of a peer falls by these factors with each cycle.
 #define NEAR_FADING 0.3
 #define FAR_FADING 0.95
 
 // A cell is held within this many standard deviations, of the change from one cycle to the next, of
-// the median of it and so many peers on each side. If it is this many times as far, it is dropped.
+// the median of it and so many peers on each side.
 #define PEER_SLACK 7
 enum { NEAREST_PEERS = 4 };
-#define WILD_SLACKS 4
 
 // The evidence that a band shows by chance. Its weights shrink to 0 there, as James and Stein's do.
 #define CHANCE_EVIDENCE 2
@@ -53,7 +49,7 @@ static PhaseGrid lay_grid(Task *task, Series series, double period, double *plac
   double start = floor(first * phases + 0.5);
   for (int64_t i = 0; i < series.count; i++) {
     double place = places[i] * phases - start, nearest = (double)(int64_t)(place + 0.5);
-    places[i] = fabs(place - nearest) < SAME_CELL || place < 0 ? nearest : place;
+    places[i] = fabs(place - nearest) < SAME_TIME_STEPS || place < 0 ? nearest : place;
   }
   task_tick(task, series.count);
   return (PhaseGrid){(int64_t)phases, (int64_t)ceil(places[series.count - 1]) + 1, places};
@@ -153,7 +149,6 @@ static void hold_near_peers(Task *task, PhaseGrid grid, const double *cells, dou
     if (is_like_both || isnan(cells[c])) continue;
     double median = median_with_peers(task, grid, cells, c);
     held[c] = clamp_real(cells[c], median - slack, median + slack);
-    if (fabs(cells[c] - median) > WILD_SLACKS * slack) held[c] = median;
   }
 }
 

@@ -18,17 +18,12 @@
 #define SPELL_REACH 4
 
 // Each mean is drawn towards that of the wider set, as if it had this many more rows of that size.
-#define STRETCH_PRIOR 20
+#define PRIOR_ROWS 20
 #define SPELL_PRIOR 6
-#define BAND_PRIOR 20
 
 // Bands of level hold equally many rows, and at least this many.
 #define BAND_ROWS 100
 enum { MOST_BANDS = 16 };
-
-// The first variance of a row is the greater of those that the median error gives, in the whole and
-// in a block of about this many rows.
-#define BLOCK_ROWS 48
 
 // Sums over the rows before each row, so that the sum of any window is a difference.
 typedef struct {
@@ -103,7 +98,7 @@ static void refit_variances(const NoiseFit *fit, double *ratios) {
   for (int64_t i = 0; i < count; i++) {
     double own = sums[i + 1].squares - sums[i].squares;
     double whole = (sums[count].squares - own) * per_other_row;
-    double stretch = shrunk_mean(sums_around(fit, i, STRETCH_REACH), whole, STRETCH_PRIOR);
+    double stretch = shrunk_mean(sums_around(fit, i, STRETCH_REACH), whole, PRIOR_ROWS);
     fit->variances[i] = stretch;
     ratios[i] = own / max_real(stretch, floors[i] * floors[i]);
     by_band[fit->bands[i]].squares += ratios[i];
@@ -113,7 +108,7 @@ static void refit_variances(const NoiseFit *fit, double *ratios) {
     ErrorSums band = by_band[fit->bands[i]];
     double stretch = fit->variances[i];
     double factor =
-        shrunk_mean((ErrorSums){band.squares - ratios[i], band.rows - 1}, 1, BAND_PRIOR);
+        shrunk_mean((ErrorSums){band.squares - ratios[i], band.rows - 1}, 1, PRIOR_ROWS);
     double variance = max_real(stretch * max_real(factor, 1), floors[i] * floors[i]);
     if (fit->heeds_spells) {
       variance =
@@ -123,8 +118,9 @@ static void refit_variances(const NoiseFit *fit, double *ratios) {
   }
 }
 
+// From the median error of the whole or of a row's block, whichever is greater.
 static void start_variances(Task *task, Predictions predictions, double *variances) {
-  int64_t count = predictions.count, blocks = count / BLOCK_ROWS + 1;
+  int64_t count = predictions.count, blocks = count / STRETCH_REACH + 1;
   double whole = median_deviation(task, predictions.errors, count);
   for (int64_t b = 0; b < blocks; b++) {
     int64_t begin = count * b / blocks, end = count * (b + 1) / blocks;

@@ -9,6 +9,9 @@
 
 enum { WEEK = 7 * DAY, MEAN_YEAR = 31557600 }; // in seconds
 
+// Times within this many steps of a regular grid are on it, as months of unequal length must be.
+#define SAME_TIME_STEPS 0.15
+
 // A view of two arrays. Times are finite and ascending, and may repeat.
 typedef struct {
   const double *times;

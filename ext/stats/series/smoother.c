@@ -12,9 +12,6 @@ static const double TIME_SCALES[LEVEL_STATES] = {INFINITY, 2, 16};
 #define SHORTEST_INTERVAL 0.05
 #define LONGEST_INTERVAL 1e4
 
-// Where nearly all intervals are this near to one step, as months are, they count as one step.
-#define SAME_INTERVAL 0.15
-
 // The variance of a level that starts afresh, over that of the change in one step.
 #define DIFFUSE_VARIANCE 1e6
 
@@ -79,8 +76,8 @@ LevelModel vague_level_model(void) {
 static double interval_before(Series series, int64_t row) {
   if (row == 0) return LONGEST_INTERVAL;
   double steps = (series.times[row] - series.times[row - 1]) / series.step;
-  bool is_regular = series.long_step < (1 + SAME_INTERVAL) * series.step;
-  if (is_regular && fabs(steps - 1) < SAME_INTERVAL) return 1;
+  bool is_regular = series.long_step < (1 + SAME_TIME_STEPS) * series.step;
+  if (is_regular && fabs(steps - 1) < SAME_TIME_STEPS) return 1;
   return clamp_real(steps, SHORTEST_INTERVAL, LONGEST_INTERVAL);
 }
 
