@@ -3,6 +3,10 @@
 #include "stats/slips/judge.h"
 #include "text/decimal.h"
 
+// See NumberModel.
+#define USUAL_ERROR_SHARE 0.01
+#define ORDINARY_SPREADS 2.0
+
 // Some measurements, which are judged together, and after them the categories.
 typedef struct {
   Inspection *inspection;
@@ -118,6 +122,7 @@ static void add_checked_column(NumberCheck *check, int number) {
 
 static bool is_judged_number(const Inspection *inspection, int number) {
   const Column *column = inspection->columns.columns[number];
+  if (column == inspection->data->time_column && !inspection->columns.is_named) return false;
   // A generated column follows any error in the others, and so would vouch for it.
   if (inspection->data->source.columns[column->index].is_generated && !inspection->columns.is_named)
     return false;
@@ -157,8 +162,10 @@ void check_numbers_in(Task *task, Inspection *inspection, GroupRows group, const
   int numbers[2 * MAX_MODEL_COLUMNS];
   const char *names[2 * MAX_MODEL_COLUMNS];
   for (int first = 0; first < inspection->columns.count && count > 0 && task_tick(task, 256);) {
-    NumberCheck check = {inspection, .model.error_share = 0.01, .columns = columns,
-                         .numbers = numbers, .names = names};
+    NumberCheck check = {
+        inspection,
+        .model = {.error_share = USUAL_ERROR_SHARE, .ordinary_spreads = ORDINARY_SPREADS},
+        .columns = columns, .numbers = numbers, .names = names};
     first = choose_columns(&check, first);
     if (check.count == 0) break;
     DataTable table = {columns, check.count, group, .seed = inspection->seed};

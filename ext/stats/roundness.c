@@ -13,7 +13,7 @@ enum { FEWEST_FORMAT_DIGITS = 6 };
 #define ANYWHERE_SHARE 0.3
 
 // The chance of a place finer than any that n numbers have is this over n, and halves by the place.
-#define NEW_PLACE_CHANCE 0.1
+#define NEW_PLACE_CHANCE 0.3
 
 enum { PLACE_LIMIT = 340, PLACES = 2 * PLACE_LIMIT };
 
@@ -83,28 +83,33 @@ double step_at(const Roundness *roundness, double x) {
   return decimal_value(1, place_of_step(roundness, x));
 }
 
+// The share of a decade's numbers that end in so many zeros, before any has been seen.
+static double prior_share(Decimal decimal, int step_place, int zeros) {
+  if (zeros < 0) return 0;
+  double by_chance = decimal_value(decimal.last == decimal.first ? 10 : 9, -zeros - 1);
+  double anywhere = 1 / (double)min_int(decimal.first - step_place + 1, LONG_DIGITS);
+  return (1 - ANYWHERE_SHARE) * by_chance + ANYWHERE_SHARE * anywhere;
+}
+
 double width_at(const Roundness *roundness, double x) {
   if (x == 0) return step_at(roundness, x);
   Decimal decimal = meant_decimal(x);
-  int step_place = place_after(roundness, decimal.first);
-  // Long numbers are not told apart: each stands for one step of the column.
-  int long_place = decimal.first - (LONG_DIGITS - 1);
-  bool is_long = decimal.last <= long_place;
-  // Nine in ten multiples of a power of ten end at its place.
-  double unit = is_long ? decimal_value(1, step_place) : decimal_value(1, decimal.last) / 0.9;
-  int zeros = is_long ? -(step_place > long_place) : decimal.last - step_place;
-  double prior = 0, novelty = 0;
-  if (zeros >= 0) {
-    double by_chance = decimal_value(decimal.last == decimal.first ? 10 : 9, -zeros - 1);
-    double anywhere = 1.0 / (double)min_int(decimal.first - step_place + 1, LONG_DIGITS);
-    prior = (1 - ANYWHERE_SHARE) * by_chance + ANYWHERE_SHARE * anywhere;
-  } else {
-    novelty = ldexp(NEW_PLACE_CHANCE, zeros) / (roundness->count + 1);
+  int step_place = place_after(roundness, decimal.first),
+      decade = decade_of(roundness, decimal.first);
+  double seen = roundness->counts[decade][length_of(decimal)];
+  // Long numbers are not told apart: each is taken to end at the column's step, or just past it.
+  int long_place = decimal.first - (LONG_DIGITS - 1), last = decimal.last;
+  if (last <= long_place) {
+    bool is_finer = last < step_place;
+    if (is_finer && step_place <= long_place) seen = 0;
+    last = is_finer ? (int)min_int(step_place - 1, long_place) : step_place;
   }
-  int decade = decade_of(roundness, decimal.first);
-  double share = (roundness->counts[decade][length_of(decimal)] + PRIOR_NUMBERS * prior) /
+  int zeros = last - step_place;
+  double share = (seen + PRIOR_NUMBERS * prior_share(decimal, step_place, zeros)) /
                  (roundness->decade_counts[decade] + PRIOR_NUMBERS);
-  return (share + novelty) * unit;
+  if (zeros < 0) share += ldexp(NEW_PLACE_CHANCE, zeros) / (roundness->count + 1);
+  // Nine in ten multiples of a power of ten end at its place.
+  return share * decimal_value(1, last) / 0.9;
 }
 
 int round_numbers_between(const Roundness *roundness, double low, double high, double *numbers) {

@@ -339,6 +339,22 @@ bool column_model_predict(const ColumnModel *model, Task *task, const CodedRows 
   return task_ok(task);
 }
 
+void mark_ordinary_cells(const ColumnModel *model, Task *task, const CodedRows *rows, int32_t count,
+                         VariableScale scale, double spreads, bool *is_ordinary) {
+  assert(count <= TREE_BATCH);
+  memset(is_ordinary, 0, (size_t)count * sizeof *is_ordinary);
+  if (!column_model_has_features(model)) return;
+  int32_t positions[TREE_BATCH];
+  for (int32_t i = 0; i < count; i++) positions[i] = i;
+  float predictions[TREE_BATCH];
+  if (!linear_model_estimate(&model->linear, task, (RowValues){rows, positions, .count = count},
+                             scale, predictions))
+    return;
+  const float *scores = coded_column(rows, model->column, scale);
+  double limit = spreads * sqrt(model->usual_variances[scale]);
+  for (int32_t i = 0; i < count; i++) is_ordinary[i] = fabsf(scores[i] - predictions[i]) < limit;
+}
+
 double predicted_value(const ColumnModel *model, const Prediction *prediction) {
   const Variable *target = model->target;
   if (!prediction->is_informed) return target->typical;

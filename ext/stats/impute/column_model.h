@@ -38,6 +38,12 @@ typedef struct {
 INTERNAL bool column_model_predict(const ColumnModel *model, Task *task, const CodedRows *rows,
                                    const int32_t *positions, int32_t count, Prediction *out);
 
+// Marks the cells that are within so many usual spreads of their linear prediction on a scale,
+// which costs a small part of a whole prediction. It marks none if the model has no features.
+INTERNAL void mark_ordinary_cells(const ColumnModel *model, Task *task, const CodedRows *rows,
+                                  int32_t count, VariableScale scale, double spreads,
+                                  bool *is_ordinary);
+
 // The level, or the number that is as likely to be too high as too low. That may lie outside the
 // column's range.
 INTERNAL double predicted_value(const ColumnModel *model, const Prediction *prediction);

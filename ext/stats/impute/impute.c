@@ -68,7 +68,12 @@ static double typical_value(const Imputer *imputer, const ColumnModel *model, in
   if (is_common && share_of_neighbors(model, prediction, commonest) > 0.5) return commonest;
 
   estimate = max_real(variable->least, min_real(estimate, variable->greatest));
-  if (values->count > MOST_CODES || values->total < ROWS_PER_CODE * values->count) return estimate;
+  if (values->count > MOST_CODES || values->total < ROWS_PER_CODE * values->count) {
+    return prediction->is_informed
+               ? decimal_round(estimate,
+                               place_of_step(&imputer->sample.roundness[column], estimate))
+               : estimate;
+  }
   double nearest = commonest;
   for (int32_t i = 1; i < values->count; i++) {
     if (fabs(values->values[i] - estimate) < fabs(nearest - estimate)) nearest = values->values[i];

@@ -42,6 +42,27 @@ LinearRows linear_model_predict(const LinearModel *model, Task *task, RowValues 
   return out;
 }
 
+bool linear_model_estimate(const LinearModel *model, Task *task, RowValues rows,
+                           VariableScale scale, float *predictions) {
+  const Gaussian *gaussian = &model->gaussians[scale];
+  FeatureRows read = read_rows(task, &model->features, rows, scale, NULL);
+  int last = read.width - 1;
+  double coefficients[MAX_ROW_WIDTH], intercept = gaussian->mean[last];
+  for (int f = 0; f < last; f++) {
+    coefficients[f] = gaussian_coefficient(gaussian, f);
+    intercept -= coefficients[f] * gaussian->mean[f];
+  }
+  for (int32_t i = 0; i < read.count; i++) {
+    float *row = feature_row(read, i);
+    double sum = intercept;
+    for (int f = 0; f < last; f++) sum += coefficients[f] * row[f];
+    if (isnan(sum)) gaussian_predict(gaussian, row);
+    predictions[i] = isnan(sum) ? row[last] : (float)sum;
+  }
+  sqlite3_free(read.values);
+  return task_ok(task);
+}
+
 void linear_rows_end(LinearRows *rows) {
   sqlite3_free(rows->observed.values);
   for (int scale = 0; scale < SCALE_COUNT; scale++) sqlite3_free(rows->completed[scale].values);

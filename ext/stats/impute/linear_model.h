@@ -29,6 +29,10 @@ INTERNAL LinearRows linear_model_fit(LinearModel *model, Task *task, const Varia
 
 // The values of `rows` are not read.
 INTERNAL LinearRows linear_model_predict(const LinearModel *model, Task *task, RowValues rows);
+
+// The predictions alone, on one scale. Returns task_ok().
+INTERNAL bool linear_model_estimate(const LinearModel *model, Task *task, RowValues rows,
+                                    VariableScale scale, float *predictions);
 INTERNAL void linear_rows_end(LinearRows *rows);
 
 #endif

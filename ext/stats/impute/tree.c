@@ -169,14 +169,14 @@ Tree tree_grow(TreeGrower *grower, Task *task, int32_t count) {
   return tree;
 }
 
-static void descend_abreast(const TreeNode *nodes, FeatureRows features, const uint16_t *rows,
-                            int count, uint16_t *leaves) {
+static inline void descend_abreast(const TreeNode *nodes, FeatureRows features,
+                                   const uint16_t *rows, int count, uint16_t *leaves) {
   const float *values[ROWS_ABREAST];
   uint32_t places[ROWS_ABREAST] = {0};
-  for (int i = 0; i < ROWS_ABREAST; i++) values[i] = feature_row(features, rows[i < count ? i : 0]);
+  for (int i = 0; i < count; i++) values[i] = feature_row(features, rows[i]);
   for (uint32_t moved = 1; moved;) {
     moved = 0;
-    for (int i = 0; i < ROWS_ABREAST; i++) {
+    for (int i = 0; i < count; i++) {
       const TreeNode *node = &nodes[places[i]];
       uint32_t next = node->left + (values[i][node->feature] > node->threshold);
       moved |= next ^ places[i];
@@ -188,8 +188,10 @@ static void descend_abreast(const TreeNode *nodes, FeatureRows features, const u
 
 void tree_find_leaves(const Tree *tree, FeatureRows features, const uint16_t *rows, int count,
                       uint16_t *leaves) {
-  for (int first = 0; first < count; first += ROWS_ABREAST) {
-    int abreast = (int)min_int(count - first, ROWS_ABREAST);
-    descend_abreast(tree->nodes, features, rows + first, abreast, leaves + first);
+  int first = 0;
+  for (; first + ROWS_ABREAST <= count; first += ROWS_ABREAST) {
+    descend_abreast(tree->nodes, features, rows + first, ROWS_ABREAST, leaves + first);
   }
+  if (first < count)
+    descend_abreast(tree->nodes, features, rows + first, count - first, leaves + first);
 }

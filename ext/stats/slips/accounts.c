@@ -12,12 +12,13 @@
 
 // The share of right cells that no model foresees. It is larger in a column of about so few values,
 // in one with far values that nothing explains, and in a row that is an exception to a relation.
-// It fades out at about so many times the column's reach.
 #define UNFORESEEN_SHARE 0.002
 #define FEW_VALUES 5.0
-#define FAR_SHARE_WEIGHT 30.0
+#define TAIL_WEIGHT 30.0
 #define EXCEPTION_SHARE 0.01
-#define UNFORESEEN_REACH 2.2
+
+// A tail ends at about so many times the reach of its column.
+#define TAIL_REACHES 2.2
 
 // A column is half like an amount if its logarithm has this standard deviation, given the row.
 #define AMOUNT_SPREAD 0.5
@@ -54,7 +55,7 @@ static double share_as_code(const NumberModel *model, int column, double x) {
   if (is_odd_code(model, column, x)) return 1;
   // A number that repeats would have been set aside if it were a code.
   if (frequency_of(&model->sample.values[column], x) >= FEWEST_REPEATS) return 0;
-  bool is_usual = x == 0 || x == -1 || (x < 0 ? is_spelt_as_code(x) : is_nines(x));
+  bool is_usual = x == 0 || x == -1 || is_nines(x);
   return is_usual ? 1 / CODE_SPELLINGS : 0;
 }
 
@@ -128,7 +129,11 @@ static void add_slips(RowAccounts *row, const Expectation *cell, double right) {
   double x = row->row[column];
   Origin origins[MAX_ORIGINS];
   int count = list_origins(x, step_at(cell->of->roundness, x), origins);
+  bool may_be_far =
+      broken_relation(&row->model->relations, row->row, column) >= 0 ||
+      is_far_out(row->model, column, predicted_value(cell->of->model, cell->prediction));
   for (const Origin *origin = origins; origin < origins + count; origin++) {
+    if (!may_be_far && is_far_out(row->model, column, origin->numbers.low)) continue;
     IntervalOdds was = {.number = origin->numbers.low};
     if (origin->numbers.low == origin->numbers.high) {
       was.total = was.probability = probability_of(cell, was.number);
@@ -171,24 +176,30 @@ static void add_replacements(RowAccounts *row, const Expectation *cell, double r
                              best.probability / best.total});
 }
 
-// How many times as far from the median, in logarithms, as the column reaches on that side.
-static double reaches_out(const Variable *variable, double x) {
+// Past the reach of a column, no tail is to be trusted. This falls from 1 as x gets that much
+// further from its prediction, in logarithms, than the column's values on that side are from their
+// median.
+static double within_reach(const Expectation *cell, double x) {
+  const Variable *variable = cell->of->variable;
+  double z = variable_standardize(variable, SCALE_LOG, x);
   double middle = variable_standardize(variable, SCALE_LOG, variable->typical);
-  double end = x > variable->typical ? variable->greatest : variable->least;
-  double reach = fabs(variable_standardize(variable, SCALE_LOG, end) - middle);
-  return fabs(variable_standardize(variable, SCALE_LOG, x) - middle) / max_real(reach, 1);
+  double end =
+      variable_standardize(variable, SCALE_LOG, z > middle ? variable->greatest : variable->least);
+  double reach = max_real(fabs(end - middle), 1) * (1 + FEW_VALUES / variable->count);
+  double distance = min_real(fabs(z - middle), fabs(z - cell->prediction->bells[SCALE_LOG].center));
+  return 1 / (1 + pow(distance / (TAIL_REACHES * reach), 6));
 }
 
 // The share of right cells that look like errors of unknown cause, because the model is only a
 // model.
-static double unforeseen_share(const RowAccounts *row, const Expectation *cell, double x) {
+static double unforeseen_share(const RowAccounts *row, const Expectation *cell) {
   const NumberModel *model = row->model;
   int column = cell->of->column;
   double share = UNFORESEEN_SHARE + pow(FEW_VALUES / cell->of->variable->count, 2) +
-                 FAR_SHARE_WEIGHT * model->columns[column].far_share;
+                 TAIL_WEIGHT * model->columns[column].tail_share;
   if (broken_relation(&model->relations, row->row, column) >= 0)
     share = max_real(share, EXCEPTION_SHARE);
-  return share / (1 + pow(reaches_out(cell->of->variable, x) / UNFORESEEN_REACH, 6));
+  return share;
 }
 
 // A negative number among amounts may be a refund, which is as likely as its opposite. The less the
@@ -203,8 +214,9 @@ static double probability_as_refund(const NumberModel *model, const Expectation 
 static double probability_as_written(const RowAccounts *row, const Expectation *cell, double x) {
   double probability = probability_of(cell, x);
   if (!isfinite(x)) return probability;
-  if (x < 0) probability += probability_as_refund(row->model, cell, x);
-  return probability + unforeseen_share(row, cell, x) * stray_probability_of(cell, x);
+  probability += unforeseen_share(row, cell) * stray_probability_of(cell, x);
+  double as_refund = x < 0 ? probability_as_refund(row->model, cell, x) : 0;
+  return probability * within_reach(cell, x) + as_refund;
 }
 
 // Half of the swaps are between neighbours.

@@ -27,4 +27,28 @@ INTERNAL int32_t keep_doubtful_rows(NumberModel *model, int32_t *positions, int3
 INTERNAL void list_accounts(NumberModel *model, int32_t position, double *row, const bool *settled,
                             Accounts *out);
 
+// What the accounts of a row say of one cell.
+typedef struct {
+  Account account;  // the likeliest for its likeliest value
+  double wrong;     // the chance that the cell is wrong,
+  double certainty; // that it was that value,
+  double row_wrong; // and that any cell is
+} Blame;
+
+enum { MOST_ROW_ERRORS = 12 };
+
+// The arrays are by column, and are the caller's. The rest starts zeroed.
+typedef struct {
+  NumberModel *model;
+  double *written, *mended;
+  bool *settled; // the cells that have taken some blame
+  int32_t position;
+  Accounts accounts;
+  Blame errors[MOST_ROW_ERRORS];
+  int count;
+} RowErrors;
+
+// row_errors.c. The first that it finds may be unlikely, and any may have lost its blame.
+INTERNAL void find_row_errors(RowErrors *row, int32_t position);
+
 #endif

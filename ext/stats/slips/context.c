@@ -208,7 +208,10 @@ static void sort_by_column(Task *task, ContextCells *found) {
 
 ContextCells find_context_cells(Task *task, const DataTable *table, int listed, double k) {
   assert(listed <= table->column_count && k >= 0);
-  ContextSearch search = {.model.error_share = 0.04, .listed = listed, .k = k};
+  ContextSearch search = {.model.error_share = 0.04,
+                          .model.ordinary_spreads = min_real(k, CONTEXT_DEFAULT_K) / 2,
+                          .listed = listed,
+                          .k = k};
   ArenaMark mark = arena_mark(task);
   if (table->rows.count > 0 && learn_numbers(&search.model, task, table))
     search_rows_in_context(&search);

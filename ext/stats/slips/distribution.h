@@ -12,7 +12,13 @@
 // The parts of the mixture. The first are the scales.
 enum { PART_COLUMN = SCALE_COUNT, PART_NEIGHBORS, PART_COUNT };
 
-enum { SHAPE_POINTS = 129 };
+// The column's own density is kept at points from -SHAPE_REACH to SHAPE_REACH, in standard scores
+// on the logarithmic scale.
+enum {
+  SHAPE_REACH = 8,
+  SHAPE_POINTS_PER_SD = 8,
+  SHAPE_POINTS = 2 * SHAPE_REACH * SHAPE_POINTS_PER_SD + 1
+};
 
 typedef struct {
   const Variables *table;
@@ -22,8 +28,8 @@ typedef struct {
   ColumnModel *model;
   Levels values; // those that it was fitted to
   int32_t negatives, zeros, positives;
-  float shape[SHAPE_POINTS];
-  double bandwidth, error_share;
+  float shape[SHAPE_POINTS]; // about how many values lie within a bandwidth of each point
+  double bandwidth;
 
   double weights[PART_COUNT];
   double stretches[SCALE_COUNT]; // what each scale's spreads are multiplied by
@@ -31,6 +37,7 @@ typedef struct {
 } Distribution;
 
 // It starts zeroed, and is ended even after a failure. The column has at least one value.
+// `error_share` of its cells are taken for errors, so that those are not learnt as tails.
 INTERNAL void distribution_fit(Distribution *distribution, Task *task, const Variables *table,
                                int column, const Roundness *roundness, double error_share);
 INTERNAL void distribution_end(Distribution *distribution);
@@ -69,5 +76,33 @@ typedef struct {
   double total;               // the probability of all
 } IntervalOdds;
 INTERNAL IntervalOdds weigh_interval(const Expectation *cell, Interval interval);
+
+// The rest is what mixture.c fits a distribution by.
+
+// The bells are Student's densities with so many degrees of freedom.
+enum { BELL_DEGREES = 7 };
+
+// The share of the errors of unknown cause that write anything at all.
+#define WILD_SHARE 0.2
+
+// Where a number lies in its column.
+typedef struct {
+  double z[SCALE_COUNT],
+      slope[SCALE_COUNT]; // its standard scores, and the rates at which they grow
+  double step;
+  double column_density; // g(x)
+  double wild_density;   // of an error that writes anything at all
+  double sparseness;     // near 1 where the column has no other values, and none can be repeated
+} Location;
+
+INTERNAL Location locate_number(const Expectation *cell, double x);
+
+// Also gives the square of the number's distance from the bell's centre, in its spreads.
+INTERNAL double bell_density(const Distribution *distribution, Bell bell, VariableScale scale,
+                             const Location *x, double *squared_z);
+
+// The shares of the column's other rows, and of the row's neighbours, that have x.
+INTERNAL double share_in_column(const Expectation *cell, double x);
+INTERNAL double share_nearby(const Expectation *cell, double x);
 
 #endif

@@ -1,12 +1,14 @@
 // Judging the numbers of a row. A cell is either right, or a damaged copy of a right value. Each
 // such account has the odds
 //   rate of the slip * P(the value that it implies) / P(the value as written)
-// where P is the probability given the rest of the row, and the table's exact relations. The best
-// account in a row is taken, and the row is judged again as mended.
+// where P is the probability given the rest of the row, and the table's exact relations.
 #ifndef OUTLIER_STATS_SLIPS_JUDGE_H
 #define OUTLIER_STATS_SLIPS_JUDGE_H
 
 #include "stats/slips/number_model.h"
+
+// Nothing is sure under this chance that the cell is wrong.
+#define SURE_FROM 0.9
 
 typedef struct {
   int32_t position;

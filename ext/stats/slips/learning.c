@@ -9,6 +9,12 @@ enum { SLIP_RATE_ROUNDS = 10 };
 // A rate is drawn towards what it would be otherwise, as if that had been seen in so many errors.
 #define PRIOR_ERRORS 2.0
 
+// One column speaks for the whole table by at most so many of a slip.
+#define MOST_COUNTED 3.0
+
+// The share of slips that leave a number odd enough to be counted.
+#define NOTICED_SHARE 0.5
+
 // The share of the columns of amounts that have true negative numbers, and the natural logarithm of
 // the ratio of the greatest to the least count of those that is plausible.
 #define REFUND_SHARE 0.1
@@ -20,7 +26,6 @@ typedef struct {
   int64_t *ends; // of each row's accounts
   int32_t count;
   Accounts accounts;
-  float *weights; // by account; the rows with one value count as one error
 } SampleAccounts;
 
 static void list_sample_accounts(NumberModel *model, SampleAccounts *out) {
@@ -39,24 +44,21 @@ static void list_sample_accounts(NumberModel *model, SampleAccounts *out) {
     list_accounts(model, out->positions[i], model->row, none_settled, &out->accounts);
     out->ends[i] = out->accounts.count;
   }
-  out->weights = arena_alloc(task, out->accounts.count, sizeof(float));
-  for (int64_t i = 0, row = 0; out->weights && i < out->accounts.count; i++) {
-    while (out->ends[row] <= i) row++;
-    const Account *account = &out->accounts.items[i];
-    double x = sample_row(sample, sample_id(sample, out->positions[row]))[account->column];
-    int32_t repeats = frequency_of(&sample->values[account->column], x);
-    bool is_gross = isnan(model->trusted[(ptrdiff_t)account->column * sample->count +
-                                         sample_id(sample, out->positions[row])]);
-    out->weights[i] =
-        account->slip == SLIP_OF_CODE || !is_gross || !1 ? 1 : 1 / (float)max_int(repeats, 1);
-  }
 }
 
 typedef double SlipCounts[SLIP_COUNT];
 
 static double odds_at_present_rates(const NumberModel *model, const Account *account) {
-  return account->odds * model->columns[account->column].rates[account->slip] /
-         slip_at(account->slip)->rate;
+  double rate = model->columns[account->column].rates[account->slip];
+  return account->odds * rate / slip_at(account->slip)->rate;
+}
+
+// The rows that share one far value count as one slip, or a tariff would vouch for its own repair.
+static double weight_as_evidence(const NumberModel *model, int32_t position,
+                                 const Account *account) {
+  double x = table_value(model->table, account->column, position);
+  if (account->slip == SLIP_OF_CODE || !is_far_out(model, account->column, x)) return 1;
+  return 1 / max_real(frequency_of(&model->sample.values[account->column], x), 1);
 }
 
 static void count_expected_slips(const NumberModel *model, const SampleAccounts *listed,
@@ -69,14 +71,16 @@ static void count_expected_slips(const NumberModel *model, const SampleAccounts 
     for (int64_t i = begin; i < listed->ends[row]; i++)
       total += odds_at_present_rates(model, &accounts[i]);
     for (int64_t i = begin; i < listed->ends[row]; i++) {
+      double chance = odds_at_present_rates(model, &accounts[i]) / total;
       found[accounts[i].column][accounts[i].slip] +=
-          listed->weights[i] * odds_at_present_rates(model, &accounts[i]) / total;
+          chance * weight_as_evidence(model, listed->positions[row], &accounts[i]);
     }
   }
 }
 
-static double shrunken_rate(double prior_rate, double found, double cells) {
-  return prior_rate * (found + PRIOR_ERRORS) / (0.5 * prior_rate * cells + PRIOR_ERRORS);
+// How many times its prior rate a slip has, if so many were found in so many cells.
+static double rate_factor(double prior_rate, double found, double cells) {
+  return (found + PRIOR_ERRORS) / (NOTICED_SHARE * prior_rate * cells + PRIOR_ERRORS);
 }
 
 // n negative numbers are refunds, which may be of any number, or else slips, of which `expected`
@@ -86,55 +90,65 @@ static double odds_of_refunds(double n, double expected) {
   return min_real(REFUND_SHARE / (n * REFUND_LOG_RANGE) / as_slips, 1e6);
 }
 
+// Codes come of habit and not of carelessness, and the other two are as often a true long tail.
+static bool shows_carelessness(int slip) {
+  return slip != SLIP_OF_CODE && slip != SLIP_OF_UNKNOWN && slip != SLIP_OF_TYPO;
+}
+
+// A change of digits or of places can explain any tail, so a column does not learn its own rate.
+static bool recurs_in_column(int slip) {
+  return slip_at(slip)->factor != 0 || slip == SLIP_OF_CODE;
+}
+
 static void update_rates(NumberModel *model, SlipCounts *found) {
-  int width = model->sample.width;
-  double cells = 0, usual_rate = 0, all_found = 0;
-  SlipCounts by_slip = {0};
-  for (int column = 0; column < width; column++) {
+  double cells = 0, careless_rate = 0, careless = 0;
+  SlipCounts in_table = {0};
+  model->unit_slips = 0;
+  for (int column = 0; column < model->sample.width; column++) {
     cells += model->variables.variables[column].count;
-    for (int slip = 0; slip < SLIP_COUNT; slip++) by_slip[slip] += found[column][slip];
+    for (int slip = 0; slip < SLIP_COUNT; slip++)
+      in_table[slip] += min_real(found[column][slip], MOST_COUNTED);
   }
   for (int slip = 0; slip < SLIP_COUNT; slip++) {
-    if (slip == SLIP_OF_CODE || slip == SLIP_OF_UNKNOWN || slip == SLIP_OF_TYPO) continue;
-    usual_rate += slip_at(slip)->rate;
-    all_found += by_slip[slip];
+    careless_rate += shows_carelessness(slip) ? slip_at(slip)->rate : 0;
+    model->unit_slips += slip_at(slip)->kind == SLIP_UNIT ? in_table[slip] : 0;
+    careless += shows_carelessness(slip) ? in_table[slip] : 0;
   }
-  double dirtiness = 1 ? shrunken_rate(usual_rate, all_found, cells) / usual_rate : 1;
-  for (int column = 0; column < width; column++) {
+  for (int column = 0; column < model->sample.width; column++) {
     NumberColumn *known = &model->columns[column];
     double rows = model->variables.variables[column].count;
     for (int slip = 0; slip < SLIP_COUNT; slip++) {
-      double rate = slip_at(slip)->rate * dirtiness;
-      if (1 && (1 == 1 || (slip != SLIP_OF_UNKNOWN && slip != SLIP_OF_TYPO)))
-        rate = shrunken_rate(rate, by_slip[slip], cells);
-      if (slip != SLIP_OF_UNKNOWN && (0 || slip_at(slip)->factor != 0 || slip == SLIP_OF_CODE))
-        rate = shrunken_rate(rate, found[column][slip], rows);
+      double rate = slip_at(slip)->rate * rate_factor(careless_rate, careless, cells);
+      rate *= rate_factor(rate, in_table[slip], cells);
+      if (recurs_in_column(slip)) rate *= rate_factor(rate, found[column][slip], rows);
       known->rates[slip] = rate;
     }
-    double negatives = max_real(found[column][SLIP_OF_SIGN] + known->distribution.negatives, 1);
-    double elsewhere =
-        shrunken_rate(usual_rate, all_found - found[column][SLIP_OF_SIGN], cells) / usual_rate;
-    known->refund_odds = odds_of_refunds(negatives, slip_at(SLIP_OF_SIGN)->rate * elsewhere * rows);
+    double signs = found[column][SLIP_OF_SIGN];
+    double sign_rate = slip_at(SLIP_OF_SIGN)->rate *
+                       rate_factor(careless_rate, careless - min_real(signs, MOST_COUNTED), cells);
+    known->refund_odds =
+        odds_of_refunds(max_real(signs + known->distribution.negatives, 1), sign_rate * rows);
   }
 }
 
-// Far numbers that no slip explains show that a column has a longer tail than its bulk suggests.
-// One alone shows nothing.
-static void measure_far_shares(NumberModel *model, const Verdicts *verdicts) {
-  const RowSample *sample = &model->sample;
-  for (int column = 0; column < sample->width && task_tick(model->task, sample->count); column++) {
-    int unexplained = -1;
-    const Levels *values = &sample->values[column];
-    for (int32_t i = 0; i < values->count; i++) {
-      unexplained += side_is_outlier(fences_side(&sample->fences[column], values->values[i]));
-    }
-    for (int64_t i = 0; i < verdicts->count; i++) {
-      const Verdict *verdict = &verdicts->items[i];
-      unexplained -= verdict->column == column && verdict->is_far &&
-                     verdict->slip != SLIP_OF_UNKNOWN && verdict->wrong > 0.9;
-    }
-    model->columns[column].far_share = (double)max_int(unexplained, 0) / sample->count;
+// One far number that no slip explains shows nothing.
+static void describe_far_cells(NumberModel *model, int column, const Verdicts *verdicts) {
+  NumberColumn *known = &model->columns[column];
+  const Levels *values = &model->sample.values[column];
+  int32_t unexplained = -1;
+  for (const Level *level = values->met; level < values->met + values->count; level++) {
+    if (!is_far_out(model, column, level->value) || is_odd_code(model, column, level->value))
+      continue;
+    unexplained++;
+    known->far_rows += level->frequency;
   }
+  for (int64_t i = 0; i < verdicts->count; i++) {
+    const Verdict *verdict = &verdicts->items[i];
+    if (verdict->column != column || !verdict->is_far || verdict->wrong < SURE_FROM) continue;
+    known->far_rows_by_slip[verdict->slip]++;
+    unexplained -= verdict->slip != SLIP_OF_UNKNOWN;
+  }
+  known->tail_share = (double)max_int(unexplained, 0) / model->sample.count;
 }
 
 // Returns whether any of them was trusted.
@@ -142,7 +156,6 @@ static bool distrust_errors(NumberModel *model, const Verdicts *verdicts) {
   bool is_changed = false;
   for (int64_t i = 0; i < verdicts->count; i++) {
     const Verdict *verdict = &verdicts->items[i];
-    if (verdict->wrong < 0.5) continue;
     double *cell =
         trusted_cell(model, verdict->column, sample_id(&model->sample, verdict->position));
     is_changed |= !isnan(*cell);
@@ -164,7 +177,10 @@ bool learn_numbers(NumberModel *model, Task *task, const DataTable *table) {
     update_rates(model, found);
   }
   if (task_ok(task)) judge_rows(model, listed.positions, listed.count, &verdicts);
-  if (task_ok(task)) measure_far_shares(model, &verdicts);
+  for (int column = 0; column < table->column_count && task_tick(task, model->sample.count);
+       column++) {
+    if (is_modelled(model, column)) describe_far_cells(model, column, &verdicts);
+  }
   bool needs_refit = task_ok(task) && distrust_errors(model, &verdicts);
   sqlite3_free(listed.accounts.items);
   sqlite3_free(verdicts.items);

@@ -35,6 +35,12 @@ Expectation expect_cell(NumberModel *model, int32_t position, int column, Predic
   return expectation_of(distribution, prediction, id);
 }
 
+static bool looks_like_column(const NumberModel *model, int column, double x) {
+  const Roundness *roundness = &model->sample.roundness[column];
+  if (is_far_out(model, column, x) || is_odd_code(model, column, x)) return false;
+  return roundness->is_single_precision || decimal_round(x, roundness->last_place) == x;
+}
+
 void screen_rows(NumberModel *model, const int32_t *positions, int32_t count, CellScreen *screen,
                  void *context, bool *marks) {
   assert(count <= model->batch.count);
@@ -49,9 +55,17 @@ void screen_rows(NumberModel *model, const int32_t *positions, int32_t count, Ce
   for (int column = 0; column < width; column++) {
     if (!is_modelled(model, column)) continue;
     const Distribution *distribution = &model->columns[column].distribution;
+    bool is_ordinary[TREE_BATCH];
+    VariableScale scale = distribution->weights[SCALE_LOG] > distribution->weights[SCALE_PLAIN]
+                              ? SCALE_LOG
+                              : SCALE_PLAIN;
+    mark_ordinary_cells(distribution->model, model->task, &model->batch, count, scale,
+                        model->ordinary_spreads, is_ordinary);
     int32_t asked[TREE_BATCH], size = 0;
     for (int32_t i = 0; i < count; i++) {
-      if (!marks[i] && !isnan(judged_cell(model, column, positions[i]))) asked[size++] = i;
+      double x = judged_cell(model, column, positions[i]);
+      if (!marks[i] && !isnan(x) && !(is_ordinary[i] && looks_like_column(model, column, x)))
+        asked[size++] = i;
     }
     if (!column_model_predict(distribution->model, model->task, &model->batch, asked, size,
                               model->predictions))

@@ -12,22 +12,27 @@ enum { MAX_ODD_CODES = 3 };
 enum { FEWEST_REPEATS = 3 };
 
 typedef struct {
-  Distribution distribution; // zeroed for a category, and for a column with too few numbers
-  double rates[SLIP_COUNT];
-  double far_share;   // of its cells, that are outside the fences and that no slip explains
-  double refund_odds; // that its negative numbers are right, if it holds amounts
+  Distribution distribution;       // zeroed for a category, and for a column with too few numbers
   double odd_codes[MAX_ODD_CODES]; // repeated values that stand apart; NaN past the last
   bool *is_spared;                 // by position, or NULL; see spare_by_labels()
+
+  // What its errors in the sample show.
+  double rates[SLIP_COUNT];
+  double refund_odds; // that its negative numbers are right, if it holds amounts
+  int32_t far_rows, far_rows_by_slip[SLIP_COUNT]; // outside the fences
+  double tail_share; // of its cells, that are far and that no slip explains: it has a long tail
 } NumberColumn;
 
 typedef struct {
   Task *task;
   const DataTable *table;
+  double ordinary_spreads; // a cell so near its linear prediction is not screened further
   double error_share; // of the cells, that are taken for errors so as not to be learnt as tails
   RowSample sample;
   Relations relations;
   double *relation_odds; // by relation: how many times likelier a row is if it holds
   NumberColumn *columns;
+  double unit_slips; // about how many the sample has
 
   // The sample less its errors, which the distributions are fitted to.
   double *trusted; // [column][row]

@@ -49,13 +49,14 @@ static int list_transpositions(double x, double step, Origin *origins) {
   int64_t digits = (int64_t)decimal_value(decimal.digits, decimal.last - last), power = 1;
   for (int place = 0; place < length; place++, power *= 10) {
     int64_t low = digits / power % 10, high = digits / power / 10 % 10;
+    bool is_leading = place == length - 1 && decimal.first > 0;
     for (int64_t digit = 0; digit < 10 && place >= length - 3; digit++) {
-      if (digit == low) continue;
+      if (digit == low || (digit == 0 && is_leading)) continue;
       double retyped = decimal_value((uint64_t)(digits + power * (digit - low)), last);
       origins[count++] =
           origin_at(SLIP_OF_TYPO, 1.0 / (9 * min_int(length, 3)), copysign(retyped, x));
     }
-    if (low == high) continue;
+    if (low == high || (low == 0 && place == length - 2 && decimal.first > 0)) continue;
     double swapped = decimal_value((uint64_t)(digits + 9 * power * (low - high)), last);
     double share = 1.0 / (double)max_int(length - 1, 1);
     origins[count++] = origin_at(SLIP_OF_DIGITS, share, copysign(swapped, x));
