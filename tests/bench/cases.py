@@ -101,6 +101,8 @@ CASES = [
     cells("iqr", "normal", 1.7, "outliers"),
     *(cells("auto", table, 2) for table in ["normal", *SHAPES]),
     cells("auto", "text", None),
+    over_sum("table outlier_cells by auto, with repairs", "slips",
+             "SELECT count(replacement) FROM outlier_cells('slips', 'x')", 2),
     Case("table outlier_cells by auto, money", "money",
          "SELECT count(*) FROM outlier_cells('money', 'x')", "SELECT sum(x) FROM plain_money", 2.5,
          shows_memory=True, floor_table="plain_money"),

@@ -1,4 +1,4 @@
-"""The speed of outlier_gaps, beside scikit-learn's imputer, and of the rule 'context'."""
+"""The speed of outlier_gaps, beside scikit-learn's imputer, 'context' and outlier_check."""
 
 import argparse
 import random
@@ -13,7 +13,7 @@ from timing import best_times
 Table = list[list[Any]]
 
 MISSING_SHARE = 0.1
-GOALS = {"outlier_gaps": 25, "context": 100}  # times the cost of the sums
+GOALS = {"outlier_gaps": 25, "context": 100, "outlier_check": 50}  # times the cost of the sums
 
 
 def sklearn_fill(peer: str, x: Any) -> Any:
@@ -54,6 +54,7 @@ def print_speed(rows: int, width: int, with_peer: bool) -> None:
         "the sums": f"SELECT {', '.join(f'sum(c{j})' for j in range(width))} FROM t",
         "outlier_gaps": f"SELECT sum(replacement) FROM outlier_gaps('t', '{columns}')",
         "context": f"SELECT sum(replacement) FROM outlier_cells('t', '{columns}', 'context')",
+        "outlier_check": "SELECT count(reason) FROM outlier_check('t')",
     }
 
     def runner(sql: str) -> Callable[[], object]:

@@ -69,6 +69,9 @@ const char *const QUERIES[] = {
     "SELECT sum(low) FROM outlier_series('cycles', 'ts', 'total')",
     "SELECT * FROM outlier_events('cycles', 'ts', 'total') WHERE predictors = 'x'",
     "SELECT * FROM outlier_check('visits')",
+    "SELECT * FROM outlier_check('bills')",
+    "SELECT * FROM outlier_cells('bills', '*')",
+    "SELECT * FROM outlier_gaps('bills', 'net') WHERE order_by = 'rowid'",
     "SELECT * FROM outlier_profile('holes')",
     "SELECT * FROM outlier_profile('messy')",
     "SELECT * FROM outlier_check('few') WHERE using_profile = 'known' AND only_profile = 1",
@@ -165,6 +168,11 @@ static const char TABLES[] =
     "ELSE date(2460311 + i) END AS day, CASE i WHEN 4 THEN 'n204' ELSE 'N' || (200 + i) END AS "
     "code "
     "FROM (SELECT i FROM t WHERE i < 100 UNION ALL SELECT 50);"
+    "CREATE TABLE bills AS SELECT 1 + i * 7 %% 23 AS qty, 20.5 + i * 11 %% 17 AS price, "
+    "NULL AS net, NULL AS due, i > 21 AS is_late FROM t WHERE i <= 25;"
+    "UPDATE bills SET net = qty * price, due = qty * price + price, is_late = 'k' || is_late;"
+    "UPDATE bills SET net = CASE rowid WHEN 3 THEN 1000 * net WHEN 5 THEN -999 END "
+    "WHERE rowid IN (3, 5, 7);"
     "CREATE TABLE cycles AS SELECT 3600 * (i + 24 * (i > 90)) AS ts, "
     "i %% 4 * 90 + i %% 7 * 40 + x %% 9 + (i = 50) * 900 + (i > 110) * 200 AS x, "
     "(i %% 11 = 0) * (100 + b %% 50) AS bursts, i * 7 %% 700 AS total FROM t;"

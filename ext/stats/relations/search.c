@@ -16,6 +16,8 @@
 // Shares that differ by less than this are alike.
 #define SHARE_NOISE 0.005
 
+#define FAR_TIGHTER 4.0
+
 // The rows that a relation's constants, and its chance, are judged by.
 enum { TRIAL_ROWS = 256 };
 
@@ -90,18 +92,38 @@ bool is_implied(const RelationSearch *search, const Relation *relation) {
   return false;
 }
 
-// Takes each member for exact if the relation then holds as often. The left one is tried last, as a
-// result is what is usually rounded. Returns how often it holds in the end.
+// How much it leaves open of its left side, in all the rows of a trial.
+static double total_slack(const RelationSearch *search, const Relation *relation) {
+  double total = 0;
+  for (int32_t i = 0; i < min_int(search->rows->count, TRIAL_ROWS); i++) {
+    Interval left =
+        solve_relation(relation, sample_row(search->rows, i), relation->members[0].column);
+    if (!isnan(left.low)) total += left.high - left.low;
+  }
+  return total;
+}
+
+// The inputs are all exact if the relation is far tighter so, and few more rows break it: their
+// rounding had only hidden those errors. Otherwise each member is exact if the relation then holds
+// as often. Returns how often it holds in the end.
 static double find_exact_members(RelationSearch *search, Relation *relation, double share) {
-  double tight_share = share;
+  Relation tight = *relation;
+  for (int i = 1; i < tight.count; i++) tight.members[i].is_rounded = false;
+  double tight_share = share_that_holds(search, &tight, search->rows->count);
+  bool is_far_tighter = FAR_TIGHTER * total_slack(search, &tight) < total_slack(search, relation);
+  if (is_far_tighter && tight_share >= LEAST_HOLDING_SHARE) {
+    *relation = tight;
+    share = tight_share;
+  }
+  double final_share = share;
   for (int i = relation->count - 1; i >= 0; i--) {
     if (!relation->members[i].is_rounded) continue;
     relation->members[i].is_rounded = false;
     double exact_share = share_that_holds(search, relation, search->rows->count);
-    relation->members[i].is_rounded = exact_share < share - 0.01;
-    if (!relation->members[i].is_rounded) tight_share = exact_share;
+    relation->members[i].is_rounded = exact_share < share - 2 * SHARE_NOISE;
+    if (!relation->members[i].is_rounded) final_share = exact_share;
   }
-  return tight_share;
+  return final_share;
 }
 
 // A relation says nothing unless two members, at least, break it when they come from another row.

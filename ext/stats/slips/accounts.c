@@ -23,8 +23,10 @@
 // A column is half like an amount if its logarithm has this standard deviation, given the row.
 #define AMOUNT_SPREAD 0.5
 
-// A cell needs no account unless it is this many times less likely than the likeliest number.
-#define LEAST_SURPRISE 30.0
+// A row is judged if some cell is this many times less likely than the likeliest number. In such a
+// row, a cell needs an account from the second.
+#define ROW_SURPRISE 120.0
+#define CELL_SURPRISE 20.0
 
 // A repair's digits may make it at most this many times likelier than its size alone does.
 #define MOST_DIGIT_ODDS 30.0
@@ -62,19 +64,19 @@ static double share_as_code(const NumberModel *model, int column, double x) {
 // Whether some account of the cell could have odds worth weighing, relations aside.
 static bool needs_account(const NumberModel *model, const Expectation *cell, double x,
                           void *context) {
-  (void)context;
+  double least_surprise = *(const double *)context;
   const NumberColumn *column = &model->columns[cell->of->column];
   if (!isfinite(x) || is_odd_code(model, cell->of->column, x)) return true;
   if (share_as_code(model, cell->of->column, x) * column->rates[SLIP_OF_CODE] >
-      probability_of(cell, x) / LEAST_SURPRISE)
+      probability_of(cell, x) / least_surprise)
     return true;
   double roundness = step_at(cell->of->roundness, x) / width_at(cell->of->roundness, x);
-  return surprise_at(cell, x) * max_real(roundness, 1) > LEAST_SURPRISE;
+  return surprise_at(cell, x) * max_real(roundness, 1) > least_surprise;
 }
 
 int32_t keep_doubtful_rows(NumberModel *model, int32_t *positions, int32_t count) {
   bool marks[TREE_BATCH] = {false};
-  screen_rows(model, positions, count, needs_account, NULL, marks);
+  screen_rows(model, positions, count, needs_account, &(double){ROW_SURPRISE}, marks);
   int32_t kept = 0;
   for (int32_t i = 0; i < count && task_tick(model->task, 64 * (int64_t)model->relations.count);
        i++) {
@@ -247,9 +249,10 @@ static double likelihood_of_swap(const RowAccounts *row, int a, int b) {
   cells[b] = NAN;
   show_row(model, cells);
   Expectation cell = expect_cell(model, row->position, a, &prediction);
-  double ratio = probability_instead(&cell, second, first) / probability_of(&cell, first);
+  double ratio =
+      probability_instead(&cell, second, first) / probability_as_written(row, &cell, first);
   cell = expect_cell(model, row->position, b, &prediction);
-  ratio /= probability_of(&cell, second);
+  ratio /= probability_as_written(row, &cell, second);
   cells[a] = second;
   show_row(model, cells);
   cell = expect_cell(model, row->position, b, &prediction);
@@ -312,7 +315,7 @@ void list_accounts(NumberModel *model, int32_t position, double *row, const bool
     }
     Expectation *cell = &cells[column];
     *cell = expect_cell(model, position, column, &model->predictions[column]);
-    is_odd[column] |= needs_account(model, cell, x, NULL);
+    is_odd[column] |= needs_account(model, cell, x, &(double){CELL_SURPRISE});
     if (!is_odd[column]) continue;
     double right =
         probability_as_written(&accounts, cell, x) * favor_of_relations(&accounts, column, -1);

@@ -17,9 +17,10 @@
 // A column that is not to be listed takes the blame only if its error is clearly the larger.
 #define UNLISTED_WEIGHT 0.67
 
-// A row confirms a number that it makes so many times likelier than a stray one.
-#define CONFIRMING_ODDS 10.0
+// See NumberModel. The misplaced cells are to stand out, so there is room for them and to spare.
+#define CONTEXT_ERROR_SHARE 0.04
 
+// Of the column's variance, to the gaps of a row that is judged.
 #define MOST_LOST_SHARE 0.5
 
 enum { FENCE_STEPS = 12, MOST_DOUBLINGS = 64 };
@@ -130,6 +131,15 @@ static bool is_vouched_for(const NumberModel *model, double *row, int column) {
   return holds;
 }
 
+// Whether a far number is one that its row leads to expect, as a giant's row does.
+static bool is_led_out(const NumberModel *model, const Expectation *cell, double x) {
+  const Variable *variable = cell->of->variable;
+  double z = variable_standardize(variable, SCALE_LOG, x);
+  double middle = variable_standardize(variable, SCALE_LOG, variable->typical);
+  double center = cell->prediction->bells[SCALE_LOG].center;
+  return is_far_out(model, cell->of->column, x) && fabs(z - center) < fabs(z - middle) / 2;
+}
+
 // A wrong cell passes only a part of its error on to the predictions of the others, so its own is
 // the largest. Returns -1 if no cell is beyond its fences.
 static int worst_in_row(ContextSearch *search, int32_t position, double *row) {
@@ -142,9 +152,9 @@ static int worst_in_row(ContextSearch *search, int32_t position, double *row) {
     if (!is_modelled(model, column) || isnan(row[column]) || is_vouched_for(model, row, column))
       continue;
     Expectation cell = expect_cell(model, position, column, &model->predictions[column]);
-    if (!is_beyond_fence(search, &cell, row[column])) continue;
+    if (is_led_out(model, &cell, row[column]) || !is_beyond_fence(search, &cell, row[column]))
+      continue;
     double error = fabs(row[column] - expected_in_context(&cell)) / column_sd(cell.of->variable);
-    if (0 == 1) error = log(odds_of_error(&cell, row[column])) + 5;
     if (column >= search->listed) error *= UNLISTED_WEIGHT;
     if (error > largest) worst = column;
     largest = max_real(error, largest);
@@ -163,16 +173,13 @@ static void judge_row_in_context(ContextSearch *search, int32_t position, double
     if (!is_modelled(model, column) || isnan(x)) continue;
     if (!isnan(row[column]) && !is_far_out(model, column, x)) continue;
     Expectation cell = expect_cell(model, position, column, model->predictions);
-    if (is_vouched_for(model, written, column)) {
+    if (is_vouched_for(model, written, column) || is_led_out(model, &cell, x)) {
       add_confirmed_cell(search, column, position);
     } else if (is_beyond_fence(search, &cell, x)) {
       double center = expected_in_context(&cell);
       add_context_cell(search, (ContextCell){column, position, center,
                                              deviation_toward(&cell, center, -1, x),
                                              deviation_toward(&cell, center, 1, x)});
-    } else if (cell.prediction->is_informed &&
-               density_at(&cell, x) > CONFIRMING_ODDS * stray_density_at(&cell, x)) {
-      add_confirmed_cell(search, column, position);
     }
   }
 }
@@ -208,7 +215,7 @@ static void sort_by_column(Task *task, ContextCells *found) {
 
 ContextCells find_context_cells(Task *task, const DataTable *table, int listed, double k) {
   assert(listed <= table->column_count && k >= 0);
-  ContextSearch search = {.model.error_share = 0.04,
+  ContextSearch search = {.model.error_share = CONTEXT_ERROR_SHARE,
                           .model.ordinary_spreads = min_real(k, CONTEXT_DEFAULT_K) / 2,
                           .listed = listed,
                           .k = k};

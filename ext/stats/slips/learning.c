@@ -13,7 +13,7 @@ enum { SLIP_RATE_ROUNDS = 10 };
 #define MOST_COUNTED 3.0
 
 // The share of slips that leave a number odd enough to be counted.
-#define NOTICED_SHARE 0.5
+#define NOTICED_SHARE 0.4
 
 // The share of the columns of amounts that have true negative numbers, and the natural logarithm of
 // the ratio of the greatest to the least count of those that is plausible.
