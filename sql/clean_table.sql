@@ -6,10 +6,10 @@
 
 SELECT col, n, missing, outliers, note FROM outlier_summary('orders');
 
-CREATE TABLE plan AS SELECT * FROM outlier_cells('orders', '*');
--- You may know better than the median: this weight was typed in grams.
-UPDATE plan SET replacement = to_number(value) / 1000.0 WHERE col = 'weight_kg' AND side = 'high';
-SELECT row_id, col, value, side, replacement FROM plan;
+CREATE TABLE plan AS SELECT * FROM outlier_check('orders');
+-- You may know what a missing weight was.
+UPDATE plan SET replacement = 2.8 WHERE row_id = 12;
+SELECT row_id, col, value, cause, replacement FROM plan;
 
 SELECT outlier_apply('orders', 'plan') AS written;
 SELECT outlier_undo('orders', 'plan') AS restored;

@@ -9,9 +9,9 @@
 .print "\n1. Forty orders, as .import leaves them: all text. outlier_columns('orders') says what is there:\n"
 SELECT col, kind, n, missing, unit FROM outlier_columns('orders');
 
-.print "\n2. outlier_cells('orders', '*') lists the values that cannot be right, and plans their repair:\n"
-CREATE TABLE plan AS SELECT * FROM outlier_cells('orders', '*');
-SELECT row_id, col, value, side, replacement FROM plan;
+.print "\n2. outlier_check('orders') lists what is wrong, says why, and plans the repair:\n"
+CREATE TABLE plan AS SELECT * FROM outlier_check('orders');
+SELECT row_id, col, value, cause, replacement FROM plan;
 
 .print "\n3. outlier_apply() writes the plan, and outlier_undo() takes it back.\n"
 SELECT outlier_apply('orders', 'plan') AS cells_written;

@@ -60,14 +60,14 @@ void roundness_fit(Roundness *roundness, Task *task, const Levels *values, doubl
     rows_by_last[decimal.last + PLACE_LIMIT] += level->frequency;
     rows_by_digits[decimal.first - decimal.last + 1] += level->frequency;
     rows += level->frequency;
-    roundness->is_single_precision |= decimal.last > decimal_of(level->value, MOST_DIGITS).last;
+    roundness->is_computed |= decimal.last > decimal_of(level->value, MOST_DIGITS).last;
     fractions += decimal.last < 0;
   }
   if (rows == 0) return;
   roundness->last_place = index_past_share(rows_by_last, 0, 1, FINER_SHARE * rows) - PLACE_LIMIT;
   int digits = index_past_share(rows_by_digits, MOST_DIGITS, -1, FINER_SHARE * rows);
   if (digits >= FEWEST_FORMAT_DIGITS) roundness->most_digits = digits;
-  roundness->is_single_precision |= digits >= FEWEST_FORMAT_DIGITS && fractions > 0;
+  roundness->is_computed |= digits >= FEWEST_FORMAT_DIGITS && fractions > 0;
 }
 
 static int place_after(const Roundness *roundness, int first) {
@@ -100,7 +100,7 @@ double width_at(const Roundness *roundness, double x) {
   // Long numbers are not told apart: each is taken to end at the column's step, or just past it.
   int long_place = decimal.first - (LONG_DIGITS - 1), last = decimal.last;
   if (last <= long_place) {
-    bool is_finer = last < step_place;
+    bool is_finer = last < step_place && !roundness->is_computed;
     if (is_finer && step_place <= long_place) seen = 0;
     last = is_finer ? (int)min_int(step_place - 1, long_place) : step_place;
   }

@@ -16,7 +16,7 @@ INTERNAL Decimal meant_decimal(double x);
 typedef struct {
   // The column is written to this place, or to so many digits, whichever is coarser.
   int last_place, most_digits;
-  bool is_single_precision; // its numbers may have been through a float
+  bool is_computed; // it has long fractions, and may have been through a float
 
   // Its distinct numbers, by the place of their first digit and by their count of digits less 1.
   int lowest_decade;

@@ -85,12 +85,6 @@ Decimal decimal_of(double x, int precision) {
   return decimal;
 }
 
-double decimal_shift(double x, int places) {
-  if (x == 0 || !isfinite(x)) return x;
-  Decimal decimal = decimal_of(x, DBL_DIG);
-  return copysign(decimal_value(decimal.digits, decimal.last + places), x);
-}
-
 double decimal_round(double x, int place) {
   double steps = round(x * decimal_value(1, -place));
   if (!(fabs(steps) < 1e15)) return x;

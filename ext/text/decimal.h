@@ -20,9 +20,6 @@ typedef struct {
 // x, which is finite and not 0, rounded to at most `precision` digits, from 1 to 17.
 INTERNAL Decimal decimal_of(double x, int precision);
 
-// The double nearest to x * 10^places, where x is taken to have 15 digits.
-INTERNAL double decimal_shift(double x, int places);
-
 // The multiple of 10^place that is nearest to x; x itself if a double has no such place.
 INTERNAL double decimal_round(double x, int place);
 

@@ -77,6 +77,8 @@ def visits(rng: random.Random, rows: int) -> Rows:
 TABLES: dict[str, tuple[str, Callable[[random.Random, int], Rows]]] = {
     "normal": ("x REAL", lambda r, n: zip(gaussian(r, n))),
     "sorted": ("x REAL", lambda r, n: zip(sorted(gaussian(r, n)))),
+    "slips": ("x REAL", lambda r, n: ((round(x * (100 if r.random() < 0.001 else 1), 2),)
+                                      for x in gaussian(r, n))),
     "tied": ("x INTEGER", lambda r, n: ((round(x / 5),) for x in gaussian(r, n))),
     "skewed": ("x REAL", lambda r, n: ((r.lognormvariate(0, 2),) for _ in range(n))),
     "text": ("x TEXT", lambda r, n: ((f"{x:.2f}",) for x in gaussian(r, n))),

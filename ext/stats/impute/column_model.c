@@ -26,10 +26,10 @@ enum { ROWS_PER_LEVEL_MEAN = 256 };
 enum { CANDIDATE_COUNT = 5, BLEND_ROWS = 2048 };
 
 // How much the variance among the blended predictions adds to that of their blend's error.
-#define DISAGREEMENT_WEIGHT 1.0
+#define DISAGREEMENT_WEIGHT 3.0
 
 // A few neighbours may agree by chance, so their variance gets this share of the usual one.
-#define SHARED_VARIANCE 0.4
+#define SHARED_VARIANCE 1.0
 
 struct ColumnModel {
   const Variables *table;

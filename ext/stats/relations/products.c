@@ -33,9 +33,14 @@ typedef struct {
 
 static Probe probe_column(const RowSample *rows, int column, int32_t count) {
   const Roundness *roundness = &rows->roundness[column];
+  // A column that is mostly one number would only stand in for a constant.
+  const Levels *values = &rows->values[column];
+  bool is_factor =
+      values->count > 0 &&
+      (values->values[0] == 0 || 2 * frequency_of(values, values->values[0]) < values->total);
   Probe probe = {.is_whole = roundness->last_place >= 0};
   for (int32_t i = 0; i < count; i++) {
-    double x = rows->is_category[column] ? NAN : sample_row(rows, i)[column];
+    double x = is_factor ? sample_row(rows, i)[column] : NAN;
     probe.values[i] = x == 0 ? NAN : x;
     probe.errors[i] = step_at(roundness, x) / 2 / fabs(x) + 1e-6;
   }
@@ -89,6 +94,13 @@ static ColumnSum sum_of_pair(const double *amounts, int b, int c) {
   return sum;
 }
 
+// a = b c / 27 has an exact factor only as b = 27 a / c.
+static bool is_better_as_ratio(double factor) {
+  if (!(fabs(factor) < 1 && fabs(factor) > 1e-3)) return false;
+  double rounded = decimal_round(factor, decimal_of(factor, 1).first);
+  return fabs(round(1 / factor) * factor - 1) < fabs(rounded / factor - 1) - 0.01;
+}
+
 static void try_form(RelationSearch *search, const ProductForm *form, const Probe *columns, int b,
                      int c, int32_t count) {
   Probe of_form;
@@ -102,6 +114,7 @@ static void try_form(RelationSearch *search, const ProductForm *form, const Prob
     list_members(search, &relation, a);
     if (is_implied(search, &relation)) continue;
     double estimate = array_median(search->task, quotients, hits);
+    if (form->power > 0 && is_better_as_ratio(estimate)) continue;
     round_constant(search, &relation, &relation.factor, estimate, FACTOR_DIGITS);
     consider_relation(search, &relation);
   }

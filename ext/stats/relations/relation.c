@@ -51,7 +51,7 @@ static double tolerance_of(const Relation *relation, double *row) {
   for (const struct Member *member = relation->members;
        member < relation->members + relation->count; member++) {
     double x = row[member->column];
-    double error = fabs(x) * (member->roundness->is_single_precision ? SINGLE_NOISE : DOUBLE_NOISE);
+    double error = fabs(x) * (member->roundness->is_computed ? SINGLE_NOISE : DOUBLE_NOISE);
     if (member->is_rounded) error += step_at(member->roundness, x) / 2;
     tolerance +=
         fabs(imbalance_with(relation, row, member->column, x + copysign(error, x)) - at_row);

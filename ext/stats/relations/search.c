@@ -11,15 +11,19 @@
 #define MOST_CHANCE_OF_PAIR 0.1
 
 // Two columns may be usually the same, as a list price and a sale price are, with no rule to it.
-#define MOST_UNEQUAL_SHARE 0.03
+#define MOST_UNEQUAL_SHARE 0.02
 
 // Shares that differ by less than this are alike.
 #define SHARE_NOISE 0.005
 
+// How many times less a relation must leave open, for rows that it then breaks to be errors.
 #define FAR_TIGHTER 4.0
 
 // The rows that a relation's constants, and its chance, are judged by.
 enum { TRIAL_ROWS = 256 };
+
+// Columns with fewer values are flags or codes, which agree for other reasons than arithmetic.
+enum { FEWEST_QUANTITY_VALUES = 5 };
 
 static void add_member(const RelationSearch *search, Relation *relation, int column) {
   if (member_of(relation, column) >= 0) return;
@@ -85,9 +89,7 @@ static bool is_among(const Relation *part, const Relation *whole) {
 
 bool is_implied(const RelationSearch *search, const Relation *relation) {
   for (int i = 0; i < search->found.count; i++) {
-    const Relation *known = &search->found.items[i];
-    bool may_be_bettered = known->count == relation->count && known->broken_share > SHARE_NOISE;
-    if (is_among(known, relation) && !may_be_bettered) return true;
+    if (is_among(&search->found.items[i], relation)) return true;
   }
   return false;
 }
@@ -139,20 +141,24 @@ static bool holds_by_chance(RelationSearch *search, const Relation *relation) {
   return telling < 2;
 }
 
+static bool has_a_quantity(const RelationSearch *search, const Relation *relation) {
+  for (int i = 0; i < relation->count; i++) {
+    if (search->rows->values[relation->members[i].column].count >= FEWEST_QUANTITY_VALUES)
+      return true;
+  }
+  return false;
+}
+
 void consider_relation(RelationSearch *search, Relation *relation) {
-  if (!search_goes_on(search, 1) || is_implied(search, relation)) return;
+  if (!search_goes_on(search, 1) || is_implied(search, relation) ||
+      !has_a_quantity(search, relation))
+    return;
   double share = share_that_holds(search, relation, search->rows->count);
   if (share < LEAST_HOLDING_SHARE) return;
   relation->broken_share = 1 - find_exact_members(search, relation, share);
   bool is_equality = relation->count == 2 && relation->first.terms[0].coefficient == 1;
   if (is_equality && relation->broken_share > MOST_UNEQUAL_SHARE) return;
   if (holds_by_chance(search, relation)) return;
-  for (Relation *known = search->found.items; known < search->found.items + search->found.count;
-       known++) {
-    if (!is_among(known, relation)) continue;
-    if (relation->broken_share < known->broken_share - SHARE_NOISE) *known = *relation;
-    return;
-  }
   search->found.items[search->found.count++] = *relation;
 }
 

@@ -30,8 +30,7 @@ INTERNAL double share_that_holds(RelationSearch *search, const Relation *relatio
 INTERNAL double round_constant(RelationSearch *search, Relation *relation, double *constant,
                                double estimate, int most_digits);
 
-// Whether a relation among some of its members has been found. One among all of them may yet be
-// bettered, unless it all but always holds.
+// Whether a relation among some of its members has been found.
 INTERNAL bool is_implied(const RelationSearch *search, const Relation *relation);
 
 // Keeps it if it holds nearly always, and would not by chance.

@@ -257,7 +257,9 @@ static void search_sum_for(SumFit *fit, int target) {
         fit->terms == 2 ? propose_conversion(fit, &relation) : propose_sum(fit, &relation);
     if (share < PROMISING_SHARE) continue;
     if (is_implied(search, &relation)) return;
-    while (add_steady_term(fit, &relation)) continue;
+    bool is_whole =
+        relation.first.terms[0].coefficient == round(relation.first.terms[0].coefficient);
+    while (is_whole && add_steady_term(fit, &relation)) continue;
     int known = search->found.count;
     consider_relation(search, &relation);
     if (search->found.count > known) return;

@@ -10,9 +10,11 @@
 // About so many numbers are in use as codes.
 #define CODE_SPELLINGS 8.0
 
-// The share of right cells that no model foresees. It is larger in a column of about so few values,
-// in one with far values that nothing explains, and in a row that is an exception to a relation.
-#define UNFORESEEN_SHARE 0.002
+// The share of right cells that no model foresees, which halves at so many spreads from the
+// prediction. It is larger in a column of about so few values, in one with far values that nothing
+// explains, and in a row that is an exception to a relation.
+#define UNFORESEEN_SHARE 0.003
+#define UNFORESEEN_SPREADS 4.0
 #define FEW_VALUES 5.0
 #define TAIL_WEIGHT 30.0
 #define EXCEPTION_SHARE 0.01
@@ -22,6 +24,7 @@
 
 // A column is half like an amount if its logarithm has this standard deviation, given the row.
 #define AMOUNT_SPREAD 0.5
+#define TRIFLE_SHARE 0.002
 
 // A row is judged if some cell is this many times less likely than the likeliest number. In such a
 // row, a cell needs an account from the second.
@@ -192,33 +195,48 @@ static double within_reach(const Expectation *cell, double x) {
   return 1 / (1 + pow(distance / (TAIL_REACHES * reach), 6));
 }
 
+static double allowance_for_fewness(const Expectation *cell) {
+  return pow(FEW_VALUES / cell->of->variable->count, 2);
+}
+
+// On the logarithmic scale, where a spread counts as at least a tenth of the column's.
+static double spreads_from_center(const Expectation *cell, double x) {
+  Bell bell = cell->prediction->bells[SCALE_LOG];
+  double spread = max_real(bell.spread * cell->of->stretches[SCALE_LOG], 0.1);
+  return fabs(variable_standardize(cell->of->variable, SCALE_LOG, x) - bell.center) / spread;
+}
+
 // The share of right cells that look like errors of unknown cause, because the model is only a
 // model.
-static double unforeseen_share(const RowAccounts *row, const Expectation *cell) {
+static double unforeseen_share(const RowAccounts *row, const Expectation *cell, double x) {
   const NumberModel *model = row->model;
   int column = cell->of->column;
-  double share = UNFORESEEN_SHARE + pow(FEW_VALUES / cell->of->variable->count, 2) +
+  double distance = spreads_from_center(cell, x) / UNFORESEEN_SPREADS;
+  double share = (UNFORESEEN_SHARE + allowance_for_fewness(cell)) / (1 + distance * distance) +
                  TAIL_WEIGHT * model->columns[column].tail_share;
   if (broken_relation(&model->relations, row->row, column) >= 0)
     share = max_real(share, EXCEPTION_SHARE);
   return share;
 }
 
-// A negative number among amounts may be a refund, which is as likely as its opposite. The less the
-// row knows of a column's size, the more it is like an amount.
-static double probability_as_refund(const NumberModel *model, const Expectation *cell, double x) {
+// Amounts have refunds, each as likely as its opposite, and trifles of any size down to 0. The less
+// the row knows of a column's size, the more it is like an amount.
+static double probability_as_amount(const NumberModel *model, const Expectation *cell, double x) {
   const NumberColumn *column = &model->columns[cell->of->column];
-  double variance = pow(relative_spread(cell), 2);
-  double as_amount = variance / (variance + AMOUNT_SPREAD * AMOUNT_SPREAD);
-  return column->rates[SLIP_OF_SIGN] * column->refund_odds * as_amount * probability_of(cell, -x);
+  double variance = pow(relative_spread(cell), 2), typical = cell->of->variable->typical;
+  double likeness = variance / (variance + AMOUNT_SPREAD * AMOUNT_SPREAD);
+  if (x < 0)
+    return likeness * column->rates[SLIP_OF_SIGN] * column->refund_odds * probability_of(cell, -x);
+  return x < typical ? likeness * (TRIFLE_SHARE + allowance_for_fewness(cell)) *
+                           width_at(cell->of->roundness, x) / typical
+                     : 0;
 }
 
 static double probability_as_written(const RowAccounts *row, const Expectation *cell, double x) {
   double probability = probability_of(cell, x);
   if (!isfinite(x)) return probability;
-  probability += unforeseen_share(row, cell) * stray_probability_of(cell, x);
-  double as_refund = x < 0 ? probability_as_refund(row->model, cell, x) : 0;
-  return probability * within_reach(cell, x) + as_refund;
+  probability += unforeseen_share(row, cell, x) * stray_probability_of(cell, x);
+  return probability * within_reach(cell, x) + probability_as_amount(row->model, cell, x);
 }
 
 // Half of the swaps are between neighbours.

@@ -3,19 +3,22 @@
 #include "stats/slips/context.h"
 
 #include "stats/order/ranking.h"
-#include "stats/slips/judge.h"
+#include "stats/slips/number_model.h"
 
 // The shares of cells that are taken to hold another row's value, and any value at all: the second
 // for each standard deviation of the column.
-#define MISPLACED_RATE 0.025
-#define ARBITRARY_RATE 0.002
+#define MISPLACED_RATE 0.06
+#define ARBITRARY_RATE 0.0012
 
 // However exact a relation is, an error under a few times this share of the column's standard
 // deviation is too small to matter.
-#define NEGLIGIBLE_SD 0.1
+#define NEGLIGIBLE_SD 0.25
 
 // A column that is not to be listed takes the blame only if its error is clearly the larger.
 #define UNLISTED_WEIGHT 0.67
+
+// The k at which cells are left out of the second fit.
+#define FIRST_PASS_K 4.0
 
 // See NumberModel. The misplaced cells are to stand out, so there is room for them and to spare.
 #define CONTEXT_ERROR_SHARE 0.04
@@ -75,12 +78,13 @@ static double column_sd(const Variable *variable) {
 
 // The deviation on the side of x agrees with the odds at x itself.
 static double deviation_toward(const Expectation *cell, double center, double direction, double x) {
-  double least = CONTEXT_DEFAULT_K * NEGLIGIBLE_SD * column_sd(cell->of->variable);
-  double inside = least, outside = INFINITY, distance = direction * (x - center);
-  if (distance > least && isfinite(distance)) {
+  double least_sd = NEGLIGIBLE_SD * column_sd(cell->of->variable);
+  double inside = least_sd, outside = INFINITY, distance = direction * (x - center);
+  if (distance > inside && isfinite(distance)) {
     *(odds_of_error(cell, x) > 1 ? &outside : &inside) = distance;
   }
-  return distance_to_fence(cell, center, direction, inside, outside) / CONTEXT_DEFAULT_K;
+  return hypot(distance_to_fence(cell, center, direction, inside, outside) / CONTEXT_DEFAULT_K,
+               least_sd);
 }
 
 static double expected_in_context(const Expectation *cell) {
@@ -162,12 +166,37 @@ static int worst_in_row(ContextSearch *search, int32_t position, double *row) {
   return worst;
 }
 
+// Leaves the row in the model's, less the cells that take the blame.
+static void hide_wrong_cells(ContextSearch *search, int32_t position) {
+  double *row = search->model.row;
+  read_judged_row(&search->model, position, row);
+  for (int worst; (worst = worst_in_row(search, position, row)) >= 0;) row[worst] = NAN;
+}
+
+// Wrong cells blur the predictions of their neighbours, so the model is fitted again without them.
+static void refit_without_wrong_cells(ContextSearch *search) {
+  NumberModel *model = &search->model;
+  for (int32_t first = 0; first < model->sample.count && task_ok(model->task);
+       first += TREE_BATCH) {
+    int32_t size = (int32_t)min_int(model->sample.count - first, TREE_BATCH);
+    bool marks[TREE_BATCH] = {false};
+    screen_rows(model, model->sample.positions + first, size, needs_judging, search, marks);
+    for (int32_t i = 0; i < size && task_ok(model->task); i++) {
+      if (!marks[i]) continue;
+      hide_wrong_cells(search, model->sample.positions[first + i]);
+      for (int column = 0; column < model->sample.width; column++) {
+        if (isnan(model->row[column])) *trusted_cell(model, column, first + i) = NAN;
+      }
+    }
+  }
+  if (task_ok(model->task)) number_model_refit(model);
+}
+
 static void judge_row_in_context(ContextSearch *search, int32_t position, double *written) {
   NumberModel *model = &search->model;
   double *row = model->row;
   read_judged_row(model, position, written);
-  read_judged_row(model, position, row);
-  for (int worst; (worst = worst_in_row(search, position, row)) >= 0;) row[worst] = NAN;
+  hide_wrong_cells(search, position);
   for (int column = 0; column < search->listed && task_ok(model->task); column++) {
     double x = written[column];
     if (!is_modelled(model, column) || isnan(x)) continue;
@@ -215,13 +244,17 @@ static void sort_by_column(Task *task, ContextCells *found) {
 
 ContextCells find_context_cells(Task *task, const DataTable *table, int listed, double k) {
   assert(listed <= table->column_count && k >= 0);
+  if (table->rows.count < FEWEST_IN_CONTEXT) return (ContextCells){0};
   ContextSearch search = {.model.error_share = CONTEXT_ERROR_SHARE,
-                          .model.ordinary_spreads = min_real(k, CONTEXT_DEFAULT_K) / 2,
+                          .model.ordinary_spreads = FIRST_PASS_K / 2,
                           .listed = listed,
-                          .k = k};
+                          .k = FIRST_PASS_K};
   ArenaMark mark = arena_mark(task);
-  if (table->rows.count > 0 && learn_numbers(&search.model, task, table))
-    search_rows_in_context(&search);
+  number_model_begin(&search.model, task, table);
+  refit_without_wrong_cells(&search);
+  search.k = k;
+  search.model.ordinary_spreads = min_real(k, CONTEXT_DEFAULT_K) / 2;
+  if (task_ok(task)) search_rows_in_context(&search);
   sort_by_column(task, &search.found);
   number_model_end(&search.model);
   arena_release(task, mark);

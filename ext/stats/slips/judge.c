@@ -15,12 +15,13 @@
 
 // A sure repair has this share of the chance that the cell is wrong. Nor is it sure just for want
 // of a better: it is at most this surprising itself.
-#define LEADING_SHARE 0.7
+#define LEADING_SHARE 0.6
 #define MOST_REPAIR_SURPRISE 100.0
 
 // A cell that no slip explains is blanked from this chance that it is wrong.
 #define BLANKED_FROM 0.995
 
+// Of the rows.
 #define MANY_FAR_SHARE 0.02
 
 // A change of units is sure, without a relation, only in a table with about so many.
@@ -28,6 +29,10 @@
 
 // A row with more errors than this is more likely a strange row.
 enum { MOST_SURE_ERRORS = 2 };
+
+// Among fewer values the odds are rough, and a repair is sure only from a higher chance.
+enum { FEWEST_FOR_USUAL_ODDS = 30 };
+#define SURE_AMONG_FEW 0.999
 
 // Two cells with one slip of sign or size confirm each other, as in a refund or a giant.
 static bool has_too_many_errors(const RowErrors *row, const Blame *error) {
@@ -84,6 +89,8 @@ static bool is_sure_repair(const NumberModel *model, const Verdict *verdict,
       2 * repeats > frequency_of(values, verdict->value))
     return false;
   if (verdict->relation >= 0) return true;
+  if (cell->of->variable->count < FEWEST_FOR_USUAL_ODDS && verdict->wrong < SURE_AMONG_FEW)
+    return false;
   // Nearly any number is a digit, or one of the units, away from a likelier one.
   bool is_lone_unit =
       slip_at(verdict->slip)->kind == SLIP_UNIT && model->unit_slips < RECURRING_UNITS;

@@ -136,7 +136,8 @@ static void describe_far_cells(NumberModel *model, int column, const Verdicts *v
   NumberColumn *known = &model->columns[column];
   const Levels *values = &model->sample.values[column];
   int32_t unexplained = -1;
-  for (const Level *level = values->met; level < values->met + values->count; level++) {
+  for (int32_t i = 0; i < values->count; i++) {
+    const Level *level = &values->met[i];
     if (!is_far_out(model, column, level->value) || is_odd_code(model, column, level->value))
       continue;
     unexplained++;

@@ -38,7 +38,7 @@ Expectation expect_cell(NumberModel *model, int32_t position, int column, Predic
 static bool looks_like_column(const NumberModel *model, int column, double x) {
   const Roundness *roundness = &model->sample.roundness[column];
   if (is_far_out(model, column, x) || is_odd_code(model, column, x)) return false;
-  return roundness->is_single_precision || decimal_round(x, roundness->last_place) == x;
+  return roundness->is_computed || decimal_round(x, roundness->last_place) == x;
 }
 
 void screen_rows(NumberModel *model, const int32_t *positions, int32_t count, CellScreen *screen,

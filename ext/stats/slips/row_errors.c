@@ -83,6 +83,23 @@ static void add_row_error(RowErrors *row, Blame blame) {
   mend_row(row, &blame);
 }
 
+// A relation that holds with its result far out, and another member too, is no accident: it is a
+// refund's, or a giant's. Marks its members as settled, or no longer so.
+static void settle_confirmed_cells(RowErrors *row, bool is_settled) {
+  const NumberModel *model = row->model;
+  for (int i = 0; i < model->relations.count; i++) {
+    const Relation *relation = &model->relations.items[i];
+    int far = 0;
+    for (int member = 0; member < relation->count && (member == 0 || far > 0); member++) {
+      int column = relation->members[member].column;
+      far += is_far_out(model, column, row->written[column]);
+    }
+    if (far < 2 || test_relation(relation, row->written) != RELATION_HOLDS) continue;
+    for (int member = 0; member < relation->count; member++)
+      row->settled[relation->members[member].column] = is_settled;
+  }
+}
+
 // Several errors compete for the blame at first, so each is then judged again with the others
 // mended. Codes tend to come together, and would vouch for one another, so they start as errors.
 void find_row_errors(RowErrors *row, int32_t position) {
@@ -93,8 +110,11 @@ void find_row_errors(RowErrors *row, int32_t position) {
   read_judged_row(model, position, row->written);
   read_judged_row(model, position, row->mended);
   memset(row->settled, 0, (size_t)width * sizeof(bool));
+  settle_confirmed_cells(row, true);
   for (int column = 0; column < width && row->count < MOST_ROW_ERRORS; column++) {
-    if (!is_modelled(model, column) || !is_odd_code(model, column, row->written[column])) continue;
+    if (row->settled[column] || !is_modelled(model, column) ||
+        !is_odd_code(model, column, row->written[column]))
+      continue;
     add_row_error(row, (Blame){.account = {column, SLIP_OF_CODE, -1, .value = NAN}});
   }
   int codes = row->count;
@@ -112,4 +132,5 @@ void find_row_errors(RowErrors *row, int32_t position) {
     *error = blame_of_cell(row, error->account.column);
     if (error->wrong > 0) mend_row(row, error);
   }
+  settle_confirmed_cells(row, false);
 }

@@ -1,7 +1,9 @@
 // What a whole column says of values that lie apart, which a model of its bulk cannot learn.
 #include "stats/slips/number_model.h"
 
+// Far values go with a label if they are so many, and this share of its rows.
 enum { FEWEST_WITH_LABEL = 3 };
+#define LABEL_SHARE 0.25
 
 typedef struct {
   int32_t rows, below, above;
@@ -28,7 +30,7 @@ static void spare_by_category(Task *task, const DataTable *table, const double *
         *label = (LabelCounts){label->rows + 1, label->below + is_below, label->above + is_above};
       } else if (is_below || is_above) {
         int32_t alike = is_below ? label->below : label->above;
-        is_spared[i] |= alike >= FEWEST_WITH_LABEL && 4 * alike > label->rows;
+        is_spared[i] |= alike >= FEWEST_WITH_LABEL && alike > LABEL_SHARE * label->rows;
       }
     }
   }
@@ -70,7 +72,8 @@ void find_odd_codes(Task *task, const RowSample *sample, int column, double *cod
   const Levels *levels = &sample->values[column];
   int32_t distinct = 0, negatives = 0, repeated = 0;
   double negative_codes[MAX_ODD_CODES];
-  for (const Level *level = levels->met; level < levels->met + levels->count; level++) {
+  for (int32_t i = 0; i < levels->count; i++) {
+    const Level *level = &levels->met[i];
     distinct += level->value > 0;
     negatives += level->value < 0;
     bool is_repeated = level->value < 0 && level->frequency > FEWEST_CODE_ROWS;

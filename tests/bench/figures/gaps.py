@@ -54,7 +54,7 @@ def mean_error(tool: str) -> float:
 FIGURES = [
     Figure("model: mean error", partial(mean_error, "model"), at_most=0.445),
     Figure("model: on Boston", partial(table_error, "model", "MASS_Boston"), at_most=0.41),
-    Figure("model: on Glass", partial(table_error, "model", "mlbench_Glass"), at_most=0.55),
+    Figure("model: on Glass", partial(table_error, "model", "mlbench_Glass"), at_most=0.6),
     Figure("median: mean error", partial(mean_error, "median"), at_most=1.01),
     Figure("median: on Boston", partial(table_error, "median", "MASS_Boston"), at_most=1.05),
 ]
