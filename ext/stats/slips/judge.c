@@ -24,8 +24,8 @@
 // Of the rows.
 #define MANY_FAR_SHARE 0.02
 
-// A change of units is sure, without a relation, only in a table with about so many.
-#define RECURRING_UNITS 2.5
+// A change of units is sure, without a relation, only in a column with about so many.
+#define RECURRING_UNITS 1.5
 
 // A row with more errors than this is more likely a strange row.
 enum { MOST_SURE_ERRORS = 2 };
@@ -92,8 +92,8 @@ static bool is_sure_repair(const NumberModel *model, const Verdict *verdict,
   if (cell->of->variable->count < FEWEST_FOR_USUAL_ODDS && verdict->wrong < SURE_AMONG_FEW)
     return false;
   // Nearly any number is a digit, or one of the units, away from a likelier one.
-  bool is_lone_unit =
-      slip_at(verdict->slip)->kind == SLIP_UNIT && model->unit_slips < RECURRING_UNITS;
+  bool is_lone_unit = slip_at(verdict->slip)->kind == SLIP_UNIT &&
+                      model->columns[verdict->column].found[verdict->slip] < RECURRING_UNITS;
   return verdict->slip != SLIP_OF_TYPO && !is_lone_unit &&
          surprise_at(cell, verdict->value) <= MOST_REPAIR_SURPRISE;
 }

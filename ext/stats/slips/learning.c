@@ -103,7 +103,6 @@ static bool recurs_in_column(int slip) {
 static void update_rates(NumberModel *model, SlipCounts *found) {
   double cells = 0, careless_rate = 0, careless = 0;
   SlipCounts in_table = {0};
-  model->unit_slips = 0;
   for (int column = 0; column < model->sample.width; column++) {
     cells += model->variables.variables[column].count;
     for (int slip = 0; slip < SLIP_COUNT; slip++)
@@ -111,7 +110,6 @@ static void update_rates(NumberModel *model, SlipCounts *found) {
   }
   for (int slip = 0; slip < SLIP_COUNT; slip++) {
     careless_rate += shows_carelessness(slip) ? slip_at(slip)->rate : 0;
-    model->unit_slips += slip_at(slip)->kind == SLIP_UNIT ? in_table[slip] : 0;
     careless += shows_carelessness(slip) ? in_table[slip] : 0;
   }
   for (int column = 0; column < model->sample.width; column++) {
@@ -122,6 +120,7 @@ static void update_rates(NumberModel *model, SlipCounts *found) {
       rate *= rate_factor(rate, in_table[slip], cells);
       if (recurs_in_column(slip)) rate *= rate_factor(rate, found[column][slip], rows);
       known->rates[slip] = rate;
+      known->found[slip] = found[column][slip];
     }
     double signs = found[column][SLIP_OF_SIGN];
     double sign_rate = slip_at(SLIP_OF_SIGN)->rate *

@@ -8,7 +8,7 @@ enum { MIXTURE_CELLS = 2048, MIXTURE_ROUNDS = 10 };
 // small, since it looks just like the errors that hold another row's value.
 static const double FIRST_WEIGHTS[PART_COUNT] = {0.32, 0.32, 0.003, 0.32};
 #define BELL_PRIOR_CELLS 1.0
-#define OTHER_PRIOR_CELLS 0.02
+#define OTHER_PRIOR_CELLS 0.1
 
 // A stretch is drawn towards where it is, as if by this many more cells.
 #define STRETCH_PRIOR_CELLS 5.0
@@ -107,9 +107,6 @@ static void update_mixture(Distribution *fit, MixtureSums sums) {
     fit->stretches[scale] *= sqrt((sums.squares[scale] + STRETCH_PRIOR_CELLS) /
                                   (sums.cells[scale] + STRETCH_PRIOR_CELLS));
   }
-  // One cell alone that its row does not explain is no habit of the column, and must not excuse
-  // itself.
-  sums.cells[PART_COLUMN] = max_real(sums.cells[PART_COLUMN] - 1, 0);
   double all = 0;
   for (int part = 0; part < PART_COUNT; part++) {
     all += sums.cells[part] += part < SCALE_COUNT ? BELL_PRIOR_CELLS : OTHER_PRIOR_CELLS;

@@ -17,7 +17,7 @@ typedef struct {
   bool *is_spared;                 // by position, or NULL; see spare_by_labels()
 
   // What its errors in the sample show.
-  double rates[SLIP_COUNT];
+  double rates[SLIP_COUNT], found[SLIP_COUNT];
   double refund_odds; // that its negative numbers are right, if it holds amounts
   int32_t far_rows, far_rows_by_slip[SLIP_COUNT]; // outside the fences
   double tail_share; // of its cells, that are far and that no slip explains: it has a long tail
@@ -32,7 +32,6 @@ typedef struct {
   Relations relations;
   double *relation_odds; // by relation: how many times likelier a row is if it holds
   NumberColumn *columns;
-  double unit_slips; // about how many the sample has
 
   // The sample less its errors, which the distributions are fitted to.
   double *trusted; // [column][row]
