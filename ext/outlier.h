@@ -4,7 +4,7 @@
 
 #include "sqlite3.h"
 
-#define OUTLIER_VERSION "0.2.0"
+#define OUTLIER_VERSION "0.3.0"
 
 #ifndef OUTLIER_API
 #define OUTLIER_API
