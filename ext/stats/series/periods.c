@@ -79,10 +79,9 @@ static CycleFit take_cycle_off(Task *task, CycleSearch *search, Candidate candid
                                int64_t end) {
   ArenaMark mark = arena_mark(task);
   double *cycle = arena_alloc(task, end - begin, sizeof *cycle);
-  CycleFit fit = {.evidence = -INFINITY};
-  if (cycle)
-    fit = fit_cycle(task, series_slice(search->rest, begin, end), candidate.period,
-                    search->are_cleaned, cycle);
+  if (!cycle) return (CycleFit){.evidence = -INFINITY};
+  Series part = series_slice(search->rest, begin, end);
+  CycleFit fit = fit_cycle(task, part, candidate.period, search->are_cleaned, cycle);
   bool is_cycle = task_ok(task) && fit.evidence > candidate.least_evidence;
   for (int64_t i = begin; is_cycle && i < end; i++) {
     search->values[i] -= cycle[i - begin];
