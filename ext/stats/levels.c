@@ -53,7 +53,7 @@ Levels rank_levels(Task *task, const double *column, GroupRows rows) {
     for (int32_t i = 0; i < count; i++) order[i] = (Ranked){-levels.met[i].frequency, i};
     sort_ranked(task, order, count, NULL, NULL);
   }
-  for (; levels.count < count && task_tick(task, 1); levels.count++) {
+  for (; levels.values && levels.count < count && task_tick(task, 1); levels.count++) {
     Level *level = &levels.met[order[levels.count].row];
     level->rank = levels.count;
     levels.values[levels.count] = level->value;

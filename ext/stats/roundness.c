@@ -20,7 +20,11 @@ enum { PLACE_LIMIT = 340, PLACES = 2 * PLACE_LIMIT };
 // The first index, from `start` in steps of `step`, by which the counts pass a share of their sum.
 static int index_past_share(const double *counts, int start, int step, double limit) {
   int index = start;
-  for (double sum = counts[index]; sum <= limit; sum += counts[index]) index += step;
+  double sum = counts[index];
+  while (sum <= limit) {
+    index += step;
+    sum += counts[index];
+  }
   return index;
 }
 

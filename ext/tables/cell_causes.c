@@ -15,7 +15,7 @@ static void check_outlying_rows(Task *task, const CellListing *result, Inspectio
   for (int64_t i = 0; positions && i < result->listing.base.count; i++) {
     is_wanted[result->cells[i].row] |= is_outlying(&result->cells[i]);
   }
-  for (int32_t group = 0; group < data->group_count && task_tick(task, 8); group++) {
+  for (int32_t group = 0; positions && group < data->group_count && task_tick(task, 8); group++) {
     GroupRows rows = dataset_group(data, group);
     int32_t count = 0;
     for (int32_t position = 0; position < rows.count; position++) {

@@ -130,14 +130,14 @@ static void fit_blends(ColumnModel *model, Task *task, const LinearRows *fitted,
   int32_t count = (int32_t)min_int(model->training.observed.count, BLEND_ROWS);
   ArenaMark mark = arena_mark(task);
   const Neighborhood *around = describe_training_rows(model, task, fitted, positions, count);
-  double *predictions[SCALE_COUNT];
+  double *predictions[SCALE_COUNT] = {NULL};
   for (int scale = 0; scale < SCALE_COUNT; scale++) {
     predictions[scale] = arena_alloc(task, count, sizeof(double));
     if (!predictions[scale]) break;
     FeatureRows completed = rows_from(fitted->completed[scale], 0, count);
     blend_scale(model, task, scale, completed, around, predictions[scale]);
   }
-  if (task_ok(task)) {
+  if (predictions[SCALE_LOG] && task_ok(task)) {
     model->log_share = choose_log_share(predictions[SCALE_PLAIN], predictions[SCALE_LOG],
                                         model->training.values, count);
   }

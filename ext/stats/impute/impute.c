@@ -108,7 +108,7 @@ bool imputer_predict(Task *task, Imputer *imputer, int column, const int32_t *po
     ErrorSeries errors = {model, &imputer->table, column, imputer->source->times};
     expect_errors_in_time(task, &errors, positions, count, shifts);
   }
-  for (int32_t first = 0; first < count && task_ok(task); first += TREE_BATCH) {
+  for (int32_t first = 0; shifts && first < count && task_ok(task); first += TREE_BATCH) {
     int32_t size = (int32_t)min_int(count - first, TREE_BATCH);
     predict_batch(task, imputer, model, column, positions + first, size, shifts + first,
                   predictions + first);

@@ -126,7 +126,7 @@ void search_products(RelationSearch *search) {
   ArenaMark mark = arena_mark(search->task);
   Probe *columns = arena_alloc(search->task, width, sizeof *columns);
   for (int i = 0; columns && i < width; i++) columns[i] = probe_column(search->rows, i, count);
-  for (int form = 0; form < COUNT_OF(PRODUCT_FORMS); form++) {
+  for (int form = 0; columns && form < COUNT_OF(PRODUCT_FORMS); form++) {
     for (int pair = 0; pair < width * width && search_goes_on(search, PROBE_ROWS); pair++) {
       int b = pair / width, c = pair % width;
       if (b != c) try_form(search, &PRODUCT_FORMS[form], columns, b, c, count);

@@ -67,7 +67,7 @@ static bool refit_sum(SumFit *fit) {
     add_multiple(moments, fit->design[i], fit->weights[i] * target[i], size);
     rows++;
   }
-  if (rows < max_int(FEWEST_RELATION_ROWS, 2 * size)) return false;
+  if (rows < max_int(FEWEST_RELATION_ROWS, 2 * (int64_t)size)) return false;
   if (!invert_positive_definite(fit->inverse, size)) return false;
   multiply_symmetric(fit->coefficients, fit->inverse, moments, size);
 

@@ -325,7 +325,7 @@ void list_accounts(NumberModel *model, int32_t position, double *row, const bool
       is_odd[relation->members[member].column] = true;
   }
   show_row(model, row);
-  for (int column = 0; column < width && task_tick(task, 256); column++) {
+  for (int column = 0; is_odd && column < width && task_tick(task, 256); column++) {
     double x = row[column];
     if (settled[column] || !is_modelled(model, column) || isnan(x)) {
       is_odd[column] = false;
@@ -340,6 +340,6 @@ void list_accounts(NumberModel *model, int32_t position, double *row, const bool
     add_slips(&accounts, cell, right);
     add_replacements(&accounts, cell, right);
   }
-  if (task_ok(task)) add_swaps(&accounts, cells, is_odd);
+  if (is_odd && task_ok(task)) add_swaps(&accounts, cells, is_odd);
   arena_release(task, mark);
 }

@@ -25,7 +25,8 @@ static void spare_by_category(Task *task, const DataTable *table, const double *
       int32_t row = group_row(table->rows, i);
       if (isnan(labels[row]) || !isfinite(values[row])) continue;
       LabelCounts *label = &counts[(int32_t)labels[row]];
-      bool is_below = values[row]<fences.low, is_above = values[row]> fences.high;
+      bool is_below = values[row] < fences.low;
+      bool is_above = values[row] > fences.high;
       if (pass == 0) {
         *label = (LabelCounts){label->rows + 1, label->below + is_below, label->above + is_above};
       } else if (is_below || is_above) {
