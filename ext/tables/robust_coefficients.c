@@ -19,7 +19,7 @@ static void add_robust_coefficients(void *context, const RegressionData *data, i
   CoefficientRow *rows = coefficient_table_add(work->table, data, group);
   MmFit fit;
   if (!rows || !mm_fit(&fit, data, &work->rows, work->seed)) return;
-  double estimates[MAX_PLACES], errors[MAX_PLACES];
+  double estimates[MAX_PLACES], errors[MAX_PLACES] = {0};
   mm_fit_coefficients(&fit, data, estimates);
   mm_fit_std_errors(&fit, &work->rows, errors);
   for (int place = 0; place < data->terms.width; place++) {
