@@ -191,6 +191,11 @@ static double propose_sum(const SumFit *fit, Relation *out) {
   return choose_constant(fit->search, out);
 }
 
+static double share_that_holds_exactly(RelationSearch *search, Relation relation) {
+  for (int i = 0; i < relation.count; i++) relation.members[i].is_rounded = false;
+  return share_that_holds(search, &relation, search->rows->count);
+}
+
 // A term that is nearly always the same, such as a toll or a flat tax, hides from the regression.
 // It belongs if the sum holds more often with it, or as often with less of a constant.
 static bool add_steady_term(const SumFit *fit, Relation *relation) {
@@ -210,6 +215,11 @@ static bool add_steady_term(const SumFit *fit, Relation *relation) {
     longer.first.constant = decimal_round(constant, -CONSTANT_DIGITS);
     if (share_that_holds(search, &longer, FEWEST_RELATION_ROWS) < PROMISING_SHARE) continue;
     double gain = share_that_holds(search, &longer, search->rows->count) - share;
+    // Among counts, a term of 1 passes for the rounding of the others.
+    if (gain >= 0) {
+      gain = max_real(gain, share_that_holds_exactly(search, longer) -
+                                share_that_holds_exactly(search, *relation));
+    }
     double share_left = longer.first.constant / relation->first.constant;
     bool takes_from_constant = share_left >= 0 && share_left < 1;
     if (gain * search->rows->count > 1.5 || (gain >= 0 && takes_from_constant)) {

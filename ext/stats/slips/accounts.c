@@ -280,6 +280,17 @@ static double likelihood_of_swap(const RowAccounts *row, int a, int b) {
   return ratio;
 }
 
+// A pair of values that many rows have is a kind of row, such as a shop among homes, and no slip.
+static bool is_recurring_pair(const RowAccounts *row, int a, int b) {
+  const RowSample *sample = &row->model->sample;
+  if (frequency_of(&sample->values[a], row->row[a]) < FEWEST_REPEATS) return false;
+  int alike = 0;
+  for (int32_t i = 0; i < sample->count && alike < FEWEST_REPEATS; i++) {
+    alike += sample_row(sample, i)[a] == row->row[a] && sample_row(sample, i)[b] == row->row[b];
+  }
+  return alike == FEWEST_REPEATS;
+}
+
 // A first guess at each swap's odds takes the two predictions as they are. Only the best few
 // guesses are worked out.
 static void add_swaps(RowAccounts *row, const Expectation *cells, const bool *is_odd) {
@@ -304,6 +315,7 @@ static void add_swaps(RowAccounts *row, const Expectation *cells, const bool *is
   }
   for (Account *swap = best; swap < best + MOST_SWAPS && swap->odds > LEAST_ODDS / 10; swap++) {
     int a = swap->column, b = swap->other;
+    if (is_recurring_pair(row, a, b)) continue;
     swap->odds = rate_of_swap(row->model, a, b) * favor_of_swap(row, a, b) *
                  sqrt(likelihood_of_swap(row, a, b)) * sqrt(likelihood_of_swap(row, b, a));
     add_account(row, *swap);

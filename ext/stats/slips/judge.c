@@ -89,6 +89,10 @@ static bool is_sure_repair(const NumberModel *model, const Verdict *verdict,
       2 * repeats > frequency_of(values, verdict->value))
     return false;
   if (verdict->relation >= 0) return true;
+  // A swap cannot be sure of a zero that its column often holds, since that may be meant.
+  if (verdict->slip == SLIP_OF_SWAP && verdict->value == 0 &&
+      frequency_of(&model->sample.values[verdict->other], 0) >= FEWEST_REPEATS)
+    return false;
   if (cell->of->variable->count < FEWEST_FOR_USUAL_ODDS && verdict->wrong < SURE_AMONG_FEW)
     return false;
   // Nearly any number is a digit, or one of the units, away from a likelier one.
