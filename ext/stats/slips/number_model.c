@@ -12,7 +12,7 @@ enum { CHANCE_ROWS = 16 };
 static double judged_cell(const NumberModel *model, int column, int32_t position) {
   const bool *is_spared = model->columns[column].is_spared;
   if (is_spared && is_spared[position]) return NAN;
-  return model->table->columns[column].values[group_row(model->table->rows, position)];
+  return table_value(model->table, column, position);
 }
 
 void read_judged_row(const NumberModel *model, int32_t position, double *row) {
