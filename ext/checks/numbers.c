@@ -122,11 +122,11 @@ static void add_checked_column(NumberCheck *check, int number) {
 
 static bool is_judged_number(const Inspection *inspection, int number) {
   const Column *column = inspection->columns.columns[number];
-  if (column == inspection->data->time_column && !inspection->columns.is_named) return false;
+  if (column->has_levels) return false;
+  if (inspection->columns.is_named) return true;
   // A generated column follows any error in the others, and so would vouch for it.
-  if (inspection->data->source.columns[column->index].is_generated && !inspection->columns.is_named)
-    return false;
-  return !column->has_levels && (column->kind == KIND_MEASUREMENT || inspection->columns.is_named);
+  if (inspection->data->source.columns[column->index].is_generated) return false;
+  return column->kind == KIND_MEASUREMENT && column != inspection->data->time_column;
 }
 
 // Takes the measurements from `first` on, up to the most that a model has. Returns where they end.
